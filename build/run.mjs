@@ -1,0 +1,116 @@
+// Behind the npm scripts. It is plain JavaScript because it runs before anything is installed.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build, electronVite, ensureBuild } from './setup/bundle.mjs';
+import { ensureDependencies } from './setup/dependencies.mjs';
+import { checkSandbox, ensureDisplay, ensureLibraries, hasDisplay } from './setup/linux.mjs';
+import { announceRuntime, ensureRuntime } from './setup/runtime.mjs';
+import { installed, isRoot, root, run, say, SetupError } from './setup/shell.mjs';
+
+/** @typedef {{path: string, flags: string[]}} Electron */
+
+const [command = '', ...extraArgs] = process.argv.slice(2);
+const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
+
+// Editors that are built on Electron leave this in their terminals.
+delete process.env.ELECTRON_RUN_AS_NODE;
+
+/** @returns {Electron} */
+function prepareElectron() {
+  ensureDependencies();
+  const runtime = ensureRuntime();
+  ensureLibraries(runtime.path);
+  checkSandbox(runtime.path);
+  announceRuntime(runtime);
+  // Chromium refuses to run its sandbox as root, and conda-forge's copy has no working GL libraries.
+  const flags = [...(isRoot ? ['--no-sandbox'] : []), ...(runtime.fromConda ? ['--disable-gpu'] : [])];
+  return { path: runtime.path, flags };
+}
+
+/** @returns {void} */
+function requireDisplay() {
+  if (hasDisplay) return;
+  throw new SetupError(
+    'Trefoil is a desktop app, and there is no display here (DISPLAY and WAYLAND_DISPLAY are unset).\n' +
+      `Run it on a desktop, over "ssh -X", or unseen with "xvfb-run npm run ${command}".`,
+  );
+}
+
+/**
+ * @param {string} step
+ * @param {string} script
+ * @param {string[]} args
+ * @returns {void}
+ */
+function check(step, script, args) {
+  run(step, [process.execPath, installed(script), ...args]);
+}
+
+/**
+ * Unit tests run on Electron's own Node, which has `node:sqlite`.
+ * @param {Electron} electron
+ * @returns {void}
+ */
+function unitTests(electron) {
+  const vitest = [installed('vitest/vitest.mjs'), 'run', '--config', 'build/vitest.config.ts'];
+  run('Unit tests', [electron.path, ...vitest, ...extraArgs], { ...AS_NODE, TEST_NODE: process.execPath });
+}
+
+/** @returns {void} */
+function endToEndTests() {
+  ensureBuild();
+  const playwright = [installed('@playwright/test/cli.js'), 'test', '--config', 'build/playwright.config.ts'];
+  run('End-to-end tests', [...ensureDisplay(), process.execPath, ...playwright, ...extraArgs]);
+}
+
+/** @type {Record<string, () => void>} */
+const commands = {
+  build() {
+    ensureDependencies();
+    build();
+  },
+  start() {
+    const { path, flags } = prepareElectron();
+    ensureBuild();
+    requireDisplay();
+    run('Opening Trefoil', [path, root, ...flags, ...extraArgs]);
+  },
+  dev() {
+    const { flags } = prepareElectron();
+    requireDisplay();
+    // The development build replaces part of the ordinary one.
+    rmSync(join(root, 'out'), { recursive: true, force: true });
+    run('Opening Trefoil with live reload', [...electronVite('dev'), '--watch', '--', ...flags]);
+  },
+  demo() {
+    const { path, flags } = prepareElectron();
+    ensureBuild();
+    requireDisplay();
+    run('Opening Trefoil on a scripted model', [path, 'e2e/demo.ts', root, ...flags, ...extraArgs], AS_NODE);
+  },
+  unit() {
+    unitTests(prepareElectron());
+  },
+  e2e() {
+    prepareElectron();
+    endToEndTests();
+  },
+  test() {
+    const electron = prepareElectron();
+    check('Format check', 'prettier/bin/prettier.cjs', ['--check', '.']);
+    check('Lint', 'eslint/bin/eslint.js', ['--config', 'build/eslint.config.mjs', '--max-warnings', '0', '.']);
+    check('Type check', 'typescript/bin/tsc', []);
+    unitTests(electron);
+    endToEndTests();
+  },
+};
+
+try {
+  const action = commands[command];
+  if (!action) throw new SetupError(`Usage: node build/run.mjs ${Object.keys(commands).join('|')}`);
+  action();
+} catch (error) {
+  if (!(error instanceof SetupError)) throw error;
+  say(error.message);
+  process.exitCode = 1;
+}
