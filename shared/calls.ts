@@ -1,0 +1,62 @@
+import type { BlobId, Block, MediaBlock, Part } from './content';
+import type { JsonObject } from './json';
+import type { PermissionMode } from './settings';
+
+export type Approver =
+  | { by: 'person' }
+  | { by: 'rule'; rule: string }
+  | { by: 'chat' }
+  | { by: 'mode'; mode: PermissionMode }
+  | { by: 'built-in' };
+
+export interface Progress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+export interface Outcome {
+  isError: boolean;
+  parts: Part[];
+  /** What Claude gets. */
+  blocks: Block[];
+  tokens: number;
+  /** The size before the output limit was applied. */
+  fullTokens: number;
+  warnings: string[];
+  /** The server's answer, as JSON. */
+  raw?: BlobId;
+  /** What the output limit kept from Claude. */
+  overflow?: { text?: BlobId; media: MediaBlock[] };
+}
+
+export type OpenCallState = 'queued' | 'asking' | 'running';
+export type EndedCallState = 'done' | 'failed' | 'denied' | 'never-ran' | 'unknown';
+
+export interface Call {
+  id: string;
+  chatId: string;
+  entryId: number;
+  /** Only the model's own calls enter its history. */
+  origin: 'model' | 'person';
+  /** Absent for a built-in tool, and for a name that no server has. */
+  server?: string;
+  tool: string;
+  arguments: JsonObject;
+  edited?: boolean;
+  state: OpenCallState | EndedCallState;
+  /** Who allowed the call, or who denied it. */
+  approver?: Approver;
+  startedAt?: number;
+  endedAt?: number;
+  progress?: Progress;
+  outcome?: Outcome;
+}
+
+export function callId(entryId: number, position: number): string {
+  return `${entryId}-${position}`;
+}
+
+export function isOpen(call: Call): boolean {
+  return call.state === 'queued' || call.state === 'asking' || call.state === 'running';
+}

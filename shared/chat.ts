@@ -1,0 +1,123 @@
+import type { Call } from './calls';
+import type { Attachment, Block, Chip, Part } from './content';
+import type { Remedy } from './failure';
+import type { PermissionMode } from './settings';
+
+export interface ChatSummary {
+  id: string;
+  title: string;
+  updatedAt: number;
+}
+
+/** What a chat is doing. A chat that is idle has none. */
+export interface Activity {
+  step:
+    | { kind: 'preparing' }
+    | { kind: 'waiting-for-servers'; servers: string[] }
+    | { kind: 'replying' }
+    | { kind: 'retrying'; reason: string; at: number }
+    | { kind: 'running-tools' }
+    | { kind: 'compacting' };
+  /** Messages that are not in the conversation yet. */
+  pending: string[];
+}
+
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+export interface UserMessage {
+  kind: 'user';
+  text: string;
+  attachments: Attachment[];
+}
+
+export interface PromptMessage {
+  role: 'user' | 'assistant';
+  parts: Part[];
+  blocks: Block[];
+}
+
+export interface PromptExpansion {
+  kind: 'prompt';
+  server: string;
+  name: string;
+  arguments: Record<string, string>;
+  messages: PromptMessage[];
+  tokens: number;
+}
+
+/** For the person only; Claude never sees it. */
+export interface Notice {
+  kind: 'notice';
+  tone: 'info' | 'error';
+  text: string;
+  remedies: Remedy[];
+}
+
+/** Stands in, for Claude, for everything before it. */
+export interface Summary {
+  kind: 'summary';
+  text: string;
+}
+
+export interface Prose {
+  type: 'text' | 'thinking';
+  text: string;
+}
+
+export type Segment = Prose | { type: 'call'; id: string };
+
+export interface Reply {
+  kind: 'reply';
+  segments: Segment[];
+  usage?: Usage;
+}
+
+export type Item = { id: number } & (UserMessage | PromptExpansion | Notice | Summary | Reply);
+
+export interface Page {
+  items: Item[];
+  calls: Call[];
+  hasEarlier: boolean;
+}
+
+export interface OpenChat {
+  id: string;
+  title: string;
+  model: string;
+  mode: PermissionMode;
+  chips: Chip[];
+  /** Attachments, sent or not, whose source has changed since it was read. */
+  changed: string[];
+  allowedServers: string[];
+}
+
+export interface ChatSnapshot extends Page {
+  chat: OpenChat;
+  draft: string;
+  streaming: Prose[];
+}
+
+export interface Cost {
+  name: string;
+  tokens: number;
+}
+
+export interface ToolCost extends Cost {
+  on: boolean;
+}
+
+/** What the next request will hold, in estimated tokens. */
+export interface ContextCost {
+  window: number;
+  total: number;
+  servers: (ToolCost & { tools: ToolCost[] })[];
+  tools: number;
+  resources: Cost[];
+  prompts: Cost[];
+  messages: number;
+}

@@ -1,0 +1,84 @@
+/** `<chat id>/<SHA-256>`: a file in the blob folder. */
+export type BlobId = string;
+
+interface Named {
+  name?: string;
+  uri?: string;
+  mimeType?: string;
+}
+
+/** `text` is the beginning only when `blob` holds the whole. */
+export interface TextPart extends Named {
+  kind: 'text';
+  text: string;
+  length: number;
+  blob?: BlobId;
+}
+
+export interface BinaryPart extends Named {
+  kind: 'image' | 'audio' | 'file';
+  blob: BlobId;
+  size: number;
+  /** Why Claude got a description rather than the content. */
+  note?: string;
+}
+
+export interface LinkPart extends Named {
+  kind: 'link';
+  server: string;
+  uri: string;
+  description?: string;
+}
+
+export interface DataPart {
+  kind: 'data';
+  value: unknown;
+}
+
+/** Content as the person sees it. */
+export type Part = TextPart | BinaryPart | LinkPart | DataPart;
+
+export type MediaBlock =
+  | { type: 'image'; blob: BlobId; mediaType: ImageType; tokens: number }
+  | { type: 'pdf'; blob: BlobId; title: string; pages: number; tokens: number };
+
+/** Content as Claude gets it, already in a form that the API accepts. */
+export type Block = { type: 'text'; text: string } | { type: 'stored-text'; blob: BlobId; tokens: number } | MediaBlock;
+
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
+export type ImageType = (typeof IMAGE_TYPES)[number];
+
+export type AttachmentSource =
+  | { kind: 'resource'; server: string; uri: string }
+  | { kind: 'file'; path: string }
+  | { kind: 'upload' }
+  | { kind: 'result'; server: string };
+
+export interface Attachment {
+  id: string;
+  name: string;
+  source: AttachmentSource;
+  parts: Part[];
+  blocks: Block[];
+  tokens: number;
+  /** Of the content as read, to tell whether its source has changed. */
+  fingerprint: string;
+  warning?: string;
+}
+
+/** An attachment in the composer. One that a mention in the text asked for comes and goes with that text. */
+export type Chip = { id: string; name: string; source: AttachmentSource; mentioned: boolean } & (
+  | { state: 'reading' }
+  | { state: 'unread' }
+  | { state: 'failed'; reason: string }
+  | { state: 'ready'; attachment: Attachment }
+);
+
+export interface DiffLine {
+  change: 'added' | 'removed' | 'same' | 'gap';
+  text: string;
+}
+
+export function blobUrl(blob: BlobId, mimeType = ''): string {
+  return `trefoil://app/blob/${blob}?type=${encodeURIComponent(mimeType)}`;
+}

@@ -1,0 +1,156 @@
+import { z } from 'zod';
+import type { Call } from './calls';
+import type { Activity, ChatSnapshot, ChatSummary, ContextCost, Item, OpenChat, Page, Prose } from './chat';
+import type { DiffLine, Part } from './content';
+import type { Failure } from './failure';
+import { type FieldErrors, formDraft } from './form';
+import { answer, type Question } from './questions';
+import {
+  completionRef,
+  type LogLine,
+  serverForm,
+  type ServersView,
+  type Suggestions,
+  type ToolSummary,
+} from './servers';
+import {
+  type AccountView,
+  KEY_STORAGE,
+  type ModelList,
+  PERMISSION_MODES,
+  RULE_LISTS,
+  type SettingsView,
+} from './settings';
+
+interface Request<Input extends z.ZodType, Result> {
+  input: Input;
+  /** Never set: it only carries the result's type. */
+  result?: Result;
+}
+
+function returns<Result>() {
+  return <Shape extends z.ZodRawShape>(shape: Shape): Request<z.ZodObject<Shape>, Result> => ({
+    input: z.object(shape),
+  });
+}
+
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- an action's handler returns nothing
+const action = returns<void>();
+
+const id = z.string().max(200);
+const chatId = z.uuid();
+const text = z.string();
+const strings = z.record(z.string(), z.string());
+const blob = z.string().regex(/^[0-9a-f-]{36}\/[0-9a-f]{64}$/);
+const resource = { server: text, uri: text };
+
+/** Everything that the renderer can ask of main. */
+export const requests = {
+  'app.sync': action({}),
+  'app.finishWelcome': action({}),
+  'app.openLink': action({ url: text }),
+  'app.openFile': action({ file: z.enum(['mcp.json', 'settings.json']) }),
+
+  'account.hasKeychain': returns<boolean>()({}),
+  'account.save': action({ address: text, key: text, storage: z.enum(KEY_STORAGE), verify: z.boolean() }),
+  'account.remove': action({ what: z.enum(['key', 'address']) }),
+  'models.refresh': action({}),
+
+  'settings.addFolder': action({}),
+  'settings.removeFolder': action({ path: text }),
+  'settings.setDefaultMode': action({ mode: z.enum(PERMISSION_MODES) }),
+  'settings.setOutputTokens': action({ tokens: text }),
+  'settings.addRule': action({ list: z.enum(RULE_LISTS), rule: text }),
+  'settings.removeRule': action({ list: z.enum(RULE_LISTS), rule: text }),
+  'settings.trust': action({ servers: z.array(text), trusted: z.boolean() }),
+
+  'chats.new': action({}),
+  'chats.open': action({ chatId }),
+  'chat.earlier': returns<Page>()({ chatId, before: z.int() }),
+  'chat.send': action({ chatId, text }),
+  'chat.runPrompt': action({ chatId, server: text, name: text, arguments: strings }),
+  'chat.runTool': action({ chatId, server: text, tool: text, arguments: z.record(z.string(), z.unknown()) }),
+  'chat.resume': action({ chatId }),
+  'chat.compact': action({ chatId }),
+  'chat.stop': action({ chatId }),
+  'chat.setModel': action({ chatId, model: id.min(1) }),
+  'chat.setMode': action({ chatId, mode: z.enum(PERMISSION_MODES) }),
+  'chat.switchTool': action({ chatId, server: text, tool: text.optional(), on: z.boolean() }),
+  'chat.revokeServer': action({ chatId, server: text }),
+  'chat.export': action({ chatId, format: z.enum(['md', 'json']) }),
+  'call.cancel': action({ callId: id }),
+
+  'draft.save': action({ chatId, text }),
+  'draft.attachResource': action({ chatId, ...resource }),
+  'draft.attachFile': action({ chatId, path: text }),
+  'draft.attachUpload': action({ chatId, name: text, bytes: z.instanceof(Uint8Array) }),
+  'draft.attachResult': action({ chatId, callId: id }),
+  'draft.pickFiles': action({ chatId }),
+  'draft.read': action({ chatId, chipId: id }),
+  'draft.remove': action({ chatId, chipId: id }),
+
+  'attachment.difference': returns<DiffLine[]>()({ chatId, attachmentId: id }),
+  'resources.suggest': returns<Suggestions>()({ query: text, server: text.optional(), files: z.boolean() }),
+  'resources.preview': returns<{ parts: Part[]; tokens: number }>()({ chatId, ...resource }),
+  'resources.save': action({ chatId, ...resource }),
+  'blob.text': returns<string>()({ blob }),
+  'blob.save': action({ blob, name: text }),
+
+  'servers.add': action({ form: serverForm }),
+  'servers.addSample': action({}),
+  'servers.remove': action({ server: text }),
+  'servers.restart': action({ server: text }),
+  'servers.switch': action({ server: text, on: z.boolean() }),
+  'servers.silence': action({ server: text, silenced: z.boolean() }),
+  'servers.shareFolder': action({ server: text }),
+  'servers.unshareFolder': action({ server: text, path: text }),
+  'servers.log': returns<LogLine[]>()({ server: text }),
+  'servers.tools': returns<ToolSummary[]>()({}),
+  'servers.complete': returns<string[]>()({ server: text, ref: completionRef, name: text, values: strings }),
+
+  'question.answer': returns<FieldErrors>()({ id, answer }),
+  'question.saveDraft': action({ id, draft: formDraft }),
+  'question.openBrowser': action({ id }),
+};
+
+/** Main's state, as the renderer mirrors it. Each key is sent whole when it changes. */
+export interface AppState {
+  welcome: boolean;
+  account: AccountView;
+  models: ModelList;
+  settings: SettingsView;
+  servers: ServersView;
+  chats: ChatSummary[];
+  activities: Record<string, Activity>;
+  questions: Question[];
+  chat: OpenChat;
+  cost: ContextCost;
+}
+
+export type MenuCommand = 'new' | 'search' | 'settings' | 'servers' | 'context' | 'export' | 'help';
+
+/** Everything that main tells the renderer. Chat events concern the open chat only. */
+export interface Events {
+  state: Partial<AppState>;
+  'chat.opened': ChatSnapshot;
+  'chat.item': Item;
+  'chat.call': Call;
+  /** Text to append to one block of the reply that is streaming. */
+  'chat.delta': (Prose & { index: number })[];
+  'chat.streamEnded': null;
+  command: MenuCommand;
+}
+
+export type RequestName = keyof typeof requests;
+export type Input<Name extends RequestName> = z.infer<(typeof requests)[Name]['input']>;
+export type Result<Name extends RequestName> =
+  (typeof requests)[Name] extends Request<z.ZodType, infer Value> ? Value : never;
+export type Response<Value> = { ok: true; value: Value } | { ok: false; failure: Failure };
+
+export type Handlers = { [Name in RequestName]: (input: Input<Name>) => Result<Name> | Promise<Result<Name>> };
+export type Event = { [Name in keyof Events]: { name: Name; payload: Events[Name] } }[keyof Events];
+
+export interface Bridge {
+  request<Name extends RequestName>(name: Name, input: Input<Name>): Promise<Response<Result<Name>>>;
+  onEvent(listener: (event: Event) => void): void;
+}

@@ -1,0 +1,14 @@
+export type Dispose = () => void;
+
+export class Emitter<T = void> {
+  readonly #listeners = new Set<(value: T) => void>();
+
+  on(listener: (value: T) => void): Dispose {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  emit(value: T): void {
+    for (const listener of [...this.#listeners]) listener(value);
+  }
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { controlIn, type Field, type FieldErrors, type FormDraft } from './form';
+import { count } from './format';
+import { type JsonObject, tryParseJson } from './json';
+
+type FieldOf<Kind extends Field['kind']> = Extract<Field, { kind: Kind }>;
+type Reading = { value: unknown } | { error: string } | undefined;
+
+/** A server's pattern can take for ever, so only main, which can time it out, supplies this. */
+export type PatternTest = (pattern: string, text: string) => boolean;
+
+const FORMATS = new Map<string | undefined, [z.ZodType, string]>([
+  ['email', [z.email({ pattern: z.regexes.unicodeEmail }), 'Enter an e-mail address, such as name@example.com.']],
+  ['uri', [z.url(), 'Enter a full address, such as https://example.com.']],
+  ['date', [z.iso.date(), 'Enter a date, such as 2026-12-31.']],
+  ['date-time', [z.iso.datetime({ offset: true }), 'Enter a date and a time.']],
+]);
+
+function outside(amount: number, { min, max }: { min?: number; max?: number }): boolean {
+  return amount < (min ?? -Infinity) || amount > (max ?? Infinity);
+}
+
+function countRange({ min, max }: { min?: number; max?: number }, noun: string): string {
+  if (min && max !== undefined) return min === max ? count(min, noun) : `${min} to ${count(max, noun)}`;
+  return min ? `at least ${count(min, noun)}` : `at most ${count(max ?? 0, noun)}`;
+}
+
+export function numberRange({ min, max }: FieldOf<'number'>): string {
+  if (min !== undefined && max !== undefined) return `from ${min} to ${max}`;
+  if (min !== undefined) return `of ${min} or more`;
+  return max === undefined ? '' : `of ${max} or less`;
+}
+
+function readText(field: FieldOf<'text'>, typed: string, matches?: PatternTest): Reading {
+  const format = FORMATS.get(field.format);
+  let text = format ? typed.trim() : typed;
+  // A date-time control gives local time with no zone.
+  if (field.format === 'date-time' && /^\d{4}-\d\d-\d\dT[\d:.]+$/.test(text) && !Number.isNaN(Date.parse(text))) {
+    text = new Date(text).toISOString();
+  }
+  if (format && !format[0].safeParse(text).success) return { error: format[1] };
+  if (outside(Array.from(text).length, field)) return { error: `Enter ${countRange(field, 'character')}.` };
+  if (field.pattern && matches?.(field.pattern, text) === false) {
+    return { error: `This must match the pattern ${field.pattern}` };
+  }
+  return { value: text };
+}
+
+function readNumber(field: FieldOf<'number'>, typed: string): Reading {
+  const text = typed.normalize('NFKC').trim().replace('−', '-');
+  if (/\d,\d/.test(text)) return { error: 'Leave out the comma. Use a point for decimals.' };
+  const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;
+  const valid = (field.integer ? Number.isSafeInteger(value) : Number.isFinite(value)) && !outside(value, field);
+  const wanted = `${field.integer ? 'a whole number' : 'a number'} ${numberRange(field)}`.trim();
+  return valid ? { value } : { error: `Enter ${wanted}.` };
+}
+
+function readChoices(field: FieldOf<'choice' | 'choices'>, positions: number[]): Reading {
+  const values = field.choices.filter((_, index) => positions.includes(index)).map(({ value }) => value);
+  if (field.kind === 'choice') return values.length > 0 ? { value: values[0] } : undefined;
+  if (values.length === 0 && !field.required) return undefined;
+  return outside(values.length, field) ? { error: `Choose ${countRange(field, 'option')}.` } : { value: values };
+}
+
+function readJson(text: string): Reading {
+  const value = tryParseJson(text);
+  if (value !== undefined) return { value };
+  return /^\s*[[{"]/.test(text) ? { error: 'This is not valid JSON.' } : { value: text };
+}
+
+function readField(field: Field, control: FormDraft[string] | undefined, matches?: PatternTest): Reading {
+  if (field.kind === 'boolean') return control === undefined && !field.required ? undefined : { value: control === true };
+  if (field.kind === 'choice' || field.kind === 'choices') return readChoices(field, Array.isArray(control) ? control : []);
+  if (typeof control !== 'string' || control.trim() === '') return undefined;
+  if (field.kind === 'text') return readText(field, control, matches);
+  return field.kind === 'number' ? readNumber(field, control) : readJson(control);
+}
+
+/** Turns what was typed into typed values. Empty optional fields are left out. */
+export function readForm(
+  fields: Field[],
+  draft: FormDraft,
+  matches?: PatternTest,
+): { values: JsonObject; errors: FieldErrors } {
+  const values: [string, unknown][] = [];
+  const errors: [string, string][] = [];
+  for (const field of fields) {
+    const reading = readField(field, controlIn(draft, field.name), matches);
+    if (reading && 'value' in reading) values.push([field.name, reading.value]);
+    else if (reading) errors.push([field.name, reading.error]);
+    else if (field.required) errors.push([field.name, field.kind === 'choice' ? 'Choose one.' : 'This is required.']);
+  }
+  return { values: Object.fromEntries(values), errors: Object.fromEntries(errors) };
+}

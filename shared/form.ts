@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { asArray, asNumber, asObject, asString, asStrings, isObject, type JsonObject } from './json';
+
+export interface Choice {
+  value: unknown;
+  label: string;
+}
+
+interface Labelled {
+  name: string;
+  label: string;
+  description?: string;
+  required: boolean;
+  default?: unknown;
+}
+
+interface Bounds {
+  min?: number;
+  max?: number;
+}
+
+export type Field = Labelled &
+  (
+    | ({ kind: 'text'; format?: string; pattern?: string; secret: boolean } & Bounds)
+    | ({ kind: 'number'; integer: boolean } & Bounds)
+    | { kind: 'boolean' }
+    | { kind: 'choice'; choices: Choice[] }
+    | ({ kind: 'choices'; choices: Choice[] } & Bounds)
+    | { kind: 'json' }
+  );
+
+/** What is in each control: text as typed, a tick, or the positions of the chosen options. */
+export const formDraft = z.record(z.string(), z.union([z.string(), z.boolean(), z.array(z.int())]));
+export type FormDraft = z.infer<typeof formDraft>;
+export type FieldErrors = Record<string, string>;
+
+const SECRET_WORDS =
+  /\b(pass(word|wd|phrase|code)?|pwd|secret|token|(api|access|private) ?key|credentials?|pin|otp|cvv|cvc|card ?number)\b/;
+
+function looksSecret(name: string, schema: JsonObject): boolean {
+  const words = `${name} ${asString(schema.title) ?? ''}`.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_\d-]/g, ' ');
+  return schema.format === 'password' || schema.writeOnly === true || SECRET_WORDS.test(words.toLowerCase());
+}
+
+function labelOf(value: unknown): string {
+  return asString(value) ?? JSON.stringify(value);
+}
+
+function choicesOf(schema: JsonObject): Choice[] | undefined {
+  if (Array.isArray(schema.enum)) {
+    const names = asArray(schema.enumNames);
+    return asArray(schema.enum)
+      .map((value, index) => ({ value, label: labelOf(names[index] ?? value) }))
+      .filter(({ value }) => value !== null);
+  }
+  const options = asArray(schema.oneOf ?? schema.anyOf).map(asObject);
+  if (options.length === 0 || !options.every((option) => 'const' in option)) return undefined;
+  return options.map((option) => ({ value: option.const, label: labelOf(option.title ?? option.const) }));
+}
+
+/** Sees through the local references and "or null" unions that schema generators write. */
+function unwrap(schema: JsonObject, root: JsonObject): JsonObject {
+  const options = asArray(schema.anyOf ?? schema.oneOf).filter((option) => asObject(option).type !== 'null');
+  const { anyOf, oneOf, ...rest } = schema;
+  const [only] = options;
+  const plain = options.length === 1 && isObject(only) && !('const' in only) ? { ...only, ...rest } : schema;
+  const [, folder = '', name = ''] = /^#\/(\$defs|definitions)\/(.+)$/.exec(asString(plain.$ref) ?? '') ?? [];
+  const resolved = { ...asObject(asObject(root[folder])[name]), ...plain };
+  const types = asStrings(resolved.type).filter((type) => type !== 'null');
+  return types.length === 1 ? { ...resolved, type: types[0] } : resolved;
+}
+
+function toField(name: string, schema: JsonObject, root: JsonObject): Field {
+  const labelled: Labelled = {
+    name,
+    label: asString(schema.title) || name,
+    description: asString(schema.description),
+    required: asStrings(root.required).includes(name),
+    default: schema.default ?? undefined,
+  };
+  const bounds = (min: string, max: string): Bounds => ({ min: asNumber(schema[min]), max: asNumber(schema[max]) });
+  const choices = choicesOf(schema.type === 'array' ? unwrap(asObject(schema.items), root) : schema);
+  if (choices && schema.type === 'array') {
+    return { ...labelled, kind: 'choices', choices, ...bounds('minItems', 'maxItems') };
+  }
+  if (choices) return { ...labelled, kind: 'choice', choices };
+  switch (schema.type) {
+    case 'boolean':
+      return { ...labelled, kind: 'boolean' };
+    case 'number':
+    case 'integer':
+      return { ...labelled, kind: 'number', integer: schema.type === 'integer', ...bounds('minimum', 'maximum') };
+    case 'string':
+      return {
+        ...labelled,
+        kind: 'text',
+        format: asString(schema.format),
+        pattern: asString(schema.pattern),
+        secret: looksSecret(name, schema),
+        ...bounds('minLength', 'maxLength'),
+      };
+    default:
+      return { ...labelled, kind: 'json' };
+  }
+}
+
+/** One field for each property. What has no plain control is typed as JSON. */
+export function fieldsOf(schema: JsonObject): Field[] {
+  return Object.entries(asObject(schema.properties)).map(([name, property]) =>
+    toField(name, unwrap(asObject(property), schema), schema),
+  );
+}
+
+function controlValue(field: Field, value: unknown): FormDraft[string] {
+  switch (field.kind) {
+    case 'boolean':
+      return value === true;
+    case 'choice':
+    case 'choices': {
+      const chosen = field.kind === 'choice' ? [value] : asArray(value);
+      return field.choices.flatMap((choice, index) => (chosen.includes(choice.value) ? [index] : []));
+    }
+    case 'json':
+      return JSON.stringify(value, null, 2);
+    default:
+      return labelOf(value);
+  }
+}
+
+/** The controls as they look when they hold `values`. */
+export function draftOf(fields: Field[], values: JsonObject): FormDraft {
+  const given = fields.filter(({ name }) => Object.hasOwn(values, name) && values[name] != null);
+  return Object.fromEntries(given.map((field) => [field.name, controlValue(field, values[field.name])]));
+}
+
+export function defaultDraft(fields: Field[]): FormDraft {
+  return draftOf(fields, Object.fromEntries(fields.map((field) => [field.name, field.default])));
+}
+
+export function controlIn(draft: FormDraft, name: string): FormDraft[string] | undefined {
+  return Object.hasOwn(draft, name) ? draft[name] : undefined;
+}

@@ -1,0 +1,42 @@
+function scaled(value: number, unit: string): string {
+  return `${value >= 100 ? Math.round(value) : Number(value.toFixed(1))}${unit}`;
+}
+
+export function formatTokens(tokens: number): string {
+  if (tokens >= 999_500) return scaled(tokens / 1e6, 'M');
+  return tokens >= 1000 ? scaled(tokens / 1000, 'k') : String(tokens);
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes >= 999_500) return scaled(bytes / 1e6, ' MB');
+  return bytes >= 1000 ? scaled(bytes / 1000, ' kB') : `${bytes} B`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 60_000) return `${ms < 10_000 ? (ms / 1000).toFixed(1) : Math.floor(ms / 1000)} s`;
+  const seconds = Math.floor(ms / 1000) % 60;
+  return `${Math.floor(ms / 60_000)} min${seconds ? ` ${seconds} s` : ''}`;
+}
+
+export function formatNumber(value: number): string {
+  return value.toLocaleString('en-US');
+}
+
+export function count(amount: number, noun: string): string {
+  return `${formatNumber(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** A slice that never splits a surrogate pair; the API refuses half of one. */
+export function sliceText(text: string, start: number, end: number): string {
+  const whole = (index: number): number => (index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index);
+  return text.slice(whole(start), whole(end));
+}
+
+export function truncate(text: string, length: number): string {
+  return text.length <= length ? text : `${sliceText(text, 0, length - 1)}…`;
+}
+
+export function isBlank(text: string): boolean {
+  // eslint-disable-next-line no-control-regex -- the API counts these separators as white space too
+  return !/[^\s\u001c-\u001f\u0085]/.test(text);
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import type { DiffLine } from './content';
+import { type Field, type FormDraft, formDraft } from './form';
+import type { JsonObject } from './json';
+import type { ToolLabels } from './servers';
+
+export interface Approval {
+  kind: 'approval';
+  origin: 'model' | 'person';
+  tool: string;
+  title?: string;
+  description?: string;
+  labels: ToolLabels;
+  arguments: JsonObject;
+  /** Why there is no lasting choice, when there is none. */
+  asksEveryTime?: string;
+  /** What differs from when the person last allowed or trusted this. */
+  changes?: DiffLine[];
+}
+
+export interface FormRequest {
+  kind: 'form';
+  message: string;
+  fields: Field[];
+}
+
+export interface BrowserStep {
+  kind: 'url';
+  message: string;
+  url: string;
+  opened: boolean;
+}
+
+export interface SamplingRequest {
+  kind: 'sampling';
+  model: string;
+  maxTokens: number;
+  system: string;
+  messages: { role: 'user' | 'assistant'; text: string; images: number }[];
+}
+
+export interface SamplingReview {
+  kind: 'sampling-reply';
+  text: string;
+}
+
+export type QuestionBody = Approval | FormRequest | BrowserStep | SamplingRequest | SamplingReview;
+
+export interface Question<Body extends QuestionBody = QuestionBody> {
+  id: string;
+  server: string;
+  /** Absent when no single chat caused it; it then shows in any chat. */
+  chatId?: string;
+  /** The tool, prompt or resource that led to it. */
+  during?: string;
+  /** Why a hook did not answer it. */
+  hookFailure?: string;
+  /** The server has asked a lot lately, so the dialog offers to silence it. */
+  frequent: boolean;
+  /** What has been typed so far. It is held in memory only. */
+  draft?: FormDraft;
+  /** Why an answer can no longer be delivered. */
+  expired?: string;
+  body: Body;
+}
+
+export const answer = z.discriminatedUnion('action', [
+  z.object({
+    action: z.literal('allow'),
+    scope: z.enum(['once', 'always', 'chat']),
+    arguments: z.record(z.string(), z.unknown()).optional(),
+  }),
+  z.object({ action: z.literal('deny'), note: z.string().max(20_000) }),
+  z.object({ action: z.literal('submit'), draft: formDraft }),
+  z.object({ action: z.enum(['done', 'decline', 'cancel']) }),
+]);
+export type Answer = z.infer<typeof answer>;

@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import type { JsonObject } from './json';
+
+/** What a server claims about a tool. Absent means that it did not say. */
+export interface ToolLabels {
+  readOnly?: boolean;
+  destructive?: boolean;
+  openWorld?: boolean;
+}
+
+export interface ToolSummary {
+  server: string;
+  name: string;
+  title?: string;
+  description?: string;
+  labels: ToolLabels;
+  inputSchema: JsonObject;
+  tokens: number;
+  /** Why Claude is not offered this tool. */
+  setAside?: string;
+}
+
+export interface PromptArgument {
+  name: string;
+  title?: string;
+  description?: string;
+  required: boolean;
+}
+
+export interface PromptSummary {
+  server: string;
+  name: string;
+  title?: string;
+  description?: string;
+  arguments: PromptArgument[];
+}
+
+export interface ResourceSummary {
+  kind: 'resource' | 'template';
+  server: string;
+  /** For a template, its RFC 6570 pattern. */
+  uri: string;
+  name: string;
+  description?: string;
+  mimeType?: string;
+  size?: number;
+}
+
+export interface FileSummary {
+  kind: 'file';
+  path: string;
+  /** Relative to its folder. */
+  name: string;
+  size?: number;
+}
+
+/** Something that can be attached, with the positions in `label` that matched the query. */
+export interface Suggestion {
+  target: ResourceSummary | FileSummary;
+  label: string;
+  matches: number[];
+}
+
+export interface Suggestions {
+  items: Suggestion[];
+  total: number;
+  notes: string[];
+}
+
+export type ServerStatus =
+  | { state: 'off' }
+  | { state: 'starting'; since: number; progress?: string }
+  | { state: 'ready'; protocol: string; transport: string }
+  | { state: 'failed'; reason: string; detail?: string };
+
+export interface ServerSummary {
+  name: string;
+  /** The command line or address, as the person wrote it. */
+  launch: string;
+  status: ServerStatus;
+  counts: { tools: number; resources: number; prompts: number };
+  /** Lists that failed or were cut short, and items that were skipped. */
+  notes: string[];
+  roots: string[];
+  silenced: boolean;
+}
+
+export interface ServersView {
+  servers: ServerSummary[];
+  prompts: PromptSummary[];
+  /** What is wrong with mcp.json. */
+  problem?: string;
+}
+
+export interface LogLine {
+  id: number;
+  time: number;
+  kind: 'sent' | 'received' | 'stderr' | 'stdout' | 'status';
+  text: string;
+}
+
+export const serverForm = z.object({
+  name: z.string().max(200),
+  /** A command line, or an http(s) address. */
+  target: z.string().max(20_000),
+  /** One `NAME=value` or `Header: value` on each line. */
+  variables: z.string().max(100_000),
+});
+export type ServerForm = z.infer<typeof serverForm>;
+
+export const completionRef = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ref/prompt'), name: z.string() }),
+  z.object({ type: z.literal('ref/resource'), uri: z.string() }),
+]);
+export type CompletionRef = z.infer<typeof completionRef>;

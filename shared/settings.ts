@@ -1,0 +1,52 @@
+export const PERMISSION_MODES = ['default', 'acceptEdits', 'auto', 'bypassPermissions', 'dontAsk'] as const;
+export type PermissionMode = (typeof PERMISSION_MODES)[number];
+
+export const MODE_WORDS: Record<PermissionMode, { label: string; detail: string }> = {
+  default: { label: 'Ask before tools', detail: 'Every tool asks, unless a rule allows it.' },
+  acceptEdits: {
+    label: 'Allow safe tools',
+    detail: 'Runs tools that trusted servers label read-only or non-destructive.',
+  },
+  auto: { label: 'Ask if destructive', detail: 'Runs everything that is not labelled destructive.' },
+  bypassPermissions: { label: 'Allow everything', detail: 'Runs tools without asking, destructive ones too.' },
+  dontAsk: { label: 'Never ask', detail: 'Runs what a rule allows, and denies the rest.' },
+};
+
+export const RULE_LISTS = ['deny', 'ask', 'allow'] as const;
+export type RuleList = (typeof RULE_LISTS)[number];
+
+export interface SettingsView {
+  folders: string[];
+  defaultMode: PermissionMode;
+  rules: { list: RuleList; rule: string; warning?: string }[];
+  trustedServers: { name: string; lapsed: boolean }[];
+  outputTokens: { value: number; fromEnvironment: boolean };
+  /** What is wrong with settings.json or the environment. */
+  problems: string[];
+}
+
+export const DEFAULT_ADDRESS = 'https://api.anthropic.com';
+
+/** Where a key is kept. The key itself never leaves main. */
+export const KEY_STORAGE = ['keychain', 'memory', 'plain'] as const;
+export type KeyStorage = (typeof KEY_STORAGE)[number];
+
+export interface AccountView {
+  /** There is a key, or an address that may not need one. */
+  ready: boolean;
+  address: string;
+  addressFromEnvironment: boolean;
+  key: KeyStorage | 'environment' | 'none';
+  problem?: string;
+}
+
+export interface ModelSummary {
+  id: string;
+  name: string;
+  window: number;
+}
+
+export type ModelList =
+  | { state: 'loading' }
+  | { state: 'ready'; models: ModelSummary[] }
+  | { state: 'failed'; reason: string };
