@@ -1,0 +1,44 @@
+import Anthropic from '@anthropic-ai/sdk';
+import type { MessageCreateParamsBase } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { ModelInfo } from '@anthropic-ai/sdk/resources/models';
+import type { Credentials } from './account';
+import { explainError } from './explain-error';
+import type { StreamedReply } from './reply';
+
+export type MessagesRequest = Omit<MessageCreateParamsBase, 'stream'>;
+
+const LIST_TIMEOUT_MS = 10_000;
+const MOST_MODELS = 1_000;
+
+function connect({ address, key }: Credentials, fetch: typeof globalThis.fetch): Anthropic {
+  // With no key at all, the SDK would look for one in the environment and on disk.
+  return new Anthropic({ baseURL: address, apiKey: key ?? 'none', fetch, maxRetries: 0, openTelemetry: false });
+}
+
+export async function listModels(credentials: Credentials, fetch: typeof globalThis.fetch): Promise<ModelInfo[]> {
+  try {
+    const models: ModelInfo[] = [];
+    for await (const model of connect(credentials, fetch).models.list({ limit: 100 }, { timeout: LIST_TIMEOUT_MS })) {
+      if (models.push(model) >= MOST_MODELS) break;
+    }
+    return models.filter(({ lifecycle }) => lifecycle !== 'retired');
+  } catch (error) {
+    throw explainError(error, credentials.address);
+  }
+}
+
+/** Fills `reply` as it streams, so that the caller keeps what arrived before a failure or a stop. */
+export async function streamInto(
+  reply: StreamedReply,
+  request: MessagesRequest,
+  { credentials, fetch, signal }: { credentials: Credentials; fetch: typeof globalThis.fetch; signal: AbortSignal },
+): Promise<void> {
+  try {
+    const stream = await connect(credentials, fetch).beta.messages.create({ ...request, stream: true }, { signal });
+    for await (const event of stream) reply.add(event);
+    if (!reply.complete) throw new Error('the stream ended early');
+  } catch (error) {
+    signal.throwIfAborted();
+    throw explainError(error, credentials.address);
+  }
+}

@@ -1,0 +1,35 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFile } from 'atomically';
+import type { BlobId } from '#shared/content';
+import { Problem } from '#shared/failure';
+import { sha256 } from './hash';
+
+/** Large content, in one folder for each chat, named by its hash. */
+export class Blobs {
+  constructor(private readonly folder: string) {}
+
+  async put(chatId: string, content: string | Uint8Array): Promise<BlobId> {
+    const id = `${chatId}/${sha256(content)}`;
+    const path = this.path(id);
+    if (!existsSync(path)) await writeFile(path, content, { fsyncWait: false });
+    return id;
+  }
+
+  path(id: BlobId): string {
+    if (!/^[0-9a-f-]{36}\/[0-9a-f]{64}$/.test(id)) throw new Problem('That is not a stored file.');
+    return join(this.folder, id);
+  }
+
+  has(id: BlobId): boolean {
+    return existsSync(this.path(id));
+  }
+
+  read(id: BlobId): Buffer {
+    return readFileSync(this.path(id));
+  }
+
+  text(id: BlobId): string {
+    return this.read(id).toString('utf8');
+  }
+}

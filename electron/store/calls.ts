@@ -1,0 +1,57 @@
+import type { Call } from '#shared/calls';
+import type { Part } from '#shared/content';
+import { Emitter } from '#shared/emitter';
+import type { Database } from './database';
+
+/** Tool calls, which change as they run and so live beside the tree, and the links that Claude was handed. */
+export class Calls {
+  readonly saved = new Emitter<Call>();
+
+  constructor(private readonly database: Database) {}
+
+  save(call: Call): Call {
+    this.database.run(
+      'INSERT OR REPLACE INTO calls (id, chat_id, entry_id, state, body) VALUES (?, ?, ?, ?, ?)',
+      call.id,
+      call.chatId,
+      call.entryId,
+      call.state,
+      JSON.stringify(call),
+    );
+    this.saved.emit(call);
+    return call;
+  }
+
+  get(chatId: string, id: string): Call | undefined {
+    return this.#select('id = ? AND chat_id = ?', id, chatId)[0];
+  }
+
+  between(chatId: string, firstEntryId: number, lastEntryId: number): Call[] {
+    return this.#select('chat_id = ? AND entry_id BETWEEN ? AND ?', chatId, firstEntryId, lastEntryId);
+  }
+
+  unfinished(): Call[] {
+    return this.#select("state IN ('queued', 'asking', 'running')");
+  }
+
+  recordLinks(chatId: string, parts: Part[]): void {
+    this.database.transaction(() => {
+      for (const part of parts) {
+        if (part.kind !== 'link') continue;
+        this.database.run('INSERT OR IGNORE INTO links VALUES (?, ?, ?)', chatId, part.uri, part.server);
+      }
+    });
+  }
+
+  linkIssuers(chatId: string, uri: string): string[] {
+    return this.database
+      .all<{ server: string }>('SELECT server FROM links WHERE chat_id = ? AND uri = ?', chatId, uri)
+      .map(({ server }) => server);
+  }
+
+  #select(condition: string, ...values: (string | number)[]): Call[] {
+    return this.database
+      .all<{ body: string }>(`SELECT body FROM calls WHERE ${condition}`, ...values)
+      .map(({ body }) => JSON.parse(body) as Call);
+  }
+}

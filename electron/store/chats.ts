@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import type { ChatSummary } from '#shared/chat';
+import { Emitter } from '#shared/emitter';
+import { Problem } from '#shared/failure';
+import type { PermissionMode } from '#shared/settings';
+import type { Database } from './database';
+
+/** Until the chat is first used, an absent model or mode follows the settings. */
+export interface ChatOptions {
+  model?: string;
+  mode?: PermissionMode;
+  /** Each with the fingerprint of the launch settings that were allowed. */
+  allowedServers?: { server: string; launch: string }[];
+  /** One with no `tool` is the whole server. */
+  switchedOff?: { server: string; tool?: string }[];
+}
+
+export interface Chat {
+  id: string;
+  title: string;
+  options: ChatOptions;
+}
+
+export class Chats {
+  readonly listChanged = new Emitter();
+  readonly optionsChanged = new Emitter<string>();
+
+  constructor(private readonly database: Database) {}
+
+  /** A chat with nothing in it. There is at most one, and it is not listed. */
+  blank(): string {
+    const existing = this.database.get<{ id: string }>('SELECT id FROM chats WHERE leaf_id IS NULL');
+    if (existing) return existing.id;
+    const id = randomUUID();
+    this.database.run('INSERT INTO chats (id, updated_at) VALUES (?, ?)', id, Date.now());
+    return id;
+  }
+
+  has(id: string): boolean {
+    return this.database.get('SELECT 1 FROM chats WHERE id = ?', id) !== undefined;
+  }
+
+  get(id: string): Chat {
+    const row = this.database.get<{ title: string; options: string }>('SELECT title, options FROM chats WHERE id = ?', id);
+    if (!row) throw new Problem('That chat no longer exists.');
+    return { id, title: row.title, options: JSON.parse(row.options) as ChatOptions };
+  }
+
+  list(): ChatSummary[] {
+    return this.database.all<ChatSummary>(
+      'SELECT id, title, updated_at AS updatedAt FROM chats WHERE leaf_id IS NOT NULL ORDER BY updated_at DESC',
+    );
+  }
+
+  /** Moves the chat to the top of the list, and gives it a title if it has none. */
+  touch(id: string, title: string): void {
+    this.database.run(
+      "UPDATE chats SET updated_at = ?, title = iif(title = '', ?, title) WHERE id = ?",
+      Date.now(),
+      title,
+      id,
+    );
+    this.listChanged.emit();
+  }
+
+  setOptions(id: string, change: ChatOptions): void {
+    const options = { ...this.get(id).options, ...change };
+    this.database.run('UPDATE chats SET options = ? WHERE id = ?', JSON.stringify(options), id);
+    this.optionsChanged.emit(id);
+  }
+}

@@ -1,0 +1,76 @@
+import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { Notice, PromptExpansion, Summary, Usage, UserMessage } from '#shared/chat';
+import type { Block } from '#shared/content';
+import type { JsonObject } from '#shared/json';
+
+/** A tool as the API takes it. */
+export interface ApiTool {
+  name: string;
+  description: string;
+  input_schema: JsonObject & { type: 'object' };
+}
+
+export interface ServerInstructions {
+  server: string;
+  text: string;
+}
+
+/** The head of every later request. A second one is a rebuild, which replaces the first. */
+export interface Setup {
+  kind: 'setup';
+  system: string;
+  tools: ApiTool[];
+  instructions: ServerInstructions[];
+}
+
+export interface ToolChange {
+  kind: 'tool-change';
+  added: ApiTool[];
+  removed: string[];
+}
+
+/** From servers that connected after the conversation began. */
+export interface LateInstructions {
+  kind: 'instructions';
+  instructions: ServerInstructions[];
+}
+
+export interface AssistantMessage {
+  kind: 'assistant';
+  model: string;
+  blocks: BetaContentBlockParam[];
+  stopReason: string;
+  usage?: Usage;
+}
+
+export interface ToolResults {
+  kind: 'results';
+  results: { toolUseId: string; isError: boolean; blocks: Block[] }[];
+}
+
+/** A tool that the person ran. Its call is in a row beside the tree. */
+export interface ManualRun {
+  kind: 'run';
+}
+
+/** Something that the API refused, and that later requests therefore leave out. */
+export type Refusal = { kind: 'refusal' } & (
+  | { what: 'thinking' }
+  | { what: 'media'; /** Positions among the images and PDFs since the last summary. */ positions: number[] }
+  | { what: 'tool-changes'; model: string }
+);
+
+export type EntryBody =
+  | Setup
+  | ToolChange
+  | LateInstructions
+  | UserMessage
+  | PromptExpansion
+  | AssistantMessage
+  | ToolResults
+  | ManualRun
+  | Refusal
+  | Summary
+  | Notice;
+
+export type Entry<Body extends EntryBody = EntryBody> = Body & { id: number };

@@ -1,0 +1,64 @@
+import { parse, type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
+import { Problem } from '#shared/failure';
+import { isObject, type JsonObject } from '#shared/json';
+
+const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
+
+const EXPLANATIONS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidSymbol: 'this is not JSON; names and text need double quotes',
+  CommaExpected: 'a comma is missing before this',
+  ColonExpected: 'a colon is missing',
+  ValueExpected: 'a value is missing',
+  PropertyNameExpected: 'a name in double quotes is missing',
+  CloseBraceExpected: 'a closing } is missing',
+  CloseBracketExpected: 'a closing ] is missing',
+  EndOfFileExpected: 'there is more after the end; check the braces',
+  UnexpectedEndOfString: 'a closing quote is missing',
+  UnexpectedEndOfComment: 'a comment is not closed',
+  InvalidEscapeCharacter: 'a backslash must be written twice, as in "C:\\\\Users"',
+  InvalidUnicode: 'a backslash must be written twice, as in "C:\\\\users"',
+  InvalidCharacter: 'text cannot hold a tab or a line break',
+};
+
+function problemAt(text: string, offset: number, explanation: string): Problem {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return new Problem(`line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${explanation}.`);
+}
+
+function explain(text: string, { error, offset }: ParseError): string {
+  const character = text.charAt(offset);
+  if (/[“”‘’„]/.test(character)) return `${character} is a curly quote; JSON needs the straight "`;
+  if (/[^\S \t\r\n]|\p{Cf}/u.test(character)) return 'there is an invisible character here; retype it as a plain space';
+  return EXPLANATIONS[printParseErrorCode(error)] ?? 'this is not valid JSON';
+}
+
+/** With a repeated key, one of the two would be lost without a word. */
+function refuseRepeatedKeys(text: string): void {
+  const open: Set<string>[] = [];
+  visit(
+    text,
+    {
+      onObjectBegin: () => void open.push(new Set()),
+      onObjectEnd: () => void open.pop(),
+      onObjectProperty(key, offset) {
+        if (open.at(-1)?.has(key) && !/^(\/\/|#|[_$]?comment)/.test(key)) {
+          throw problemAt(text, offset, `"${key}" appears twice; merge the two or rename one`);
+        }
+        open.at(-1)?.add(key);
+      },
+    },
+    OPTIONS,
+  );
+}
+
+/** JSON with comments and trailing commas. An error gives its line and column. */
+export function parseJsonObject(text: string): JsonObject {
+  const errors: ParseError[] = [];
+  const json: unknown = parse(text, errors, OPTIONS);
+  const [first] = errors;
+  if (first) throw problemAt(text, first.offset, explain(text, first));
+  if (json === undefined) return {};
+  if (!isObject(json)) throw new Problem('it must hold one object, between { and }.');
+  refuseRepeatedKeys(text);
+  return json;
+}

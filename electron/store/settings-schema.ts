@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { Problem } from '#shared/failure';
+import { asObject, type JsonObject } from '#shared/json';
+import { PERMISSION_MODES } from '#shared/settings';
+
+function optional<Schema extends z.ZodType>(schema: Schema, fallback?: unknown): z.ZodType<z.output<Schema>> {
+  return z.preprocess((value) => value ?? fallback, schema);
+}
+
+const list = z.preprocess(
+  (value) => (typeof value === 'string' ? [value] : (value ?? [])),
+  z.array(z.string('must be text in quotes').trim(), 'must be a list, between [ and ]'),
+);
+
+const mode = z.preprocess(
+  (value) => {
+    const name = typeof value === 'string' ? value.trim().toLowerCase() : (value ?? 'default');
+    // Claude Code's "manual" and "plan" both ask before a tool runs.
+    if (name === 'manual' || name === 'plan') return 'default';
+    return PERMISSION_MODES.find((known) => known.toLowerCase() === name) ?? name;
+  },
+  z.enum(PERMISSION_MODES, `must be one of ${PERMISSION_MODES.join(', ')}`),
+);
+
+const positive = z.coerce.number('must be a number').positive('must be above zero');
+
+const hook = z.object({
+  type: z.string().default('command'),
+  command: z.string('must be text in quotes').optional(),
+  args: z.array(z.string()).optional(),
+  timeout: optional(positive.optional()),
+  onFailure: z.string().optional(),
+});
+
+const hookGroups = optional(
+  z.array(
+    z.object({ matcher: optional(z.string().optional()), hooks: z.array(hook, 'must be a list of hooks') }),
+    'must be a list, between [ and ]',
+  ),
+  [],
+);
+
+const permissions = z.object(
+  { defaultMode: mode, allow: list, ask: list, deny: list, trustedServers: list },
+  'must be an object, between { and }',
+);
+
+const settingsSchema = z.object({
+  model: optional(z.string('must be text in quotes').trim().optional()),
+  folders: list,
+  maxMcpOutputTokens: optional(positive.optional()),
+  permissions: optional(permissions, {}),
+  hooks: optional(z.object({ Elicitation: hookGroups, ElicitationResult: hookGroups }), {}),
+  disableAllHooks: optional(z.boolean('must be true or false'), false),
+});
+
+export type SettingsValues = z.output<typeof settingsSchema>;
+export type Hook = z.output<typeof hook>;
+export type HookEvent = keyof SettingsValues['hooks'];
+
+/** A near miss such as "Deny" would otherwise pass as an unknown key, and its rules would be ignored. */
+function refuseNearMisses(json: JsonObject, known: string[], misplaced: string[] = []): void {
+  for (const key of Object.keys(json)) {
+    const plain = key.replace(/[\s_-]/g, '').toLowerCase();
+    const meant = known.find((name) => [plain, `${plain}s`].includes(name.toLowerCase()));
+    if (meant && meant !== key) throw new Problem(`"${key}" is not a setting. Did you mean "${meant}"?`);
+    if (misplaced.includes(key)) throw new Problem(`"${key}" belongs inside "permissions".`);
+  }
+}
+
+export function interpretSettings(json: JsonObject): SettingsValues {
+  const permissionKeys = Object.keys(permissions.shape);
+  refuseNearMisses(json, Object.keys(settingsSchema.shape), permissionKeys);
+  refuseNearMisses(asObject(json.permissions), permissionKeys);
+  const { data, error } = settingsSchema.safeParse(json);
+  if (data) return data;
+  throw new Problem(error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}.`).join(' '));
+}

@@ -1,0 +1,38 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Blobs } from './blobs';
+import { Calls } from './calls';
+import { Chats } from './chats';
+import { Database } from './database';
+import { Entries } from './entries';
+import { Remembered } from './remembered';
+import { Unsent } from './unsent';
+
+/** Everything that is kept in trefoil.db and beside it. */
+export class Store {
+  readonly chats: Chats;
+  readonly entries: Entries;
+  readonly calls: Calls;
+  readonly unsent: Unsent;
+  readonly blobs: Blobs;
+  readonly #database: Database;
+
+  constructor(home: string) {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    this.#database = new Database(join(home, 'trefoil.db'));
+    this.chats = new Chats(this.#database);
+    this.entries = new Entries(this.#database);
+    this.calls = new Calls(this.#database);
+    this.unsent = new Unsent(this.#database);
+    this.blobs = new Blobs(join(home, 'blobs'));
+  }
+
+  /** Each topic has one owner, which calls this once. */
+  remember<Value>(topic: string): Remembered<Value> {
+    return new Remembered<Value>(this.#database, topic);
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+}
