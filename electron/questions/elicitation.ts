@@ -1,0 +1,159 @@
+import { z } from 'zod';
+import { Problem } from '#shared/failure';
+import { draftOf, type Field, fieldsOf } from '#shared/form';
+import { readForm } from '#shared/form-values';
+import { truncate } from '#shared/format';
+import { asArray, asObject, type JsonObject } from '#shared/json';
+import { LIMITS } from '#shared/limits';
+import type { Answer } from '#shared/questions';
+import { isWebAddress } from '#shared/urls';
+import { matchesPattern } from './deadline';
+import type { HookAnswer, Hooks } from './hooks';
+import type { Asked, Asker, Questions } from './queue';
+
+const elicitParams = z.object({
+  mode: z.enum(['form', 'url']).nullish(),
+  message: z.string().catch(''),
+  requestedSchema: z.record(z.string(), z.unknown()).nullish(),
+  url: z.string().optional(),
+  elicitationId: z.string().optional().catch(undefined),
+});
+type ElicitParams = z.infer<typeof elicitParams>;
+
+/**
+ * An older server is told "accept" as soon as the browser opens, while the dialog stays. It is given
+ * the dialog's later answer, so that it can stop waiting when the person cancels.
+ */
+export type AfterOpening = (answer: Promise<Answer>) => void;
+
+const MESSAGE_CHARS = 10_000;
+const PAST_TENSE = { accept: 'accepted', decline: 'declined', cancel: 'cancelled' };
+
+/** Checks a hook's content as if it had been typed, and returns either the values or what is wrong. */
+function checkContent(fields: Field[], content: JsonObject): JsonObject | string {
+  const { values, errors } = readForm(fields, draftOf(fields, content), matchesPattern);
+  const wrongKind = fields.find(({ name, kind }) => {
+    const given = Object.hasOwn(content, name) ? content[name] : undefined;
+    if (given == null) return false;
+    if (kind === 'choices') return !Array.isArray(given) || asArray(values[name]).length !== given.length;
+    return given !== '' && kind !== 'json' && !(name in errors) && typeof values[name] !== typeof given;
+  });
+  if (wrongKind) return `“${wrongKind.name}” is not a value that the form allows.`;
+  const [error] = Object.entries(errors);
+  return error ? `“${error[0]}”: ${error[1]}` : values;
+}
+
+function toAction({ action }: Answer): HookAnswer['action'] {
+  if (action === 'submit' || action === 'done') return 'accept';
+  return action === 'decline' ? 'decline' : 'cancel';
+}
+
+/** Answers a server's forms and browser steps, by a hook or by asking. Answers are never stored or logged. */
+export class Elicitation {
+  readonly #browserSteps = new Map<string, Asked>();
+
+  constructor(
+    private readonly questions: Questions,
+    private readonly hooks: Hooks,
+    private readonly note: (chatId: string | undefined, text: string) => void,
+  ) {}
+
+  async elicit(asker: Asker, raw: unknown, afterOpening?: AfterOpening): Promise<HookAnswer> {
+    const params = this.#accept(asker, raw);
+    if (this.questions.isSilenced(asker.server)) return { action: 'decline' };
+    const fields = params.mode === 'url' ? undefined : fieldsOf(params.requestedSchema ?? {});
+    const vet = (answer: HookAnswer): HookAnswer | string => {
+      if (answer.action !== 'accept' || !fields) return { action: answer.action };
+      const content = checkContent(fields, answer.content ?? {});
+      return typeof content === 'string' ? content : { action: 'accept', content };
+    };
+    const about = { mode: params.mode ?? 'form', elicitation_id: params.elicitationId };
+
+    const request = { ...about, message: params.message, url: params.url, requested_schema: params.requestedSchema ?? undefined };
+    const hooked = await this.hooks.run('Elicitation', asker, request, vet);
+    if (hooked.answer) {
+      this.note(asker.chatId, `A hook answered ${asker.server}’s question for you, and ${PAST_TENSE[hooked.answer.action]} it.`);
+      return hooked.answer;
+    }
+
+    let hookFailure = hooked.failure;
+    let typed: JsonObject | undefined;
+    for (let amend = true; ; amend = false) {
+      const answer = fields
+        ? await this.#askForm(asker, params.message, fields, { hookFailure, typed })
+        : await this.#askBrowserStep(asker, params, hookFailure, afterOpening);
+      if (!amend || asker.signal.aborted) return answer;
+
+      const amended = await this.hooks.run('ElicitationResult', asker, { ...about, ...answer }, (given) =>
+        vet({ content: answer.content, ...given }),
+      );
+      if (amended.answer) this.note(asker.chatId, `A hook amended your answer to ${asker.server}, and ${PAST_TENSE[amended.answer.action]} the question.`);
+      if (amended.answer || !amended.failure) return amended.answer ?? answer;
+      if (!fields || answer.action !== 'accept') {
+        this.note(asker.chatId, `${amended.failure} Your answer went to ${asker.server} as you gave it.`);
+        return answer;
+      }
+      // The hook may have been there to redact, so the person decides whether to send the answer as it is.
+      hookFailure = `${amended.failure} Submit again to send your answer as it is.`;
+      typed = answer.content;
+    }
+  }
+
+  /** The server says that a browser step is over. Unknown and finished ids are ignored. */
+  complete(server: string, elicitationId: string): void {
+    this.#browserSteps.get(JSON.stringify([server, elicitationId]))?.settle({ action: 'done' });
+  }
+
+  #accept({ server, chatId }: Asker, raw: unknown): ElicitParams {
+    const refuse = (what: string): never => {
+      this.note(chatId, `${server} ${what}, so Trefoil refused it.`);
+      throw new Problem(`The server ${what}.`);
+    };
+    const params = elicitParams.safeParse(raw).data ?? refuse('sent a question that could not be read');
+    if (params.mode === 'url' && !isWebAddress(params.url ?? '')) {
+      refuse(`asked to open “${truncate(params.url ?? '', 100)}”, which is not an http or https address`);
+    }
+    if (Object.keys(asObject(params.requestedSchema?.properties)).length > LIMITS.formFields) {
+      refuse(`sent a form with more than ${LIMITS.formFields} fields`);
+    }
+    return { ...params, message: truncate(params.message, MESSAGE_CHARS) };
+  }
+
+  async #askForm(
+    asker: Asker,
+    message: string,
+    blank: Field[],
+    { hookFailure, typed }: { hookFailure?: string; typed?: JsonObject },
+  ): Promise<HookAnswer> {
+    const fields = typed ? blank.map((field) => ({ ...field, default: typed[field.name] })) : blank;
+    const read = (answer: Answer): ReturnType<typeof readForm> | undefined =>
+      answer.action === 'submit' ? readForm(fields, answer.draft, matchesPattern) : undefined;
+    const options = { hookFailure, check: (given: Answer) => read(given)?.errors ?? {} };
+    const answer = await this.questions.ask(asker, { kind: 'form', message, fields }, options).answer;
+    const content = read(answer)?.values;
+    return content ? { action: 'accept', content } : { action: toAction(answer) };
+  }
+
+  async #askBrowserStep(
+    asker: Asker,
+    { message, url = '', elicitationId }: ElicitParams,
+    hookFailure?: string,
+    afterOpening?: AfterOpening,
+  ): Promise<HookAnswer> {
+    const opened = Promise.withResolvers<'opened'>();
+    const step = this.questions.ask(
+      asker,
+      { kind: 'url', message, url: new URL(url).href, opened: false },
+      { hookFailure, onBrowserOpened: () => opened.resolve('opened') },
+    );
+    if (elicitationId !== undefined) {
+      const key = JSON.stringify([asker.server, elicitationId]);
+      this.#browserSteps.set(key, step);
+      void step.answer.then(() => this.#browserSteps.get(key) === step && this.#browserSteps.delete(key));
+    }
+    const first = await Promise.race(afterOpening ? [step.answer, opened.promise] : [step.answer]);
+    if (first !== 'opened') return { action: toAction(first) };
+    afterOpening?.(step.answer);
+    return { action: 'accept' };
+  }
+}

@@ -1,0 +1,173 @@
+import { randomUUID } from 'node:crypto';
+import { Emitter } from '#shared/emitter';
+import { Problem } from '#shared/failure';
+import type { FieldErrors, FormDraft } from '#shared/form';
+import { canonicalJson } from '#shared/json';
+import { LIMITS } from '#shared/limits';
+import type { Answer, Question, QuestionBody } from '#shared/questions';
+
+/** Who is asking. When `signal` aborts, the question is withdrawn. */
+export interface Asker {
+  server: string;
+  chatId?: string;
+  during?: string;
+  signal: AbortSignal;
+}
+
+/** As an abort reason: the person did not end this, so a form stays on screen and says why. */
+export class Expired extends Error {}
+
+interface Options {
+  hookFailure?: string;
+  /** Errors keep the question open. */
+  check?: (answer: Answer) => FieldErrors;
+  onBrowserOpened?: () => void;
+}
+
+export interface Asked {
+  answer: Promise<Answer>;
+  settle: (answer: Answer) => void;
+}
+
+interface Pending extends Options {
+  question: Question;
+  settle: (answer: Answer) => void;
+}
+
+const ACTIONS: Record<QuestionBody['kind'], Answer['action'][]> = {
+  approval: ['allow', 'deny', 'cancel'],
+  form: ['submit', 'decline', 'cancel'],
+  url: ['done', 'decline', 'cancel'],
+  sampling: ['submit', 'decline', 'cancel'],
+  'sampling-reply': ['submit', 'decline', 'cancel'],
+};
+const FREQUENT = { questions: 3, withinMs: 60_000 };
+const KEPT_DRAFTS = 20;
+
+/** Everything that waits on the person, in the order it was asked. Each question settles exactly once. */
+export class Questions {
+  readonly changed = new Emitter();
+  readonly raised = new Emitter<Question>();
+  readonly #pending = new Map<string, Pending>();
+  readonly #askedAt = new Map<string, number[]>();
+  readonly #silenced = new Set<string>();
+  /** What was typed into forms that expired, for when the server asks the same again. */
+  readonly #keptDrafts = new Map<string, FormDraft>();
+
+  get list(): Question[] {
+    return [...this.#pending.values()].map(({ question }) => question);
+  }
+
+  ask({ signal, ...asker }: Asker, body: QuestionBody, options: Options = {}): Asked {
+    const { promise, resolve } = Promise.withResolvers<Answer>();
+    const refusal = signal.aborted ? 'cancel' : this.#refusal(asker.server, body);
+    if (refusal) {
+      resolve({ action: refusal });
+      return { answer: promise, settle: resolve };
+    }
+
+    const frequent = body.kind !== 'approval' && body.kind !== 'sampling-reply' && this.#countQuestion(asker.server);
+    const question: Question = { id: randomUUID(), ...asker, body, frequent, hookFailure: options.hookFailure };
+    const settle = (answer: Answer): void => {
+      signal.removeEventListener('abort', withdraw);
+      resolve(answer);
+      if (this.#pending.delete(question.id)) this.changed.emit();
+    };
+    const withdraw = (): void => {
+      const unopenedStep = body.kind === 'url' && !body.opened;
+      if (!(signal.reason instanceof Expired) || !(body.kind === 'form' || unopenedStep)) return settle({ action: 'cancel' });
+      question.expired = signal.reason.message;
+      resolve({ action: 'cancel' });
+      this.changed.emit();
+    };
+    signal.addEventListener('abort', withdraw, { once: true });
+    question.draft = this.#takeOverFromExpired(question);
+    this.#pending.set(question.id, { ...options, question, settle });
+    this.changed.emit();
+    this.raised.emit(question);
+    return { answer: promise, settle };
+  }
+
+  /** An answer to a question that has already settled is ignored. */
+  answer(id: string, answer: Answer): FieldErrors {
+    const pending = this.#pending.get(id);
+    if (!pending) return {};
+    const { question } = pending;
+    if (!ACTIONS[question.body.kind].includes(answer.action)) throw new Problem('That does not answer this question.');
+    if (question.expired) {
+      if (answer.action === 'submit') throw new Problem(question.expired);
+      this.#keepDraft(question);
+    }
+    const errors = pending.check?.(answer) ?? {};
+    if (Object.keys(errors).length === 0) pending.settle(answer);
+    return errors;
+  }
+
+  saveDraft(id: string, draft: FormDraft): void {
+    const question = this.#pending.get(id)?.question;
+    if (question) question.draft = draft;
+  }
+
+  /** The renderer names the question, never the address, so only what was shown can be opened. */
+  async openBrowser(id: string, open: (url: string) => Promise<void>): Promise<void> {
+    const pending = this.#pending.get(id);
+    const body = pending?.question.body;
+    if (body?.kind !== 'url') return;
+    await open(body.url);
+    body.opened = true;
+    pending?.onBrowserOpened?.();
+    this.changed.emit();
+  }
+
+  isSilenced(server: string): boolean {
+    return this.#silenced.has(server);
+  }
+
+  /** A silenced server's questions are declined unseen, until the app restarts. */
+  silence(server: string, silenced: boolean): void {
+    if (silenced) this.#silenced.add(server);
+    else this.#silenced.delete(server);
+    for (const { settle } of silenced ? this.#askedBy(server) : []) settle({ action: 'decline' });
+    this.changed.emit();
+  }
+
+  #askedBy(server: string): Pending[] {
+    return [...this.#pending.values()].filter(({ question }) => question.server === server && question.body.kind !== 'approval');
+  }
+
+  #refusal(server: string, body: QuestionBody): 'decline' | 'cancel' | undefined {
+    if (body.kind === 'approval') return undefined;
+    if (this.#silenced.has(server)) return 'decline';
+    return this.#askedBy(server).length >= LIMITS.pendingQuestionsPerServer ? 'cancel' : undefined;
+  }
+
+  #countQuestion(server: string): boolean {
+    const recent = [...(this.#askedAt.get(server) ?? []), Date.now()].slice(-FREQUENT.questions);
+    this.#askedAt.set(server, recent);
+    const frequent = recent.length === FREQUENT.questions && Date.now() - (recent[0] ?? 0) < FREQUENT.withinMs;
+    for (const { question } of frequent ? this.#askedBy(server) : []) question.frequent = true;
+    return frequent;
+  }
+
+  #keepDraft(question: Question): void {
+    if (question.draft) this.#keptDrafts.set(identity(question), question.draft);
+    for (const oldest of [...this.#keptDrafts.keys()].slice(0, -KEPT_DRAFTS)) this.#keptDrafts.delete(oldest);
+  }
+
+  #takeOverFromExpired(question: Question): FormDraft | undefined {
+    if (question.body.kind !== 'form') return undefined;
+    const key = identity(question);
+    for (const old of this.#askedBy(question.server)) {
+      if (!old.question.expired || identity(old.question) !== key) continue;
+      this.#keepDraft(old.question);
+      old.settle({ action: 'cancel' });
+    }
+    const draft = this.#keptDrafts.get(key);
+    this.#keptDrafts.delete(key);
+    return draft;
+  }
+}
+
+function identity({ server, body }: Question): string {
+  return canonicalJson([server, body]);
+}

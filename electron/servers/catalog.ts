@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { asObject, isObject, type JsonObject } from '#shared/json';
+import type { PromptSummary, ResourceSummary, ToolLabels } from '#shared/servers';
+
+export interface ToolDefinition {
+  name: string;
+  title?: string;
+  description?: string;
+  /** As the server gave it, which may be no schema at all. */
+  inputSchema: unknown;
+  outputSchema?: JsonObject;
+  labels: ToolLabels;
+  meta: JsonObject;
+}
+
+export interface Lists {
+  tools: ToolDefinition[];
+  prompts: PromptSummary[];
+  resources: ResourceSummary[];
+  templates: ResourceSummary[];
+}
+export type ListName = keyof Lists;
+
+/** What a server offers. Each list is replaced whole, so its identity tells whether it has changed. */
+export interface Catalog extends Lists {
+  instructions?: string;
+  notes: Partial<Record<ListName, string[]>>;
+}
+
+export const emptyCatalog = (): Catalog => ({ tools: [], prompts: [], resources: [], templates: [], notes: {} });
+
+// Only a missing name costs an item; a slip in any other field costs just that field.
+const name = z.string().min(1);
+const text = z.string().optional().catch(undefined);
+const flag = z.boolean().optional().catch(undefined);
+
+const tool = z.object({
+  name,
+  title: text,
+  description: text,
+  inputSchema: z.unknown().optional(),
+  outputSchema: z.unknown().optional(),
+  annotations: z.object({ title: text, readOnlyHint: flag, destructiveHint: flag, openWorldHint: flag }).catch({}),
+  _meta: z.unknown().optional(),
+});
+
+const promptArgument = z.object({ name, title: text, description: text, required: z.boolean().catch(false) });
+const prompt = z.object({ name, title: text, description: text, arguments: z.array(z.unknown()).catch([]) });
+const resource = z.object({
+  uri: text,
+  uriTemplate: text,
+  name: text,
+  title: text,
+  description: text,
+  mimeType: text,
+  size: z.number().optional().catch(undefined),
+});
+
+export function readTool(raw: unknown): ToolDefinition | undefined {
+  const { data } = tool.safeParse(raw);
+  if (!data) return undefined;
+  const { annotations, _meta, outputSchema, ...rest } = data;
+  return {
+    ...rest,
+    title: rest.title ?? annotations.title,
+    inputSchema: rest.inputSchema,
+    outputSchema: isObject(outputSchema) ? outputSchema : undefined,
+    labels: { readOnly: annotations.readOnlyHint, destructive: annotations.destructiveHint, openWorld: annotations.openWorldHint },
+    meta: asObject(_meta),
+  };
+}
+
+export function readPrompt(raw: unknown, server: string): PromptSummary | undefined {
+  const { data } = prompt.safeParse(raw);
+  return data && { ...data, server, arguments: data.arguments.flatMap((one) => promptArgument.safeParse(one).data ?? []) };
+}
+
+export function readResource(raw: unknown, server: string, kind: ResourceSummary['kind']): ResourceSummary | undefined {
+  const { data } = resource.safeParse(raw);
+  const uri = kind === 'template' ? data?.uriTemplate : data?.uri;
+  if (!data || !uri) return undefined;
+  return { kind, server, uri, name: data.title || data.name || uri, description: data.description, mimeType: data.mimeType, size: data.size };
+}

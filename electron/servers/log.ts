@@ -1,0 +1,35 @@
+import { truncate } from '#shared/format';
+import type { LogLine } from '#shared/servers';
+
+const KEPT_LINES = 1_000;
+const LINE_CHARS = 2_000;
+const SHORTEST_SECRET = 6;
+
+/** One server's recent output and messages. It is bounded, and held in memory only. */
+export class ServerLog {
+  #lines: LogLine[] = [];
+  #nextId = 0;
+  readonly #secrets = new Set<string>();
+
+  get lines(): LogLine[] {
+    return this.#lines.slice(-KEPT_LINES);
+  }
+
+  /** From now on, these values are masked wherever they appear. */
+  hide(values: string[]): void {
+    for (const value of values) if (value.length >= SHORTEST_SECRET) this.#secrets.add(value);
+  }
+
+  mask(text: string): string {
+    let masked = text;
+    for (const secret of this.#secrets) masked = masked.replaceAll(secret, '••••');
+    return masked;
+  }
+
+  add(kind: LogLine['kind'], text: string): void {
+    const line = truncate(this.mask(text.slice(0, 4 * LINE_CHARS)), LINE_CHARS);
+    // A slice would keep all of a large message alive, so the text is copied.
+    this.#lines.push({ id: this.#nextId++, time: Date.now(), kind, text: Buffer.from(line).toString() });
+    if (this.#lines.length > 2 * KEPT_LINES) this.#lines = this.lines;
+  }
+}
