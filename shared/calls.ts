@@ -31,7 +31,7 @@ export interface Outcome {
 }
 
 export type OpenCallState = 'queued' | 'asking' | 'running';
-export type EndedCallState = 'done' | 'failed' | 'denied' | 'never-ran' | 'unknown';
+export type EndedCallState = 'done' | 'failed' | 'denied' | 'cancelled' | 'never-ran' | 'unknown';
 
 export interface Call {
   id: string;

@@ -62,6 +62,8 @@ export interface Notice {
 export interface Summary {
   kind: 'summary';
   text: string;
+  /** The person's messages from this entry on had no reply yet, and stay as they are. */
+  keepFrom?: number;
 }
 
 export interface Prose {
@@ -97,7 +99,7 @@ export interface OpenChat {
 }
 
 export interface ChatSnapshot extends Page {
-  chat: OpenChat;
+  chatId: string;
   draft: string;
   streaming: Prose[];
 }

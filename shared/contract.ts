@@ -87,14 +87,14 @@ export const requests = {
   'draft.attachResult': action({ chatId, callId: id }),
   'draft.pickFiles': action({ chatId }),
   'draft.read': action({ chatId, chipId: id }),
-  'draft.remove': action({ chatId, chipId: id }),
+  'draft.remove': returns<string>()({ chatId, chipId: id }),
 
   'attachment.difference': returns<DiffLine[]>()({ chatId, attachmentId: id }),
   'resources.suggest': returns<Suggestions>()({ query: text, server: text.optional(), files: z.boolean() }),
   'resources.preview': returns<{ parts: Part[]; tokens: number }>()({ chatId, ...resource }),
   'resources.save': action({ chatId, ...resource }),
   'blob.text': returns<string>()({ blob }),
-  'blob.save': action({ blob, name: text }),
+  'blob.save': action({ blob, name: text, mimeType: text.optional() }),
 
   'servers.add': action({ form: serverForm }),
   'servers.addSample': action({}),
@@ -136,8 +136,10 @@ export interface Events {
   'chat.item': Item;
   'chat.call': Call;
   /** Text to append to one block of the reply that is streaming. */
-  'chat.delta': (Prose & { index: number })[];
+  'chat.delta': Prose & { index: number };
   'chat.streamEnded': null;
+  /** A message that could not be sent, for the composer to take back. */
+  'draft.restored': string;
   command: MenuCommand;
 }
 
@@ -152,5 +154,5 @@ export type Event = { [Name in keyof Events]: { name: Name; payload: Events[Name
 
 export interface Bridge {
   request<Name extends RequestName>(name: Name, input: Input<Name>): Promise<Response<Result<Name>>>;
-  onEvent(listener: (event: Event) => void): void;
+  onEvents(listener: (events: Event[]) => void): void;
 }

@@ -19,6 +19,10 @@ export class Database {
     }
   }
 
+  get isOpen(): boolean {
+    return this.#sqlite.isOpen;
+  }
+
   run(sql: string, ...values: SQLInputValue[]): number {
     return Number(this.#prepare(sql).run(...values).lastInsertRowid);
   }

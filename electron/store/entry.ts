@@ -41,6 +41,8 @@ export interface AssistantMessage {
   blocks: BetaContentBlockParam[];
   stopReason: string;
   usage?: Usage;
+  /** What the request was expected to cost, for correcting later estimates. */
+  estimatedInput?: number;
 }
 
 export interface ToolResults {

@@ -32,6 +32,10 @@ export class JsonFile<Value> {
     this.reload();
   }
 
+  get isEmpty(): boolean {
+    return isBlank(this.#text ?? '');
+  }
+
   /** Polling follows links and editors that replace the file, which change events do not. */
   watch(): Dispose {
     const reload = (): void => this.reload();
@@ -69,7 +73,7 @@ export class JsonFile<Value> {
   #editableText(): string {
     this.reload();
     if (this.problem) throw new Problem(`${this.problem} Nothing was saved. Fix the file, then try again.`);
-    return this.#text === undefined || isBlank(this.#text) ? '{}\n' : this.#text;
+    return this.#text && !this.isEmpty ? this.#text : '{}\n';
   }
 
   #read(): string {

@@ -27,6 +27,10 @@ export class Store {
     this.blobs = new Blobs(join(home, 'blobs'));
   }
 
+  get isOpen(): boolean {
+    return this.#database.isOpen;
+  }
+
   /** Each topic has one owner, which calls this once. */
   remember<Value>(topic: string): Remembered<Value> {
     return new Remembered<Value>(this.#database, topic);

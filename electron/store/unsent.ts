@@ -1,8 +1,18 @@
 import type { Chip } from '#shared/content';
 import type { Database } from './database';
 
-/** What is on its way into a conversation: the person's draft, and the reply that is streaming. */
+/** A message that has left the composer, but waits for a reply to end or for its attachments to be read. */
+export interface Outgoing {
+  id: number;
+  chatId: string;
+  text: string;
+  chips: Chip[];
+}
+
+/** What is on its way into a conversation: drafts, outgoing messages, and the reply that is streaming. */
 export class Unsent {
+  readonly #outgoing = new Set<Outgoing>();
+
   constructor(private readonly database: Database) {}
 
   text(chatId: string): string {
@@ -28,6 +38,44 @@ export class Unsent {
       chatId,
       JSON.stringify(chips),
     );
+  }
+
+  /** Wherever the chip is by now: in the draft, or in a message that is waiting. */
+  replaceChip(chatId: string, chip: Chip): void {
+    const replaced = (chips: Chip[]): Chip[] => chips.map((other) => (other.id === chip.id ? chip : other));
+    this.saveChips(chatId, replaced(this.chips(chatId)));
+    for (const outgoing of this.#outgoing) outgoing.chips = replaced(outgoing.chips);
+  }
+
+  outgoing(): Outgoing[] {
+    return this.database
+      .all<Omit<Outgoing, 'chips'> & { chips: string }>('SELECT id, chat_id AS chatId, text, chips FROM outgoing ORDER BY id DESC')
+      .map((row) => ({ ...row, chips: JSON.parse(row.chips) as Chip[] }));
+  }
+
+  moveOut(chatId: string, text: string): Outgoing {
+    return this.database.transaction(() => {
+      const chips = this.chips(chatId);
+      const id = this.database.run('INSERT INTO outgoing (chat_id, text, chips) VALUES (?, ?, ?)', chatId, text, JSON.stringify(chips));
+      this.database.run('DELETE FROM drafts WHERE chat_id = ?', chatId);
+      const outgoing = { id, chatId, text, chips };
+      this.#outgoing.add(outgoing);
+      return outgoing;
+    });
+  }
+
+  moveBack(outgoing: Outgoing): void {
+    const { chatId, text, chips } = outgoing;
+    this.database.transaction(() => {
+      this.saveText(chatId, [text, this.text(chatId)].filter(Boolean).join('\n\n'));
+      this.saveChips(chatId, [...chips, ...this.chips(chatId)]);
+      this.delivered(outgoing);
+    });
+  }
+
+  delivered(outgoing: Outgoing): void {
+    this.database.run('DELETE FROM outgoing WHERE id = ?', outgoing.id);
+    this.#outgoing.delete(outgoing);
   }
 
   streams(): { chatId: string; text: string }[] {

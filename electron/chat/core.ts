@@ -1,0 +1,120 @@
+import { Drafts } from '../context/drafts';
+import { LiveAttachments } from '../context/live';
+import { LocalFiles } from '../context/local-files';
+import { PromptExpander } from '../context/prompts';
+import { AttachmentReader } from '../context/reader';
+import { Suggester } from '../context/suggest';
+import { Account } from '../model/account';
+import type { FitImage } from '../model/binary';
+import { ContentConverter } from '../model/content';
+import { Models } from '../model/models';
+import { Elicitation } from '../questions/elicitation';
+import { Hooks } from '../questions/hooks';
+import { Questions } from '../questions/queue';
+import { Sampling } from '../questions/sampling';
+import { ServerEditor } from '../servers/editing';
+import { Servers } from '../servers/servers';
+import type { Keychain } from '../store/secrets';
+import { Settings } from '../store/settings';
+import { Store } from '../store/store';
+import { Approvals } from '../tools/approval';
+import { BuiltInTools } from '../tools/built-in';
+import { Consent } from '../tools/consent';
+import { Dispatch } from '../tools/dispatch';
+import { Outcomes } from '../tools/outcome';
+import { ToolRunner } from '../tools/runner';
+import { Toolbox } from '../tools/toolbox';
+import { Conversation } from './conversation';
+import { exportForHooks } from './export';
+import { recoverFromExit } from './loose-ends';
+import { notify } from './notices';
+import type { ChatServices } from './services';
+import { Streams } from './streams';
+
+/** All that the core needs from the desktop. */
+export interface Platform {
+  home: string;
+  env: NodeJS.ProcessEnv;
+  fetch: typeof globalThis.fetch;
+  keychain: Keychain;
+  fitImage: FitImage;
+}
+
+export interface Core extends ChatServices {
+  settings: Settings;
+  account: Account;
+  questions: Questions;
+  editor: ServerEditor;
+  runner: ToolRunner;
+  outcomes: Outcomes;
+  reader: AttachmentReader;
+  localFiles: LocalFiles;
+  suggester: Suggester;
+  live: LiveAttachments;
+  conversation: Conversation;
+  close: () => Promise<void>;
+}
+
+/** Trefoil without its window. No server runs until `servers.start()`. */
+export function createCore({ home, env, fetch, keychain, fitImage }: Platform): Core {
+  const store = new Store(home);
+  recoverFromExit(store);
+  const settings = new Settings(home, store, env);
+  const stopWatchingSettings = settings.watch();
+
+  const account = new Account(home, keychain, env);
+  const models = new Models(account, settings, fetch);
+  const converter = new ContentConverter(store.blobs, fitImage);
+
+  const shellEnv = (): Promise<NodeJS.ProcessEnv> => Promise.resolve(env);
+  const questions = new Questions();
+  const hooks: Hooks = new Hooks(settings, {
+    home,
+    env: shellEnv,
+    describeChat: (chatId) => ({ transcript: exportForHooks(store, chatId), mode: consent.modeOf(chatId) }),
+  });
+  const elicitation = new Elicitation(questions, hooks, (chatId, text) => chatId && notify(store, chatId, text));
+  const servers = new Servers(home, {
+    settings,
+    elicitation,
+    sampling: new Sampling(questions, models),
+    env: shellEnv,
+    fetch,
+    greetings: store.remember('greetings'),
+    sampleNotes: store.remember('sample-notes'),
+  });
+
+  const consent = new Consent(store, settings, servers);
+  const toolbox = new Toolbox(servers, consent, store.chats);
+  const outcomes = new Outcomes(store, converter, settings);
+  const runner = new ToolRunner(store.calls, new Approvals(consent, questions), outcomes);
+  const dispatch = new Dispatch(toolbox, new BuiltInTools(store, servers, settings), servers, runner);
+
+  const reader = new AttachmentReader(servers, converter);
+  const localFiles = new LocalFiles(settings);
+  const drafts = new Drafts(store.unsent, reader, servers);
+  const prompts = new PromptExpander(servers, converter);
+
+  const services = { store, models, servers, toolbox, consent, dispatch, drafts, prompts, streams: new Streams(store.unsent) };
+  const conversation = new Conversation(services);
+  return {
+    ...services,
+    settings,
+    account,
+    questions,
+    editor: new ServerEditor(servers),
+    runner,
+    outcomes,
+    reader,
+    localFiles,
+    suggester: new Suggester(servers, localFiles),
+    live: new LiveAttachments(servers, reader, store.blobs),
+    conversation,
+    async close() {
+      stopWatchingSettings();
+      await conversation.jobs.stopAll();
+      await servers.close();
+      store.close();
+    },
+  };
+}

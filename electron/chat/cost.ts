@@ -1,0 +1,64 @@
+import type { ContextCost, Cost } from '#shared/chat';
+import { blockTokens, jsonTokens, sum, textTokens } from '../model/tokens';
+import type { Entry } from '../store/entry';
+import { BUILT_IN_TOOLS } from '../tools/built-in';
+import { lastOf, sinceSummary } from './history';
+import { type ChatServices, modelOf } from './services';
+import { currentInstructions } from './sync';
+import { quoteInstructions, systemPrompt } from './system-prompt';
+
+const measured = new WeakMap<Entry, number>();
+
+function measure(entry: Entry): number {
+  if (entry.kind === 'user' || entry.kind === 'summary') return textTokens(entry.text);
+  if (entry.kind === 'results') return sum(entry.results.map(({ blocks }) => blockTokens(blocks)));
+  if (entry.kind !== 'assistant') return 0;
+  return sum(entry.blocks.map((block) => (block.type === 'text' ? textTokens(block.text) : block.type === 'tool_use' ? jsonTokens(block.input) : 0)));
+}
+
+function messageTokens(entry: Entry): number {
+  const tokens = measured.get(entry) ?? measure(entry);
+  measured.set(entry, tokens);
+  return tokens;
+}
+
+const tokensOf = (costs: Cost[]): number => sum(costs.map(({ tokens }) => tokens));
+
+function estimate(services: ChatServices, chatId: string, scale: (tokens: number) => number): ContextCost {
+  const { store, toolbox, models, servers } = services;
+  const visible = sinceSummary(store.entries.path(chatId));
+  const isOn = toolbox.switchesOf(chatId);
+  const toolsByServer = Map.groupBy(toolbox.available, ({ server }) => server);
+  const instructions = currentInstructions(services, chatId);
+
+  const serverCosts = servers.ready.map(({ name }) => {
+    const tools = (toolsByServer.get(name) ?? []).map(({ definition, tokens }) => ({
+      name: definition.name,
+      tokens: scale(tokens),
+      on: isOn(name, definition.name),
+    }));
+    const own = scale(textTokens(quoteInstructions(instructions.filter(({ server }) => server === name))));
+    return { name, on: isOn(name), tools, tokens: own + tokensOf(tools.filter(({ on }) => on)) };
+  });
+  const hasTools = serverCosts.some(({ tools }) => tools.some(({ on }) => on));
+  const tools = tokensOf(serverCosts) + (hasTools ? scale(jsonTokens(BUILT_IN_TOOLS)) : 0);
+  const cost = ({ name, tokens }: Cost): Cost => ({ name, tokens: scale(tokens) });
+  const resources = visible.flatMap((entry) => (entry.kind === 'user' ? entry.attachments.map(cost) : []));
+  const prompts = visible.flatMap((entry) => (entry.kind === 'prompt' ? [cost(entry)] : []));
+  const messages = scale(textTokens(systemPrompt([])) + sum(visible.map(messageTokens)));
+  const { window } = models.traits(modelOf(services, chatId));
+  return { window, total: tools + tokensOf(resources) + tokensOf(prompts) + messages, servers: serverCosts, tools, resources, prompts, messages };
+}
+
+/** The next request by the local estimator alone. It is stored with the reply, to be compared with the real usage. */
+export function estimateRequest(services: ChatServices, chatId: string): number {
+  return estimate(services, chatId, (tokens) => tokens).total;
+}
+
+/** The next request without the draft, corrected by how far off the last estimate turned out to be. */
+export function contextCost(services: ChatServices, chatId: string): ContextCost {
+  const { usage, estimatedInput } = lastOf(sinceSummary(services.store.entries.path(chatId)), 'assistant') ?? {};
+  const reported = usage ? usage.input + usage.cacheRead + usage.cacheWrite : 0;
+  const correction = reported > 0 && estimatedInput ? reported / estimatedInput : 1;
+  return estimate(services, chatId, (tokens) => Math.round(tokens * correction));
+}

@@ -1,0 +1,76 @@
+import type { Activity } from '#shared/chat';
+import { Emitter } from '#shared/emitter';
+
+/** One piece of work in one chat, such as a message and the turn that follows it. */
+export interface Job {
+  chatId: string;
+  signal: AbortSignal;
+  show: (step: Activity['step']) => void;
+  /** The message is now in the conversation, or back in the draft. */
+  settleMessage: () => void;
+}
+
+interface Slot {
+  stop: AbortController;
+  step: Activity['step'];
+  message?: string;
+  done: Promise<unknown>;
+}
+
+/** Runs each chat's work in order. Chats do not wait for each other. */
+export class Jobs {
+  readonly changed = new Emitter();
+  readonly idle = new Emitter<{ chatId: string; stopped: boolean }>();
+  readonly #queues = new Map<string, Slot[]>();
+
+  get activities(): Record<string, Activity> {
+    const busy = [...this.#queues].flatMap(([chatId, slots]) => {
+      const pending = slots.flatMap(({ message }) => message ?? []);
+      return slots[0] ? [[chatId, { step: slots[0].step, pending }] as const] : [];
+    });
+    return Object.fromEntries(busy);
+  }
+
+  /** The work is called even if it was stopped while it waited, so that it can give its message back. */
+  run(chatId: string, work: (job: Job) => Promise<void>, message?: string): Promise<void> {
+    const queue = this.#queues.get(chatId) ?? [];
+    const slot: Slot = { stop: new AbortController(), step: { kind: 'preparing' }, message, done: Promise.resolve() };
+    const update = (change: Partial<Slot>): void => {
+      Object.assign(slot, change);
+      this.changed.emit();
+    };
+    const job: Job = { chatId, signal: slot.stop.signal, show: (step) => update({ step }), settleMessage: () => update({ message: undefined }) };
+    const finished = (queue.at(-1)?.done ?? Promise.resolve())
+      .then(() => work(job))
+      .finally(() => {
+        queue.shift();
+        if (queue.length === 0) this.#queues.delete(chatId);
+        this.changed.emit();
+        if (queue.length === 0) this.idle.emit({ chatId, stopped: job.signal.aborted });
+      });
+    this.#queues.set(chatId, queue);
+    queue.push(slot);
+    update({ done: finished.catch(() => undefined) });
+    return finished;
+  }
+
+  async stop(chatId: string): Promise<void> {
+    const slots = [...(this.#queues.get(chatId) ?? [])];
+    for (const { stop } of slots) stop.abort();
+    await Promise.all(slots.map(({ done }) => done));
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.#queues.keys()].map((chatId) => this.stop(chatId)));
+  }
+}
+
+/** Settles as `promise` does, or rejects as soon as the job is stopped. */
+export function unlessStopped<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal.reason as Error);
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop, { once: true });
+    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
+}

@@ -1,0 +1,52 @@
+import { isBlank, truncate } from '#shared/format';
+import { sameJson } from '#shared/json';
+import { LIMITS } from '#shared/limits';
+import type { ModelTraits } from '../model/traits';
+import type { ApiTool, ServerInstructions } from '../store/entry';
+import { BUILT_IN_TOOLS } from '../tools/built-in';
+import { byName, type Path, standingOf, toolChangeBetween } from './history';
+import type { ChatServices } from './services';
+import { systemPrompt } from './system-prompt';
+
+export function currentInstructions({ servers, toolbox }: ChatServices, chatId: string): ServerInstructions[] {
+  const isOn = toolbox.switchesOf(chatId);
+  return servers.ready.flatMap(({ name, catalog: { instructions = '' } }) =>
+    isOn(name) && !isBlank(instructions) ? [{ server: name, text: truncate(instructions.trim(), LIMITS.instructionChars) }] : [],
+  );
+}
+
+/** The built-in tools come with the first thing that could need them, and then stay. */
+function wantedTools({ toolbox }: ChatServices, chatId: string, path: Path): ApiTool[] {
+  const tools = toolbox.offeredIn(chatId).map(({ api }) => api);
+  const needsBuiltIns = path.some((entry) => {
+    if (entry.kind === 'prompt') return entry.messages.some(({ parts }) => parts.some(({ kind }) => kind === 'link'));
+    if (entry.kind === 'user') return entry.attachments.some(({ parts }) => parts.some(({ kind }) => kind === 'link'));
+    return entry.kind === 'results';
+  });
+  return tools.length > 0 || needsBuiltIns ? [...tools, ...BUILT_IN_TOOLS] : [];
+}
+
+export function rebuild(services: ChatServices, chatId: string): void {
+  const { entries } = services.store;
+  const instructions = currentInstructions(services, chatId);
+  const tools = wantedTools(services, chatId, entries.path(chatId));
+  entries.append(chatId, { kind: 'setup', system: systemPrompt(instructions), tools, instructions });
+}
+
+/** Before each request: records how the tools and instructions differ from those that Claude has been given. */
+export function syncTools(services: ChatServices, chatId: string, traits: ModelTraits): void {
+  const { entries } = services.store;
+  const path = entries.path(chatId);
+  const standing = standingOf(path);
+  if (!standing) return rebuild(services, chatId);
+
+  const change = toolChangeBetween(standing.tools, byName(wantedTools(services, chatId, path)));
+  const refused = path.some((entry) => entry.kind === 'refusal' && entry.what === 'tool-changes' && entry.model === traits.id);
+  const canAppend = traits.toolChanges && !refused;
+  if (!canAppend && (change || standing.hasToolChanges)) return rebuild(services, chatId);
+
+  const known = new Map(standing.instructions.map((given) => [given.server, given]));
+  const instructions = currentInstructions(services, chatId).filter((current) => !sameJson(known.get(current.server), current));
+  if (instructions.length > 0) entries.append(chatId, { kind: 'instructions', instructions });
+  if (change) entries.append(chatId, change);
+}

@@ -1,0 +1,75 @@
+import type { Call } from '#shared/calls';
+import { toFailure } from '#shared/failure';
+import { LIMITS } from '#shared/limits';
+import { ApiError } from '../model/api-error';
+import { compact, shouldCompact } from './compaction';
+import { estimateRequest } from './cost';
+import { type Job, unlessStopped } from './jobs';
+import { answerCalls } from './loose-ends';
+import { notify, warn } from './notices';
+import { recordReply } from './record';
+import { recover, trimMedia } from './recovery';
+import { buildRequest } from './request';
+import { waitToRetry } from './retry';
+import { waitForServers, waitForToolLists } from './server-wait';
+import { type ChatServices, modelOf } from './services';
+import { syncTools } from './sync';
+
+const MOST_RECOVERIES = 25;
+
+/** Gets one reply into the tree, working round whatever the API refuses, and returns the calls that it asks for. */
+async function getReply(services: ChatServices, job: Job): Promise<{ call: Call; alias: string }[]> {
+  const { store, models, streams, servers } = services;
+  const { chatId, signal } = job;
+  let retries = 0;
+  let compacted = shouldCompact(services, chatId) && (await compact(services, job));
+  for (let recoveries = 0; ; ) {
+    job.show({ kind: 'replying' });
+    await waitForToolLists(servers, signal);
+    signal.throwIfAborted();
+    const traits = models.traits(modelOf(services, chatId));
+    syncTools(services, chatId, traits);
+    const built = buildRequest(store.entries.path(chatId), traits, store.blobs);
+    if (trimMedia(services, chatId, built, traits)) continue;
+
+    const about = { model: traits.id, estimatedInput: estimateRequest(services, chatId) };
+    const reply = streams.begin(chatId);
+    try {
+      await models.stream(reply, built.request, signal);
+    } catch (error) {
+      recordReply(services, chatId, reply, about);
+      if (!(error instanceof ApiError) || reply.text.trim()) throw error;
+      if (error.isTooLong && !compacted && (compacted = await compact(services, job))) continue;
+      if (error.isTooLong) throw new ApiError('The last message is too long for this model, even with the rest summarised.', error.facts, 'compact');
+      if (recoveries++ < MOST_RECOVERIES && recover(services, chatId, built, error)) continue;
+      if (await waitToRetry(error, retries++, job)) continue;
+      throw error;
+    }
+    return recordReply(services, chatId, reply, about);
+  }
+}
+
+/** Claude replies and its calls run, until it is done or stopped. A failure becomes a notice in the chat. */
+export async function runTurn(services: ChatServices, job: Job): Promise<void> {
+  const { store, models, servers, dispatch } = services;
+  const { chatId, signal } = job;
+  try {
+    await waitForServers(servers, job);
+    await unlessStopped(models.loaded(), signal);
+    // From here on the chat keeps its model, whatever the default becomes.
+    if (models.list.state === 'ready') store.chats.setOptions(chatId, { model: modelOf(services, chatId) });
+    for (let round = 0; round < LIMITS.toolRoundsPerTurn; round++) {
+      const calls = await getReply(services, job);
+      if (calls.length === 0) return;
+      job.show({ kind: 'running-tools' });
+      await dispatch.runAll(calls, signal);
+      answerCalls(store, chatId);
+      signal.throwIfAborted();
+    }
+    notify(store, chatId, `Claude has used tools ${LIMITS.toolRoundsPerTurn} times in a row, and is waiting for you.`, 'continue');
+  } catch (error) {
+    if (signal.aborted) return notify(store, chatId, 'Stopped.', 'continue');
+    const { message, remedies } = toFailure(error);
+    warn(store, chatId, message, ...new Set([...remedies, 'retry' as const]));
+  }
+}

@@ -1,0 +1,172 @@
+import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import type { Attachment, AttachmentSource, Chip } from '#shared/content';
+import { Emitter } from '#shared/emitter';
+import { messageOf, Problem } from '#shared/failure';
+import { canonicalJson } from '#shared/json';
+import { LIMITS } from '#shared/limits';
+import { NotRun, type OperationOptions } from '../servers/operation';
+import type { Servers } from '../servers/servers';
+import type { Outgoing, Unsent } from '../store/unsent';
+import { mentionsIn } from './mentioned';
+import type { AttachmentReader } from './reader';
+
+type Read = (options: OperationOptions) => Promise<Attachment>;
+
+const keyOf = ({ source }: { source: AttachmentSource }): string => canonicalJson(source);
+const TOO_MANY = `A message can have at most ${LIMITS.attachmentsPerMessage} attachments.`;
+
+/** Each chat's unsent text and attachments. */
+export class Drafts {
+  readonly chipsChanged = new Emitter<string>();
+  /** A message that could not be sent has gone back into the draft. */
+  readonly restored = new Emitter<{ chatId: string; text: string }>();
+  readonly #reads = new Map<string, { done: Promise<Chip>; abort: AbortController }>();
+
+  constructor(
+    private readonly unsent: Unsent,
+    private readonly reader: AttachmentReader,
+    private readonly servers: Servers,
+  ) {
+    for (const outgoing of unsent.outgoing()) this.restore(outgoing);
+  }
+
+  /** A read that the app's exit cut short is simply not done yet. */
+  chips(chatId: string): Chip[] {
+    return this.unsent.chips(chatId).map((chip) => (chip.state === 'reading' && !this.#reads.has(chip.id) ? { ...chip, state: 'unread' } : chip));
+  }
+
+  saveText(chatId: string, text: string): void {
+    this.unsent.saveText(chatId, text);
+    const before = this.chips(chatId);
+    const chips = this.#withMentions(before, text).slice(0, LIMITS.attachmentsPerMessage);
+    if (chips.length === before.length && chips.every((chip, index) => chip === before[index])) return;
+    for (const chip of before) if (!chips.includes(chip)) this.#reads.get(chip.id)?.abort.abort();
+    this.#save(chatId, chips);
+    for (const chip of chips) if (!before.includes(chip) && this.#mayReadUnasked(chip, text)) this.#start(chatId, chip, { quiet: true });
+  }
+
+  attach(chatId: string, source: AttachmentSource, content?: { name: string; read: Read }): void {
+    const chips = this.chips(chatId);
+    const existing = content ? undefined : chips.find((chip) => keyOf(chip) === keyOf({ source }));
+    if (existing) return this.#start(chatId, existing, {});
+    if (chips.length >= LIMITS.attachmentsPerMessage) throw new Problem(TOO_MANY);
+    const chip = this.#newChip(source, false, content?.name);
+    this.#save(chatId, [...chips, chip]);
+    this.#start(chatId, chip, {}, content?.read);
+  }
+
+  read(chatId: string, chipId: string): void {
+    const chip = this.chips(chatId).find(({ id }) => id === chipId);
+    if (chip) this.#start(chatId, chip, {});
+  }
+
+  /** Removing a mention's chip takes the mention out of the text, which is returned. */
+  remove(chatId: string, chipId: string): string {
+    const chips = this.chips(chatId);
+    const removed = chips.find(({ id }) => id === chipId)?.source;
+    let text = this.unsent.text(chatId);
+    for (const { server, uri, start, end } of mentionsIn(text, this.servers).reverse()) {
+      if (removed?.kind === 'resource' && removed.server === server && removed.uri === uri) text = text.slice(0, start) + text.slice(end).replace(/^ /, '');
+    }
+    this.#reads.get(chipId)?.abort.abort();
+    this.unsent.saveText(chatId, text);
+    this.#save(chatId, chips.filter(({ id }) => id !== chipId));
+    return text;
+  }
+
+  /** Moves the draft out of the composer. It stays stored until it is in the conversation, or restored. */
+  take(chatId: string, text: string): Outgoing {
+    const outgoing = this.unsent.moveOut(chatId, text);
+    this.chipsChanged.emit(chatId);
+    return outgoing;
+  }
+
+  restore(outgoing: Outgoing): void {
+    this.unsent.moveBack(outgoing);
+    this.restored.emit(outgoing);
+    this.chipsChanged.emit(outgoing.chatId);
+  }
+
+  /** Everything that a message carries, read. Throws, naming the attachment, if one cannot be. */
+  async resolve(outgoing: Outgoing, signal: AbortSignal): Promise<Attachment[]> {
+    const { chatId, text } = outgoing;
+    const chips = this.#withMentions(outgoing.chips, text);
+    if (chips.length > LIMITS.attachmentsPerMessage) throw new Problem(TOO_MANY);
+    const attachments: Attachment[] = [];
+    outgoing.chips = chips;
+    for (const index of chips.keys()) {
+      const given = outgoing.chips[index] as Chip;
+      const underWay = this.#reads.get(given.id);
+      signal.addEventListener('abort', () => underWay?.abort.abort());
+      let chip = (await underWay?.done) ?? given;
+      if (chip.state !== 'ready') chip = await this.#attempt(chip, () => this.#readSource(chatId, chip, { signal }));
+      signal.throwIfAborted();
+      outgoing.chips[index] = chip;
+      if (chip.state === 'ready') attachments.push(chip.attachment);
+      else if (chip.state === 'failed') throw new Problem(`${chip.name} could not be attached. ${chip.reason}`);
+    }
+    return attachments;
+  }
+
+  #newChip(source: AttachmentSource, mentioned: boolean, name?: string): Chip {
+    const own = source.kind === 'resource' ? source.uri : source.kind === 'file' ? basename(source.path) : '';
+    return { id: randomUUID(), name: name ?? own, source, mentioned, state: 'unread' };
+  }
+
+  #withMentions(chips: Chip[], text: string): Chip[] {
+    const sources = mentionsIn(text, this.servers).map(({ server, uri }) => ({ source: { kind: 'resource' as const, server, uri } }));
+    const wanted = new Map(sources.map((mention) => [keyOf(mention), mention.source]));
+    const kept = chips.filter((chip) => wanted.delete(keyOf(chip)) || !chip.mentioned);
+    return [...kept, ...[...wanted.values()].map((source) => this.#newChip(source, true))];
+  }
+
+  /** A half-typed address is not read, and one that is not listed does not leave the machine before Send. */
+  #mayReadUnasked({ source }: Chip, text: string): boolean {
+    const connection = source.kind === 'resource' ? this.servers.find(source.server) : undefined;
+    if (source.kind !== 'resource' || connection?.status.state !== 'ready') return false;
+    if (connection.catalog.resources.some(({ uri }) => uri === source.uri)) return true;
+    return connection.entry.launch.kind !== 'remote' && !text.endsWith(source.uri);
+  }
+
+  #readSource(chatId: string, chip: Chip, options: OperationOptions): Promise<Attachment> {
+    const { source } = chip;
+    if (source.kind === 'resource') return this.reader.resource(chatId, source.server, source.uri, options);
+    if (source.kind === 'file') return this.reader.file(chatId, source.path);
+    return Promise.reject(new Problem(chip.state === 'failed' ? chip.reason : 'Remove it and attach it again.'));
+  }
+
+  async #attempt({ id, name, source, mentioned }: Chip, read: () => Promise<Attachment>, quiet = false): Promise<Chip> {
+    const chip = { id, name, source, mentioned };
+    try {
+      return { ...chip, state: 'ready', attachment: await read() };
+    } catch (error) {
+      return quiet && error instanceof NotRun ? { ...chip, state: 'unread' } : { ...chip, state: 'failed', reason: messageOf(error) };
+    }
+  }
+
+  #start(chatId: string, chip: Chip, options: OperationOptions, read?: Read): void {
+    this.#reads.get(chip.id)?.abort.abort();
+    const abort = new AbortController();
+    const reading = { ...options, signal: abort.signal };
+    const done = this.#attempt(chip, () => read?.(reading) ?? this.#readSource(chatId, chip, reading), options.quiet).then((result) => {
+      if (this.#reads.get(chip.id)?.abort !== abort) return result;
+      this.#reads.delete(chip.id);
+      this.#replace(chatId, abort.signal.aborted ? { ...chip, state: 'unread' } : result);
+      return result;
+    });
+    this.#reads.set(chip.id, { done, abort });
+    const { id, name, source, mentioned } = chip;
+    this.#replace(chatId, { id, name, source, mentioned, state: 'reading' });
+  }
+
+  #replace(chatId: string, chip: Chip): void {
+    this.unsent.replaceChip(chatId, chip);
+    this.chipsChanged.emit(chatId);
+  }
+
+  #save(chatId: string, chips: Chip[]): void {
+    this.unsent.saveChips(chatId, chips);
+    this.chipsChanged.emit(chatId);
+  }
+}

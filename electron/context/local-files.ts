@@ -1,0 +1,71 @@
+import { stat } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { messageOf } from '#shared/failure';
+import { formatNumber } from '#shared/format';
+import { LIMITS } from '#shared/limits';
+import type { FileSummary } from '#shared/servers';
+import type { Settings } from '../store/settings';
+import { expandHome } from '../store/text';
+
+export interface FileIndex {
+  files: FileSummary[];
+  notes: string[];
+}
+
+const FRESH_MS = 3_000;
+/** A rescan that takes longer than this goes on in the background, and the earlier list is used meanwhile. */
+const RESCAN_WAIT_MS = 30;
+
+async function scan(folders: string[]): Promise<FileIndex> {
+  const { globbyStream } = await import('globby');
+  const files = new Map<string, FileSummary>();
+  const notes: string[] = [];
+  for (const folder of folders) {
+    try {
+      if (!(await stat(folder)).isDirectory()) throw new Error('it is not a folder');
+      const options = { cwd: folder, gitignore: true, dot: true, followSymbolicLinks: false, suppressErrors: true };
+      for await (const relative of globbyStream('**', { ...options, ignore: ['**/.git/**', '**/.git'] })) {
+        if (files.size >= LIMITS.localFiles) {
+          return { files: [...files.values()], notes: [...notes, `Only the first ${formatNumber(LIMITS.localFiles)} files are listed, which is the limit.`] };
+        }
+        const path = join(folder, relative);
+        files.set(path, { kind: 'file', path, name: folders.length > 1 ? `${basename(folder)}/${relative}` : relative });
+      }
+    } catch (error) {
+      notes.push(`${folder} could not be listed: ${messageOf(error).replace(/^\w+: |, stat .*/g, '')}.`);
+    }
+  }
+  return { files: [...files.values()], notes };
+}
+
+/** The files in the person's folders, less those that .gitignore names. */
+export class LocalFiles {
+  #known?: { folders: string; index: FileIndex; staleAt: number };
+  #scanning?: { folders: string; done: Promise<FileIndex> };
+
+  constructor(private readonly settings: Settings) {}
+
+  async index(): Promise<FileIndex> {
+    const paths = this.settings.value.folders.filter(Boolean).map((folder) => resolve(expandHome(folder)));
+    const folders = JSON.stringify(paths);
+    if (paths.length === 0) return { files: [], notes: [] };
+    const known = this.#known?.folders === folders ? this.#known : undefined;
+    if (known && Date.now() < known.staleAt) return known.index;
+    if (this.#scanning?.folders === folders) return known?.index ?? this.#scanning.done;
+
+    const startedAt = Date.now();
+    const done = scan(paths).then((index) => {
+      // A large tree is rescanned less often, so that scanning stays a small share of the time.
+      this.#known = { folders, index, staleAt: Date.now() + Math.max(FRESH_MS, 20 * (Date.now() - startedAt)) };
+      if (this.#scanning?.done === done) this.#scanning = undefined;
+      return index;
+    });
+    this.#scanning = { folders, done };
+    if (!known) return done;
+    return Promise.race([done, new Promise<FileIndex>((settle) => setTimeout(settle, RESCAN_WAIT_MS, known.index))]);
+  }
+
+  async offers(path: string): Promise<boolean> {
+    return (await this.index()).files.some((file) => file.path === path);
+  }
+}

@@ -1,0 +1,50 @@
+import type { PromptExpansion, PromptMessage } from '#shared/chat';
+import type { Block } from '#shared/content';
+import { messageOf, Problem } from '#shared/failure';
+import { asArray, asObject } from '#shared/json';
+import type { ContentConverter, Piece } from '../model/content';
+import { blockTokens, sum } from '../model/tokens';
+import type { Servers } from '../servers/servers';
+import { markAsData } from './attachment';
+
+export interface PromptRequest {
+  server: string;
+  name: string;
+  arguments: Record<string, string>;
+}
+
+/** Gets a prompt's messages from its server, and makes them fit to enter a conversation. */
+export class PromptExpander {
+  constructor(
+    private readonly servers: Servers,
+    private readonly converter: ContentConverter,
+  ) {}
+
+  async expand(chatId: string, request: PromptRequest, signal: AbortSignal): Promise<PromptExpansion> {
+    const { server, name } = request;
+    const result = await this.servers
+      .get(server)
+      .session.getPrompt(name, request.arguments, { chatId, signal })
+      .catch((error: unknown) => {
+        signal.throwIfAborted();
+        throw new Problem(`The prompt ${name} failed. ${messageOf(error)}`);
+      });
+
+    const messages: PromptMessage[] = [];
+    for (const raw of asArray(result.messages)) {
+      const { role, content } = asObject(raw);
+      const pieces: Piece[] = [];
+      for (const block of [content ?? []].flat()) pieces.push(await this.converter.fromBlock(chatId, server, block));
+      const blocks = await this.#blocksOf(chatId, server, pieces);
+      if (blocks.length > 0) messages.push({ role: role === 'assistant' ? role : 'user', parts: pieces.map(({ part }) => part), blocks });
+    }
+    if (messages.length === 0) throw new Problem(`The prompt ${name} has no content.`);
+    return { kind: 'prompt', ...request, messages, tokens: sum(messages.map(({ blocks }) => blockTokens(blocks))) };
+  }
+
+  /** The prompt's own words are what the person picked. A resource inside it is still data. */
+  #blocksOf(chatId: string, server: string, pieces: Piece[]): Promise<Block[]> {
+    const isResource = ({ part }: Piece): boolean => part.kind !== 'link' && 'uri' in part && part.uri !== undefined;
+    return this.converter.toBlocks(chatId, pieces.flatMap((piece) => (isResource(piece) ? markAsData(piece, { server }) : [piece.forClaude])));
+  }
+}

@@ -1,0 +1,80 @@
+import { stat } from 'node:fs/promises';
+import fuzzysort, { type SnapshotKeys } from 'fuzzysort';
+import type { FileSummary, ResourceSummary, Suggestion, Suggestions } from '#shared/servers';
+import type { Servers } from '../servers/servers';
+import type { LocalFiles } from './local-files';
+
+type Target = ResourceSummary | FileSummary;
+
+const SHOWN = 50;
+const THRESHOLD = 0.2;
+
+/** A server's own interface is not something to attach. */
+function isAttachable(target: Target): boolean {
+  return target.kind === 'file' || !(target.uri.startsWith('ui://') || target.mimeType?.includes('profile=mcp-app'));
+}
+
+const addressOf = (target: Target): string | undefined => (target.kind === 'file' ? undefined : `${target.server}:${target.uri}`);
+
+async function withSize(suggestion: Suggestion): Promise<Suggestion> {
+  const { target } = suggestion;
+  if (target.kind !== 'file') return suggestion;
+  const stats = await stat(target.path).catch(() => undefined);
+  return { ...suggestion, target: { ...target, size: stats?.size } };
+}
+
+/** One fuzzy search over local files and every server's resources and templates. */
+export class Suggester {
+  /** A list is replaced whole when it changes, so its index lives exactly as long as it does. */
+  readonly #indexes = new WeakMap<Target[], { targets: Target[]; snapshot?: SnapshotKeys<Target> }>();
+
+  constructor(
+    private readonly servers: Servers,
+    private readonly localFiles: LocalFiles,
+  ) {}
+
+  async suggest({ query, server, files }: { query: string; server?: string; files: boolean }): Promise<Suggestions> {
+    const local = files ? await this.localFiles.index() : { files: [], notes: [] };
+    const connections = this.servers.ready.filter(({ name }) => server === undefined || name === server);
+    const lists: Target[][] = [...connections.flatMap(({ catalog }) => [catalog.resources, catalog.templates]), local.files];
+    const notes = connections.flatMap(({ name, catalog: { notes: all } }) =>
+      [...(all.resources ?? []), ...(all.templates ?? [])].map((note) => `${name}: ${note}`),
+    );
+    const search = query.trim().slice(0, 200);
+    const { items, total } = search ? this.#search(search, lists) : this.#browse(lists);
+    return { items: await Promise.all(items.map(withSize)), total, notes: [...notes, ...local.notes] };
+  }
+
+  #index(list: Target[]): { targets: Target[]; snapshot?: SnapshotKeys<Target> } {
+    const index = this.#indexes.get(list) ?? { targets: list.filter(isAttachable) };
+    this.#indexes.set(list, index);
+    return index;
+  }
+
+  /** With nothing typed, each list gets a share, so that a long one does not hide the others. */
+  #browse(lists: Target[][]): Pick<Suggestions, 'items' | 'total'> {
+    const filled = lists.map((list) => this.#index(list).targets).filter(({ length }) => length > 0);
+    const share = Math.ceil((2 * SHOWN) / Math.max(1, filled.length));
+    return {
+      items: filled.flatMap((targets) => targets.slice(0, share)).map((target) => ({ target, label: target.name, matches: [] })),
+      total: filled.reduce((total, { length }) => total + length, 0),
+    };
+  }
+
+  #search(query: string, lists: Target[][]): Pick<Suggestions, 'items' | 'total'> {
+    const found = lists.map((list) => {
+      const index = this.#index(list);
+      index.snapshot ??= fuzzysort.snapshot(index.targets, { keys: ['name', addressOf] });
+      return fuzzysort.go(query, index.snapshot, { limit: SHOWN, threshold: THRESHOLD });
+    });
+    const items = found
+      .flat()
+      .sort((a, b) => b.score - a.score)
+      .slice(0, SHOWN)
+      .map(({ obj: target, 0: byName, 1: byAddress }): Suggestion => {
+        const best = byAddress && byAddress.score > 0 && !(byName && byName.score > 0) ? byAddress : byName;
+        return { target, label: best?.target || target.name, matches: [...(best?.indexes ?? [])] };
+      });
+    return { items, total: found.reduce((total, results) => total + results.total, 0) };
+  }
+}

@@ -1,0 +1,156 @@
+import { existsSync } from 'node:fs';
+import { type BrowserWindow, shell } from 'electron';
+import type { Handlers } from '#shared/contract';
+import { Problem } from '#shared/failure';
+import { asObject } from '#shared/json';
+import type { Core } from '../chat/core';
+import { exportChat } from '../chat/export';
+import { parseCount } from '../store/settings';
+import { ruleWarning } from '../tools/rules';
+import { FileDialogs } from './files';
+import { keychain } from './keychain';
+import type { Mirror } from './mirror';
+import { openLink } from './security';
+
+/** The handlers whose names start with one of `Area`. */
+type Section<Area extends string> = Pick<Handlers, Extract<keyof Handlers, `${Area}.${string}`>>;
+
+function appHandlers({ account, models, settings, servers }: Core, mirror: Mirror): Section<'app' | 'account' | 'models'> {
+  return {
+    'app.sync': () => {
+      mirror.sync();
+      // After the page has its state, so that loading the SDK does not hold up the first paint.
+      setTimeout(() => void models.loaded(), 100);
+    },
+    'app.finishWelcome': () => mirror.finishWelcome(),
+    'app.openLink': ({ url }) => openLink(url),
+    'app.openFile': async ({ file }) => {
+      const [json, firstKey] = file === 'mcp.json' ? [servers.file, 'mcpServers'] : [settings, 'permissions'];
+      if (!existsSync(json.path)) json.set([firstKey], {});
+      const error = await shell.openPath(json.path);
+      if (error) throw new Problem(`${json.path} could not be opened: ${error}`);
+    },
+    'account.hasKeychain': () => keychain.isAvailable(),
+    'account.save': async ({ address, key, storage, verify }) => {
+      if (verify) await models.verify(account.preview(address, key));
+      account.save(address, key, storage);
+      mirror.finishWelcome();
+    },
+    'account.remove': ({ what }) => account.remove(what),
+    'models.refresh': () => models.refresh(),
+  };
+}
+
+function settingsHandlers({ settings, consent }: Core, dialogs: FileDialogs): Section<'settings'> {
+  return {
+    'settings.addFolder': async () => {
+      for (const folder of await dialogs.pickFolders()) settings.addTo(['folders'], folder);
+    },
+    'settings.removeFolder': ({ path }) => settings.removeFrom(['folders'], path),
+    'settings.setDefaultMode': ({ mode }) => settings.set(['permissions', 'defaultMode'], mode),
+    'settings.setOutputTokens': ({ tokens }) => {
+      if (tokens.trim() && !parseCount(tokens)) throw new Problem('Enter a whole number above zero, such as 25000.');
+      settings.set(['maxMcpOutputTokens'], parseCount(tokens));
+    },
+    'settings.addRule': ({ list, rule }) => {
+      const warning = ruleWarning(rule.trim(), list === 'allow');
+      if (warning) throw new Problem(warning.replace('Skipped', 'Not added'));
+      settings.addTo(['permissions', list], rule.trim());
+    },
+    'settings.removeRule': ({ list, rule }) => settings.removeFrom(['permissions', list], rule),
+    'settings.trust': ({ servers, trusted }) => servers.forEach((server) => consent.trust(server, trusted)),
+  };
+}
+
+function chatHandlers(core: Core, mirror: Mirror, dialogs: FileDialogs): Section<'chats' | 'chat' | 'call'> {
+  const { store, conversation, settings, toolbox, consent, runner } = core;
+  return {
+    'chats.new': () => mirror.open(store.chats.blank()),
+    'chats.open': ({ chatId }) => mirror.open(chatId),
+    'chat.earlier': ({ chatId, before }) => mirror.earlier(chatId, before),
+    'chat.send': ({ chatId, text }) => conversation.send(chatId, text),
+    'chat.runPrompt': ({ chatId, ...prompt }) => conversation.runPrompt(chatId, prompt),
+    'chat.runTool': ({ chatId, server, tool, arguments: args }) => conversation.runTool(chatId, server, tool, args),
+    'chat.resume': ({ chatId }) => conversation.resume(chatId),
+    'chat.compact': ({ chatId }) => conversation.compact(chatId),
+    'chat.stop': ({ chatId }) => conversation.jobs.stop(chatId),
+    'chat.setModel': ({ chatId, model }) => {
+      store.chats.setOptions(chatId, { model });
+      if (!settings.problem) settings.set(['model'], model);
+    },
+    'chat.setMode': ({ chatId, mode }) => store.chats.setOptions(chatId, { mode }),
+    'chat.switchTool': ({ chatId, server, tool, on }) => toolbox.switch(chatId, server, tool, on),
+    'chat.revokeServer': ({ chatId, server }) => consent.allowForChat(chatId, server, false),
+    'chat.export': ({ chatId, format }) => {
+      const name = `${store.chats.get(chatId).title.replace(/[/\\]/g, ' ') || 'Chat'}.${format}`;
+      return dialogs.save(name, () => exportChat(store, chatId, format));
+    },
+    'call.cancel': ({ callId }) => runner.cancel(callId),
+  };
+}
+
+function contextHandlers(core: Core, dialogs: FileDialogs): Section<'draft' | 'attachment' | 'resources' | 'blob'> {
+  const { store, drafts, reader, localFiles, suggester, live, outcomes } = core;
+  return {
+    'draft.save': ({ chatId, text }) => drafts.saveText(chatId, text),
+    'draft.attachResource': ({ chatId, server, uri }) => drafts.attach(chatId, { kind: 'resource', server, uri }),
+    'draft.attachFile': async ({ chatId, path }) => {
+      if (!(await localFiles.offers(path))) throw new Problem('That file is not in one of your folders.');
+      drafts.attach(chatId, { kind: 'file', path });
+    },
+    'draft.attachUpload': ({ chatId, name, bytes }) =>
+      drafts.attach(chatId, { kind: 'upload' }, { name, read: () => reader.bytes(chatId, name, bytes, { kind: 'upload' }) }),
+    'draft.attachResult': ({ chatId, callId }) => {
+      const { outcome, server = '', tool = '' } = store.calls.get(chatId, callId) ?? {};
+      if (!outcome?.raw) throw new Problem('That call has no result to attach.');
+      const result = asObject(JSON.parse(store.blobs.text(outcome.raw)));
+      const source = { kind: 'result' as const, server };
+      drafts.attach(chatId, source, { name: tool, read: async () => reader.fromPieces(chatId, tool, source, await outcomes.piecesOf(chatId, server, result)) });
+    },
+    'draft.pickFiles': async ({ chatId }) => {
+      for (const path of await dialogs.pickFiles()) drafts.attach(chatId, { kind: 'file', path });
+    },
+    'draft.read': ({ chatId, chipId }) => drafts.read(chatId, chipId),
+    'draft.remove': ({ chatId, chipId }) => drafts.remove(chatId, chipId),
+    'attachment.difference': ({ chatId, attachmentId }) => live.difference(chatId, attachmentId),
+    'resources.suggest': (search) => suggester.suggest(search),
+    'resources.preview': ({ chatId, server, uri }) => reader.resource(chatId, server, uri, { quiet: true }),
+    'resources.save': async ({ chatId, server, uri }) => {
+      for (const part of (await reader.resource(chatId, server, uri)).parts) await dialogs.savePart(part, uri);
+    },
+    'blob.text': ({ blob }) => store.blobs.text(blob),
+    'blob.save': ({ blob, name, mimeType }) => dialogs.saveBlob(blob, name, mimeType),
+  };
+}
+
+function serverHandlers({ servers, editor, questions, toolbox }: Core, dialogs: FileDialogs): Section<'servers' | 'question'> {
+  return {
+    'servers.add': ({ form }) => editor.add(form),
+    'servers.addSample': () => editor.addSample(),
+    'servers.remove': ({ server }) => editor.remove(server),
+    'servers.restart': ({ server }) => servers.get(server).start(),
+    'servers.switch': ({ server, on }) => editor.switch(server, on),
+    'servers.silence': ({ server, silenced }) => questions.silence(server, silenced),
+    'servers.shareFolder': async ({ server }) => {
+      for (const folder of await dialogs.pickFolders()) editor.shareFolder(server, folder, true);
+    },
+    'servers.unshareFolder': ({ server, path }) => editor.shareFolder(server, path, false),
+    'servers.log': ({ server }) => servers.get(server).log.lines,
+    'servers.tools': () => toolbox.summaries,
+    'servers.complete': ({ server, ref, name, values }) => servers.get(server).session.complete(ref, name, values),
+    'question.answer': ({ id, answer }) => questions.answer(id, answer),
+    'question.saveDraft': ({ id, draft }) => questions.saveDraft(id, draft),
+    'question.openBrowser': ({ id }) => questions.openBrowser(id, openLink),
+  };
+}
+
+export function createHandlers(core: Core, mirror: Mirror, window: BrowserWindow): Handlers {
+  const dialogs = new FileDialogs(window, core.store.blobs);
+  return {
+    ...appHandlers(core, mirror),
+    ...settingsHandlers(core, dialogs),
+    ...chatHandlers(core, mirror, dialogs),
+    ...contextHandlers(core, dialogs),
+    ...serverHandlers(core, dialogs),
+  };
+}

@@ -1,0 +1,54 @@
+import { readFile } from 'node:fs/promises';
+import { join, sep } from 'node:path';
+import { app, net, protocol } from 'electron';
+import mime from 'mime';
+import type { Blobs } from '../store/blobs';
+
+export const APP_ORIGIN = 'trefoil://app';
+
+/** Set by `npm run dev`. A packaged app never loads code from anywhere but itself. */
+export const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
+
+const POLICY = [
+  "default-src 'none'",
+  // Live reload needs inline code and its socket.
+  `script-src 'self'${devServer ? " 'unsafe-inline'" : ''}`,
+  `style-src 'self'${devServer ? " 'unsafe-inline'" : ''}`,
+  `connect-src ${devServer?.replace(/^http/, 'ws') ?? "'none'"}`,
+  "img-src 'self'",
+  "media-src 'self'",
+  "font-src 'self'",
+  "worker-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+export function registerScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: 'trefoil', privileges: { standard: true, secure: true, stream: true, codeCache: true } }]);
+}
+
+function respond(body: BodyInit | null, type: string, policy: string): Response {
+  return new Response(body, { headers: { 'content-type': type, 'content-security-policy': policy, 'x-content-type-options': 'nosniff' } });
+}
+
+async function serve({ host, pathname, search, searchParams }: URL, blobs: Blobs): Promise<Response> {
+  if (host !== 'app') throw new Error('Unknown host');
+  if (pathname.startsWith('/blob/')) {
+    // A server's content is only ever served as an image or a sound, so it can never be run as our script.
+    const type = /^(image|audio)\/[\w.+-]+$/.exec(searchParams.get('type') ?? '')?.[0] ?? 'application/octet-stream';
+    return respond(await readFile(blobs.path(pathname.slice('/blob/'.length))), type, "default-src 'none'; style-src 'unsafe-inline'; sandbox");
+  }
+  if (devServer) {
+    const response = await net.fetch(`${devServer}${pathname}${search}`);
+    return respond(response.body, response.headers.get('content-type') ?? '', POLICY);
+  }
+  const root = join(app.getAppPath(), 'out', 'renderer');
+  const path = join(root, pathname === '/' ? 'index.html' : decodeURIComponent(pathname));
+  if (!path.startsWith(root + sep)) throw new Error('Outside the app');
+  return respond(await readFile(path), mime.getType(path) ?? 'application/octet-stream', POLICY);
+}
+
+export function servePages(blobs: Blobs): void {
+  protocol.handle('trefoil', ({ url }) => serve(new URL(url), blobs).catch(() => new Response(null, { status: 404 })));
+}

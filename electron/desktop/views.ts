@@ -1,0 +1,47 @@
+import type { OpenChat } from '#shared/chat';
+import type { ServerSummary, ServersView } from '#shared/servers';
+import { RULE_LISTS, type SettingsView } from '#shared/settings';
+import type { Core } from '../chat/core';
+import { modelOf } from '../chat/services';
+import { describeLaunch } from '../servers/identity';
+import { ruleWarning } from '../tools/rules';
+
+export function settingsView({ settings, consent, servers }: Core): SettingsView {
+  const { folders, permissions } = settings.value;
+  return {
+    folders,
+    defaultMode: permissions.defaultMode,
+    rules: RULE_LISTS.flatMap((list) => [...new Set(permissions[list])].map((rule) => ({ list, rule, warning: ruleWarning(rule, list === 'allow') }))),
+    trustedServers: [...new Set(permissions.trustedServers)].map((name) => ({ name, lapsed: servers.names.includes(name) && !consent.isTrusted(name) })),
+    outputTokens: { value: settings.outputTokens, fromEnvironment: settings.variable('MAX_MCP_OUTPUT_TOKENS') !== undefined },
+    problems: settings.problems,
+  };
+}
+
+export function serversView({ servers, toolbox, questions }: Core): ServersView {
+  const summaries = servers.all.map(
+    ({ name, entry, status, catalog, log }): ServerSummary => ({
+      name,
+      launch: log.mask(describeLaunch(entry.launch)),
+      status,
+      counts: { tools: catalog.tools.length, resources: catalog.resources.length + catalog.templates.length, prompts: catalog.prompts.length },
+      notes: [...Object.values(catalog.notes).flat(), ...toolbox.faults(name)],
+      roots: entry.roots,
+      silenced: questions.isSilenced(name),
+    }),
+  );
+  return { servers: summaries, prompts: servers.ready.flatMap(({ catalog }) => catalog.prompts), problem: servers.file.problem };
+}
+
+export function chatView(core: Core, id: string): OpenChat {
+  const { store, consent, drafts, live } = core;
+  return {
+    id,
+    title: store.chats.get(id).title,
+    model: modelOf(core, id),
+    mode: consent.modeOf(id),
+    chips: drafts.chips(id),
+    changed: live.staleIds,
+    allowedServers: consent.allowedServers(id),
+  };
+}

@@ -1,0 +1,41 @@
+import { app } from 'electron';
+import { createCore } from './chat/core';
+import { createHandlers } from './desktop/handlers';
+import { useDataFolder } from './desktop/home';
+import { ImageFitter } from './desktop/images';
+import { bindRequests, sendEvents } from './desktop/ipc';
+import { keychain } from './desktop/keychain';
+import { closeBeforeQuit, reportFatal, startLog } from './desktop/lifecycle';
+import { setMenu } from './desktop/menu';
+import { Mirror } from './desktop/mirror';
+import { systemFetch } from './desktop/network';
+import { notifyInBackground } from './desktop/notifications';
+import { registerScheme, servePages } from './desktop/pages';
+import { lockDown } from './desktop/security';
+import { bringForward, createWindow, loadPage } from './desktop/window';
+
+function start(home: string): void {
+  const core = createCore({ home, env: process.env, fetch: systemFetch, keychain, fitImage: new ImageFitter().fit });
+  closeBeforeQuit(core.close);
+  lockDown();
+  servePages(core.store.blobs);
+
+  const window = createWindow();
+  const mirror = new Mirror(core, (events) => sendEvents(window, events));
+  bindRequests(window, createHandlers(core, mirror, window));
+  setMenu((command) => mirror.send({ name: 'command', payload: command }));
+  notifyInBackground(core, mirror, window);
+  app.on('second-instance', () => bringForward(window));
+
+  loadPage(window);
+  core.servers.start();
+}
+
+const home = useDataFolder();
+if (app.requestSingleInstanceLock()) {
+  startLog(home);
+  registerScheme();
+  app.whenReady().then(() => start(home)).catch(reportFatal);
+} else {
+  app.quit();
+}

@@ -1,0 +1,84 @@
+import type { Call } from '#shared/calls';
+import { Problem } from '#shared/failure';
+import { asObject, type JsonObject } from '#shared/json';
+import { NotRun } from '../servers/operation';
+import type { Servers } from '../servers/servers';
+import { type BuiltInTools, READ_LINK, READ_OUTPUT } from './built-in';
+import type { ToolRunner } from './runner';
+import { restoreNames } from './schema/adapt';
+import type { FindTarget, Target } from './target';
+import type { Toolbox } from './toolbox';
+
+/** Works out what a call is aimed at, and in what order a reply's calls run. */
+export class Dispatch {
+  constructor(
+    private readonly toolbox: Toolbox,
+    private readonly builtIn: BuiltInTools,
+    private readonly servers: Servers,
+    private readonly runner: ToolRunner,
+  ) {}
+
+  /** The real names behind what the model wrote. */
+  translate(chatId: string, alias: string, input: unknown): Pick<Call, 'server' | 'tool' | 'arguments'> {
+    const args = asObject(input);
+    const tool = this.toolbox.all.find((one) => one.alias === alias);
+    if (!tool) return { server: alias === READ_LINK.name ? this.#linkServer(chatId, args) : undefined, tool: alias, arguments: args };
+    return { server: tool.server, tool: tool.definition.name, arguments: 'schema' in tool ? restoreNames(args, tool.schema.renamed) : args };
+  }
+
+  /** Neighbouring read-only calls run together. Any other waits for those before it, and holds up those after. */
+  async runAll(calls: { call: Call; alias?: string }[], signal: AbortSignal): Promise<void> {
+    let together: Promise<Call>[] = [];
+    for (const { call, alias } of calls) {
+      const find = this.#finder(call, alias);
+      if (this.#isReadOnly(find)) {
+        together.push(this.runner.run(call, find, signal));
+        continue;
+      }
+      await Promise.all(together);
+      together = [];
+      await this.runner.run(call, find, signal);
+    }
+    await Promise.all(together);
+  }
+
+  #isReadOnly(find: FindTarget): boolean {
+    try {
+      const { readOnly, destructive } = find().definition.labels;
+      return readOnly === true && destructive !== true;
+    } catch {
+      return false;
+    }
+  }
+
+  #linkServer(chatId: string, args: JsonObject): string | undefined {
+    try {
+      return this.builtIn.readLink(chatId, args).server;
+    } catch {
+      return undefined;
+    }
+  }
+
+  #finder(call: Call, alias?: string): FindTarget {
+    return () => {
+      const { chatId } = call;
+      if (alias === READ_OUTPUT.name) return this.builtIn.readOutput(chatId);
+      const target = alias === READ_LINK.name ? this.builtIn.readLink(chatId, call.arguments) : this.#serverTool(call);
+      if (call.origin === 'model' && !this.toolbox.switchesOf(chatId)(target.server ?? '', target.definition.name)) {
+        throw new NotRun('The user has switched this tool off for this chat.');
+      }
+      return target;
+    };
+  }
+
+  #serverTool({ server, tool: name, origin }: Call): Target {
+    if (server === undefined) throw new Problem(`There is no tool called ${name}. Its server may have disconnected, or withdrawn it.`);
+    const { session } = this.servers.get(server);
+    const tool = this.toolbox.all.find((one) => one.server === server && one.definition.name === name);
+    if (!tool) throw new NotRun(`${server} no longer offers the tool ${name}.`);
+    if ('problem' in tool && origin === 'model') throw new NotRun(tool.problem);
+    const { definition } = tool;
+    const renamed = 'schema' in tool && origin === 'model' ? tool.schema.renamed : undefined;
+    return { server, definition, renamed, run: (args, options) => session.callTool(definition, args, options) };
+  }
+}

@@ -1,0 +1,40 @@
+import type { Approver } from '#shared/calls';
+import type { ToolLabels } from '#shared/servers';
+import type { PermissionMode } from '#shared/settings';
+
+/** Everything that bears on one call. A rule is present when it matches. */
+export interface Facts {
+  denyRule?: string;
+  askRule?: string;
+  allowRule?: string;
+  requiresInteraction: boolean;
+  allowedForChat: boolean;
+  mode: PermissionMode;
+  labels: ToolLabels;
+  trusted: boolean;
+}
+
+export type Decision =
+  | { verdict: 'run' | 'deny'; approver: Approver }
+  /** With `everyTime`, no lasting allowance would have any effect, and it says why. */
+  | { verdict: 'ask'; everyTime?: string };
+
+function modeRuns({ mode, labels, trusted }: Facts): boolean {
+  if (mode === 'bypassPermissions') return true;
+  if (labels.destructive === true) return false;
+  return mode === 'auto' || (mode === 'acceptEdits' && trusted && (labels.readOnly === true || labels.destructive === false));
+}
+
+/** The first line that applies wins. */
+export function decide(facts: Facts): Decision {
+  const byMode: Approver = { by: 'mode', mode: facts.mode };
+  const ask = (everyTime?: string): Decision =>
+    facts.mode === 'dontAsk' ? { verdict: 'deny', approver: byMode } : { verdict: 'ask', everyTime };
+
+  if (facts.denyRule) return { verdict: 'deny', approver: { by: 'rule', rule: facts.denyRule } };
+  if (facts.requiresInteraction) return ask('The server requires your consent for every call of this tool.');
+  if (facts.askRule) return ask(`Your rule ${facts.askRule} asks every time.`);
+  if (facts.allowRule) return { verdict: 'run', approver: { by: 'rule', rule: facts.allowRule } };
+  if (facts.allowedForChat) return { verdict: 'run', approver: { by: 'chat' } };
+  return modeRuns(facts) ? { verdict: 'run', approver: byMode } : ask();
+}

@@ -1,0 +1,129 @@
+import { Emitter } from '#shared/emitter';
+import { messageOf } from '#shared/failure';
+import { truncate } from '#shared/format';
+import { asObject, asStrings } from '#shared/json';
+import { LIMITS } from '#shared/limits';
+import type { ToolSummary } from '#shared/servers';
+import { jsonTokens } from '../model/tokens';
+import type { ToolDefinition } from '../servers/catalog';
+import type { Servers } from '../servers/servers';
+import type { Chats } from '../store/chats';
+import type { ApiTool } from '../store/entry';
+import { fingerprint } from '../store/hash';
+import { toolAlias } from './alias';
+import type { Consent } from './consent';
+import { type AdaptedSchema, adaptSchema } from './schema/adapt';
+
+export interface UsableTool {
+  server: string;
+  definition: ToolDefinition;
+  alias: string;
+  api: ApiTool;
+  schema: AdaptedSchema;
+  tokens: number;
+}
+
+export type ServerTool = UsableTool | { server: string; definition: ToolDefinition; alias: string; problem: string };
+
+/** A lone surrogate anywhere would make the whole request invalid JSON to the API. */
+function wellFormed<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value).replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escape) => (escape === '\\\\' ? escape : '\\ufffd'))) as T;
+}
+
+export function prepareTool(server: string, definition: ToolDefinition): ServerTool {
+  const alias = toolAlias(server, definition.name);
+  try {
+    const schema = adaptSchema(definition.inputSchema);
+    const own = truncate(definition.description || definition.title || '', LIMITS.descriptionChars);
+    const realName = alias.endsWith(`__${definition.name}`) ? '' : `(This is the tool ${JSON.stringify(truncate(definition.name, 200))}.)`;
+    const description = [truncate(schema.constraint, LIMITS.descriptionChars), own, realName].filter(Boolean).join('\n\n');
+    const api = wellFormed({ name: alias, description, input_schema: schema.forApi });
+    return { server, definition, alias, api, schema, tokens: jsonTokens(api) };
+  } catch (error) {
+    return { server, definition, alias, problem: `Its input schema cannot be used: ${messageOf(error)}.` };
+  }
+}
+
+/** A tool that exists only for a server's own view is not the model's to call. */
+function isForModel({ meta }: ToolDefinition): boolean {
+  const { visibility } = asObject(meta.ui);
+  return !Array.isArray(visibility) || asStrings(visibility).includes('model');
+}
+
+/** Every connected server's tools, in the form that the model gets them. */
+export class Toolbox {
+  readonly changed = new Emitter();
+  readonly #prepared = new WeakMap<ToolDefinition, ServerTool>();
+  /** Why the API refused a definition, by its fingerprint. A changed definition gets a new chance. */
+  readonly #refused = new Map<string, string>();
+
+  constructor(
+    private readonly servers: Servers,
+    private readonly consent: Consent,
+    private readonly chats: Chats,
+  ) {}
+
+  get all(): ServerTool[] {
+    return this.servers.ready.flatMap(({ name, catalog }) => catalog.tools.filter(isForModel).map((tool) => this.#prepare(name, tool)));
+  }
+
+  /** What Claude may be offered, before a chat's own switches. Sorted, so that connection order cannot change a request. */
+  get available(): UsableTool[] {
+    const usable = this.all.filter((tool): tool is UsableTool => this.#whySetAside(tool) === undefined);
+    return [...new Map(usable.map((tool) => [tool.alias, tool])).values()].sort((a, b) => (a.alias < b.alias ? -1 : 1));
+  }
+
+  get summaries(): ToolSummary[] {
+    return this.all.map((tool) => {
+      const { name, title, description, labels } = tool.definition;
+      const usable = 'api' in tool ? tool : undefined;
+      const inputSchema = usable?.schema.forForm ?? asObject(tool.definition.inputSchema);
+      return { server: tool.server, name, title, description, labels, inputSchema, tokens: usable?.tokens ?? 0, setAside: this.#whySetAside(tool) };
+    });
+  }
+
+  /** For each tool of a server that Claude cannot have, through no choice of the person's, a sentence that says why. */
+  faults(server: string): string[] {
+    return this.all.flatMap((tool) => {
+      const fault = tool.server === server && this.#fault(tool);
+      return fault ? [`The tool ${tool.definition.name} is set aside. ${fault}`] : [];
+    });
+  }
+
+  switchesOf(chatId: string): (server: string, tool?: string) => boolean {
+    const { switchedOff = [] } = this.chats.get(chatId).options;
+    return (server, tool) => !switchedOff.some((off) => off.server === server && (off.tool === undefined || off.tool === tool));
+  }
+
+  switch(chatId: string, server: string, tool: string | undefined, on: boolean): void {
+    const others = this.chats.get(chatId).options.switchedOff?.filter((off) => off.server !== server || off.tool !== tool) ?? [];
+    this.chats.setOptions(chatId, { switchedOff: on ? others : [...others, { server, tool }] });
+  }
+
+  offeredIn(chatId: string): UsableTool[] {
+    const isOn = this.switchesOf(chatId);
+    return this.available.filter(({ server, definition }) => isOn(server, definition.name));
+  }
+
+  refuse(tool: ApiTool, reason: string): void {
+    this.#refused.set(fingerprint(tool), reason);
+    this.changed.emit();
+  }
+
+  #prepare(server: string, definition: ToolDefinition): ServerTool {
+    const tool = this.#prepared.get(definition) ?? prepareTool(server, definition);
+    this.#prepared.set(definition, tool);
+    return tool;
+  }
+
+  #fault(tool: ServerTool): string | undefined {
+    if ('problem' in tool) return tool.problem;
+    const refusal = this.#refused.size > 0 ? this.#refused.get(fingerprint(tool.api)) : undefined;
+    return refusal && `The API refused it: ${refusal}`;
+  }
+
+  #whySetAside(tool: ServerTool): string | undefined {
+    const rule = this.consent.denyRule({ server: tool.server, tool: tool.definition.name });
+    return rule ? `Your rule ${rule} denies it.` : this.#fault(tool);
+  }
+}
