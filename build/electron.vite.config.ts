@@ -10,7 +10,10 @@ export default defineConfig({
     build: {
       externalizeDeps: false,
       // A sandboxed preload script cannot be an ES module.
-      rolldownOptions: { input: 'electron/preload.ts', output: { format: 'cjs', entryFileNames: 'preload.cjs' } },
+      rolldownOptions: {
+        input: 'electron/preload.ts',
+        output: { format: 'cjs', entryFileNames: 'preload.cjs' },
+      },
     },
   },
   renderer: {
@@ -18,7 +21,12 @@ export default defineConfig({
     plugins: [react(), tailwindcss()],
     worker: { format: 'es' },
     // The page has the app's own scheme, so the live-reload client must be told where its server is.
-    server: { host: '127.0.0.1', port: 5273, strictPort: true, hmr: { protocol: 'ws', host: '127.0.0.1', port: 5273 } },
+    server: {
+      host: '127.0.0.1',
+      port: 5273,
+      strictPort: true,
+      hmr: { protocol: 'ws', host: '127.0.0.1', port: 5273 },
+    },
     build: { minify: true, chunkSizeWarningLimit: 1000, rolldownOptions: { input: 'renderer/index.html' } },
   },
 });

@@ -7,9 +7,20 @@ import tseslint from 'typescript-eslint';
 const TESTS = ['**/*.test.ts', 'e2e/**'];
 
 /** Main's folders, highest first. A folder may import only from the rows below its own. */
-const LAYERS = [['desktop'], ['chat'], ['tools', 'context'], ['servers'], ['questions'], ['model'], ['store', 'sample']];
+const LAYERS = [
+  ['desktop'],
+  ['chat'],
+  ['tools', 'context'],
+  ['servers'],
+  ['questions'],
+  ['model'],
+  ['store', 'sample'],
+];
 
-const NO_ELECTRON = { regex: '^electron($|[-/])', message: 'Take what you need from Electron as an argument.' };
+const NO_ELECTRON = {
+  regex: '^electron($|[-/])',
+  message: 'Take what you need from Electron as an argument.',
+};
 const NO_NODE = { regex: '^node:', message: 'This code runs without Node.' };
 
 /**
@@ -17,7 +28,10 @@ const NO_NODE = { regex: '^node:', message: 'This code runs without Node.' };
  * @returns {{regex: string, message: string}}
  */
 function notFrom(folders) {
-  return { regex: `^(\\.\\./)+(${folders.join('|')})/`, message: 'Imports run one way: see docs/architecture.md.' };
+  return {
+    regex: `^(\\.\\./)+(${folders.join('|')})/`,
+    message: 'Imports run one way: see docs/architecture.md.',
+  };
 }
 
 /**
@@ -51,7 +65,10 @@ export default defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
-      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
     },
   },
   {

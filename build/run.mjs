@@ -98,7 +98,13 @@ const commands = {
   test() {
     const electron = prepareElectron();
     check('Format check', 'prettier/bin/prettier.cjs', ['--check', '.']);
-    check('Lint', 'eslint/bin/eslint.js', ['--config', 'build/eslint.config.mjs', '--max-warnings', '0', '.']);
+    check('Lint', 'eslint/bin/eslint.js', [
+      '--config',
+      'build/eslint.config.mjs',
+      '--max-warnings',
+      '0',
+      '.',
+    ]);
     check('Type check', 'typescript/bin/tsc', []);
     unitTests(electron);
     endToEndTests();

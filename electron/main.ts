@@ -15,7 +15,13 @@ import { lockDown } from './desktop/security';
 import { bringForward, createWindow, loadPage } from './desktop/window';
 
 function start(home: string): void {
-  const core = createCore({ home, env: process.env, fetch: systemFetch, keychain, fitImage: new ImageFitter().fit });
+  const core = createCore({
+    home,
+    env: process.env,
+    fetch: systemFetch,
+    keychain,
+    fitImage: new ImageFitter().fit,
+  });
   closeBeforeQuit(core.close);
   lockDown();
   servePages(core.store.blobs);
@@ -35,7 +41,10 @@ const home = useDataFolder();
 if (app.requestSingleInstanceLock()) {
   startLog(home);
   registerScheme();
-  app.whenReady().then(() => start(home)).catch(reportFatal);
+  app
+    .whenReady()
+    .then(() => start(home))
+    .catch(reportFatal);
 } else {
   app.quit();
 }

@@ -24,9 +24,12 @@ export function checkAddress(address: string): CheckedAddress {
     url.protocol !== 'https:' && insecure,
     url.hostname.includes('xn--') &&
       'This address has international characters (shown as Punycode, “xn--”), which can make a look-alike of another site.',
-    Boolean(url.username || url.password) && `What stands before the @ is not the site. This address leads to ${domain}.`,
+    Boolean(url.username || url.password) &&
+      `What stands before the @ is not the site. This address leads to ${domain}.`,
     disguise !== undefined && `This looks like ${disguise}, but it belongs to ${domain}.`,
-    host.isIp === true && !isLoopback(url) && 'This is a bare IP address, which says nothing about who runs it.',
+    host.isIp === true &&
+      !isLoopback(url) &&
+      'This is a bare IP address, which says nothing about who runs it.',
   ];
   return {
     pieces: [url.href.slice(0, start), domain, url.href.slice(start + domain.length)],

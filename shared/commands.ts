@@ -44,12 +44,16 @@ export function parseCommand(message: string, prompts: PromptSummary[], servers:
   const rest = text.slice(word.length).trimStart();
   if (isBuiltIn(name)) return { kind: 'built-in', name, rest };
 
-  const qualified = prompts.filter((prompt) => promptCommand(prompt) === word || shortPromptCommand(prompt) === word);
-  const candidates = qualified.length > 0 ? qualified : prompts.filter((prompt) => underscored(prompt.name) === name);
+  const qualified = prompts.filter(
+    (prompt) => promptCommand(prompt) === word || shortPromptCommand(prompt) === word,
+  );
+  const candidates =
+    qualified.length > 0 ? qualified : prompts.filter((prompt) => underscored(prompt.name) === name);
   const [prompt] = candidates;
   if (candidates.length > 1) return { kind: 'ambiguous', name: word, candidates };
   if (prompt) return { kind: 'prompt', prompt, rest };
-  const meantAPrompt = name.startsWith('mcp__') || servers.some((server) => name.startsWith(`${underscored(server)}:`));
+  const meantAPrompt =
+    name.startsWith('mcp__') || servers.some((server) => name.startsWith(`${underscored(server)}:`));
   return meantAPrompt ? { kind: 'unknown', name: word } : { kind: 'text' };
 }
 
@@ -79,7 +83,10 @@ function splitWords(text: string, most: number): Word[] {
     if (closing) closing.lastIndex = start + 1;
     const end = closing?.exec(text)?.index;
     if (end !== undefined) plain.lastIndex = end + 1;
-    words.push({ start, value: end === undefined ? match[0] : text.slice(start + 1, end).replaceAll('\\"', '"') });
+    words.push({
+      start,
+      value: end === undefined ? match[0] : text.slice(start + 1, end).replaceAll('\\"', '"'),
+    });
   }
   return words;
 }
@@ -96,14 +103,21 @@ export function parseArguments(text: string, expected: PromptArgument[]): Record
   return Object.fromEntries(entries.filter(([, value]) => value !== ''));
 }
 
-export function missingArguments(expected: PromptArgument[], given: Record<string, string>): PromptArgument[] {
-  return expected.filter(({ name, required }) => required && !(Object.hasOwn(given, name) && given[name]?.trim()));
+export function missingArguments(
+  expected: PromptArgument[],
+  given: Record<string, string>,
+): PromptArgument[] {
+  return expected.filter(
+    ({ name, required }) => required && !(Object.hasOwn(given, name) && given[name]?.trim()),
+  );
 }
 
 /** The position of the argument that typing at the end of `text` goes into. */
 export function argumentAtEnd(text: string, expected: PromptArgument[]): number {
   const words = splitWords(text, expected.length + 1);
-  const unclosed = words.findIndex(({ start, value }) => /^["“„«]/.test(value) && text.startsWith(value, start));
+  const unclosed = words.findIndex(
+    ({ start, value }) => /^["“„«]/.test(value) && text.startsWith(value, start),
+  );
   const typing = unclosed >= 0 ? unclosed : words.length - (/\S$/.test(text) ? 1 : 0);
   return Math.min(typing, expected.length - 1);
 }

@@ -43,7 +43,8 @@ export type MediaBlock =
   | { type: 'pdf'; blob: BlobId; title: string; pages: number; tokens: number };
 
 /** Content as Claude gets it, already in a form that the API accepts. */
-export type Block = { type: 'text'; text: string } | { type: 'stored-text'; blob: BlobId; tokens: number } | MediaBlock;
+export type Block =
+  { type: 'text'; text: string } | { type: 'stored-text'; blob: BlobId; tokens: number } | MediaBlock;
 
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
 export type ImageType = (typeof IMAGE_TYPES)[number];

@@ -149,7 +149,9 @@ export type Result<Name extends RequestName> =
   (typeof requests)[Name] extends Request<z.ZodType, infer Value> ? Value : never;
 export type Response<Value> = { ok: true; value: Value } | { ok: false; failure: Failure };
 
-export type Handlers = { [Name in RequestName]: (input: Input<Name>) => Result<Name> | Promise<Result<Name>> };
+export type Handlers = {
+  [Name in RequestName]: (input: Input<Name>) => Result<Name> | Promise<Result<Name>>;
+};
 export type Event = { [Name in keyof Events]: { name: Name; payload: Events[Name] } }[keyof Events];
 
 export interface Bridge {

@@ -16,7 +16,10 @@ export function difference(before: string, after: string): DiffLine[] {
   ];
   const lines = changes.flatMap(({ value, added, removed }, index): DiffLine[] => {
     const change = added ? 'added' : removed ? 'removed' : 'same';
-    const all = value.replace(/\n$/, '').split('\n').map((text): DiffLine => ({ change, text: truncate(text, LINE_CHARS) }));
+    const all = value
+      .replace(/\n$/, '')
+      .split('\n')
+      .map((text): DiffLine => ({ change, text: truncate(text, LINE_CHARS) }));
     const head = index === 0 ? 0 : CONTEXT_LINES;
     const tail = index === changes.length - 1 ? 0 : CONTEXT_LINES;
     const hidden = all.length - head - tail;
@@ -24,5 +27,8 @@ export function difference(before: string, after: string): DiffLine[] {
     return all.toSpliced(head, hidden, { change: 'gap', text: count(hidden, 'unchanged line') });
   });
   if (lines.length <= MOST_LINES) return lines;
-  return [...lines.slice(0, MOST_LINES), { change: 'gap', text: count(lines.length - MOST_LINES, 'more line') }];
+  return [
+    ...lines.slice(0, MOST_LINES),
+    { change: 'gap', text: count(lines.length - MOST_LINES, 'more line') },
+  ];
 }

@@ -27,5 +27,7 @@ export function toFailure(error: unknown): Failure {
 /** The system error code, such as ENOENT, wherever it is in a chain of causes. */
 export function systemCodeOf(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
-  return systemCodeOf(error.cause) ?? ('code' in error && typeof error.code === 'string' ? error.code : undefined);
+  return (
+    systemCodeOf(error.cause) ?? ('code' in error && typeof error.code === 'string' ? error.code : undefined)
+  );
 }

@@ -10,7 +10,10 @@ type Reading = { value: unknown } | { error: string } | undefined;
 export type PatternTest = (pattern: string, text: string) => boolean;
 
 const FORMATS = new Map<string | undefined, [z.ZodType, string]>([
-  ['email', [z.email({ pattern: z.regexes.unicodeEmail }), 'Enter an e-mail address, such as name@example.com.']],
+  [
+    'email',
+    [z.email({ pattern: z.regexes.unicodeEmail }), 'Enter an e-mail address, such as name@example.com.'],
+  ],
   ['uri', [z.url(), 'Enter a full address, such as https://example.com.']],
   ['date', [z.iso.date(), 'Enter a date, such as 2026-12-31.']],
   ['date-time', [z.iso.datetime({ offset: true }), 'Enter a date and a time.']],
@@ -35,7 +38,11 @@ function readText(field: FieldOf<'text'>, typed: string, matches?: PatternTest):
   const format = FORMATS.get(field.format);
   let text = format ? typed.trim() : typed;
   // A date-time control gives local time with no zone.
-  if (field.format === 'date-time' && /^\d{4}-\d\d-\d\dT[\d:.]+$/.test(text) && !Number.isNaN(Date.parse(text))) {
+  if (
+    field.format === 'date-time' &&
+    /^\d{4}-\d\d-\d\dT[\d:.]+$/.test(text) &&
+    !Number.isNaN(Date.parse(text))
+  ) {
     text = new Date(text).toISOString();
   }
   if (format && !format[0].safeParse(text).success) return { error: format[1] };
@@ -50,7 +57,8 @@ function readNumber(field: FieldOf<'number'>, typed: string): Reading {
   const text = typed.normalize('NFKC').trim().replace('−', '-');
   if (/\d,\d/.test(text)) return { error: 'Leave out the comma. Use a point for decimals.' };
   const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;
-  const valid = (field.integer ? Number.isSafeInteger(value) : Number.isFinite(value)) && !outside(value, field);
+  const valid =
+    (field.integer ? Number.isSafeInteger(value) : Number.isFinite(value)) && !outside(value, field);
   const wanted = `${field.integer ? 'a whole number' : 'a number'} ${numberRange(field)}`.trim();
   return valid ? { value } : { error: `Enter ${wanted}.` };
 }
@@ -59,7 +67,9 @@ function readChoices(field: FieldOf<'choice' | 'choices'>, positions: number[]):
   const values = field.choices.filter((_, index) => positions.includes(index)).map(({ value }) => value);
   if (field.kind === 'choice') return values.length > 0 ? { value: values[0] } : undefined;
   if (values.length === 0 && !field.required) return undefined;
-  return outside(values.length, field) ? { error: `Choose ${countRange(field, 'option')}.` } : { value: values };
+  return outside(values.length, field)
+    ? { error: `Choose ${countRange(field, 'option')}.` }
+    : { value: values };
 }
 
 function readJson(text: string): Reading {
@@ -69,8 +79,10 @@ function readJson(text: string): Reading {
 }
 
 function readField(field: Field, control: FormDraft[string] | undefined, matches?: PatternTest): Reading {
-  if (field.kind === 'boolean') return control === undefined && !field.required ? undefined : { value: control === true };
-  if (field.kind === 'choice' || field.kind === 'choices') return readChoices(field, Array.isArray(control) ? control : []);
+  if (field.kind === 'boolean')
+    return control === undefined && !field.required ? undefined : { value: control === true };
+  if (field.kind === 'choice' || field.kind === 'choices')
+    return readChoices(field, Array.isArray(control) ? control : []);
   if (typeof control !== 'string' || control.trim() === '') return undefined;
   if (field.kind === 'text') return readText(field, control, matches);
   return field.kind === 'number' ? readNumber(field, control) : readJson(control);
@@ -88,7 +100,8 @@ export function readForm(
     const reading = readField(field, controlIn(draft, field.name), matches);
     if (reading && 'value' in reading) values.push([field.name, reading.value]);
     else if (reading) errors.push([field.name, reading.error]);
-    else if (field.required) errors.push([field.name, field.kind === 'choice' ? 'Choose one.' : 'This is required.']);
+    else if (field.required)
+      errors.push([field.name, field.kind === 'choice' ? 'Choose one.' : 'This is required.']);
   }
   return { values: Object.fromEntries(values), errors: Object.fromEntries(errors) };
 }

@@ -38,7 +38,9 @@ const SECRET_WORDS =
   /\b(pass(word|wd|phrase|code)?|pwd|secret|token|(api|access|private) ?key|credentials?|pin|otp|cvv|cvc|card ?number)\b/;
 
 function looksSecret(name: string, schema: JsonObject): boolean {
-  const words = `${name} ${asString(schema.title) ?? ''}`.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_\d-]/g, ' ');
+  const words = `${name} ${asString(schema.title) ?? ''}`
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[_\d-]/g, ' ');
   return schema.format === 'password' || schema.writeOnly === true || SECRET_WORDS.test(words.toLowerCase());
 }
 
@@ -78,7 +80,10 @@ function toField(name: string, schema: JsonObject, root: JsonObject): Field {
     required: asStrings(root.required).includes(name),
     default: schema.default ?? undefined,
   };
-  const bounds = (min: string, max: string): Bounds => ({ min: asNumber(schema[min]), max: asNumber(schema[max]) });
+  const bounds = (min: string, max: string): Bounds => ({
+    min: asNumber(schema[min]),
+    max: asNumber(schema[max]),
+  });
   const choices = choicesOf(schema.type === 'array' ? unwrap(asObject(schema.items), root) : schema);
   if (choices && schema.type === 'array') {
     return { ...labelled, kind: 'choices', choices, ...bounds('minItems', 'maxItems') };
@@ -89,7 +94,12 @@ function toField(name: string, schema: JsonObject, root: JsonObject): Field {
       return { ...labelled, kind: 'boolean' };
     case 'number':
     case 'integer':
-      return { ...labelled, kind: 'number', integer: schema.type === 'integer', ...bounds('minimum', 'maximum') };
+      return {
+        ...labelled,
+        kind: 'number',
+        integer: schema.type === 'integer',
+        ...bounds('minimum', 'maximum'),
+      };
     case 'string':
       return {
         ...labelled,

@@ -28,7 +28,8 @@ export function count(amount: number, noun: string): string {
 
 /** A slice that never splits a surrogate pair; the API refuses half of one. */
 export function sliceText(text: string, start: number, end: number): string {
-  const whole = (index: number): number => (index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index);
+  const whole = (index: number): number =>
+    index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
   return text.slice(whole(start), whole(end));
 }
 

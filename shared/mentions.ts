@@ -12,7 +12,8 @@ export interface MentionScope {
 }
 
 const LONGEST_URI = 8_192;
-const CODE = /^ {0,3}(`{3,}|~{3,})[^`\n]*\n[^]*?(?:^ {0,3}\1|(?![^]))|(?<!`)(`{1,8})(?!`)[^\n]*?[^`\n]\2(?!`)/gm;
+const CODE =
+  /^ {0,3}(`{3,}|~{3,})[^`\n]*\n[^]*?(?:^ {0,3}\1|(?![^]))|(?<!`)(`{1,8})(?!`)[^\n]*?[^`\n]\2(?!`)/gm;
 // What may stand before the @ of an e-mail address or a path. Scripts written without spaces are not among it.
 const AT_SIGN = /(?<![\p{Script=Latin}\p{N}_.+%/\\@=-])@/gu;
 const SCHEME = /^[a-z][a-z0-9+.-]*:./i;
@@ -23,7 +24,9 @@ const OPENERS: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
 function trimPunctuation(token: string): string {
   const occurrences = (mark: string): number => token.split(mark).length - 1;
-  const surplus = new Map(Object.entries(OPENERS).map(([close, open]) => [close, occurrences(close) - occurrences(open)]));
+  const surplus = new Map(
+    Object.entries(OPENERS).map(([close, open]) => [close, occurrences(close) - occurrences(open)]),
+  );
   let end = token.length;
   for (; end > 0; end--) {
     const last = token.charAt(end - 1);
@@ -46,7 +49,11 @@ function serverAt(text: string, servers: string[]): { server: string; length: nu
   return server === undefined ? undefined : { server, length: server.length + 1 };
 }
 
-function uriAt(text: string, server: string, scope: MentionScope): { uri: string; length: number } | undefined {
+function uriAt(
+  text: string,
+  server: string,
+  scope: MentionScope,
+): { uri: string; length: number } | undefined {
   const quoted = QUOTED.exec(text);
   if (quoted?.[1]) return { uri: quoted[1], length: quoted[0].length };
   const typed = trimPunctuation(UNQUOTED.exec(text)?.[0] ?? '');
@@ -65,7 +72,13 @@ export function parseMentions(text: string, scope: MentionScope): Mention[] {
     const rest = text.slice(start + 1, start + LONGEST_URI);
     const named = serverAt(rest, scope.servers);
     const found = named && uriAt(rest.slice(named.length), named.server, scope);
-    if (found) mentions.push({ server: named.server, uri: found.uri, start, end: start + 1 + named.length + found.length });
+    if (found)
+      mentions.push({
+        server: named.server,
+        uri: found.uri,
+        start,
+        end: start + 1 + named.length + found.length,
+      });
   }
   return mentions;
 }

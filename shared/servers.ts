@@ -88,6 +88,7 @@ export interface ServerSummary {
 export interface ServersView {
   servers: ServerSummary[];
   prompts: PromptSummary[];
+  hasSample: boolean;
   /** What is wrong with mcp.json. */
   problem?: string;
 }

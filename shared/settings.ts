@@ -8,7 +8,10 @@ export const MODE_WORDS: Record<PermissionMode, { label: string; detail: string 
     detail: 'Runs tools that trusted servers label read-only or non-destructive.',
   },
   auto: { label: 'Ask if destructive', detail: 'Runs everything that is not labelled destructive.' },
-  bypassPermissions: { label: 'Allow everything', detail: 'Runs tools without asking, destructive ones too.' },
+  bypassPermissions: {
+    label: 'Allow everything',
+    detail: 'Runs tools without asking, destructive ones too.',
+  },
   dontAsk: { label: 'Never ask', detail: 'Runs what a rule allows, and denies the rest.' },
 };
 
@@ -47,6 +50,4 @@ export interface ModelSummary {
 }
 
 export type ModelList =
-  | { state: 'loading' }
-  | { state: 'ready'; models: ModelSummary[] }
-  | { state: 'failed'; reason: string };
+  { state: 'loading' } | { state: 'ready'; models: ModelSummary[] } | { state: 'failed'; reason: string };

@@ -30,9 +30,13 @@ function install(what, packages) {
     );
   }
   run('Updating the package lists', ['apt-get', 'update', '-qq']);
-  run(`Installing ${what}`, ['apt-get', 'install', '-qqy', '--no-install-recommends', ...packages.map(localName)], {
-    DEBIAN_FRONTEND: 'noninteractive',
-  });
+  run(
+    `Installing ${what}`,
+    ['apt-get', 'install', '-qqy', '--no-install-recommends', ...packages.map(localName)],
+    {
+      DEBIAN_FRONTEND: 'noninteractive',
+    },
+  );
 }
 
 /**

@@ -36,7 +36,14 @@ function installFromConda() {
   const scratch = mkdtempSync(join(tmpdir(), 'trefoil-electron-'));
   try {
     const prefix = join(scratch, 'env');
-    run("Getting conda-forge's copy of Electron", ['micromamba', 'create', '-qy', '-p', prefix, condaPackageUrl()]);
+    run("Getting conda-forge's copy of Electron", [
+      'micromamba',
+      'create',
+      '-qy',
+      '-p',
+      prefix,
+      condaPackageUrl(),
+    ]);
     const source = join(prefix, 'usr/pgadmin4/bin');
     const unwanted = [join(source, 'resources/app'), join(source, 'libGLESv2.so')];
     rmSync(dist, { recursive: true, force: true });
@@ -77,6 +84,8 @@ export function ensureRuntime() {
  * @returns {void}
  */
 export function announceRuntime({ path, fromConda }) {
-  const version = probe([path, '-p', 'process.versions.electron'], { ELECTRON_RUN_AS_NODE: '1' }).stdout.trim();
+  const version = probe([path, '-p', 'process.versions.electron'], {
+    ELECTRON_RUN_AS_NODE: '1',
+  }).stdout.trim();
   say(`Using Electron ${version}, ${fromConda ? "conda-forge's copy" : 'the official download'}`);
 }

@@ -33,7 +33,11 @@ export function installed(path) {
  */
 export function run(step, [command = '', ...args], env = {}) {
   say(step);
-  const { status, error } = spawnSync(command, args, { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } });
+  const { status, error } = spawnSync(command, args, {
+    cwd: root,
+    stdio: 'inherit',
+    env: { ...process.env, ...env },
+  });
   if (status !== 0) throw new SetupError(`Failed: ${step}${error ? ` (${error.message})` : ''}`);
 }
 

@@ -29,20 +29,32 @@ async function summarise(services: ChatServices, job: Job, transcript: string): 
   let pieceTokens = traits.window * 0.7;
   let summary = '';
   let retries = 0;
-  for (let rest = transcript; rest !== ''; ) {
+  for (let rest = transcript; rest !== '';) {
     job.show({ kind: 'compacting' });
     const piece = headWithin(rest, pieceTokens);
-    const content = [summary && quote('summary', { of: 'what came before' }, summary), quote('conversation', {}, piece), TASK].join('\n\n').trim();
+    const content = [
+      summary && quote('summary', { of: 'what came before' }, summary),
+      quote('conversation', {}, piece),
+      TASK,
+    ]
+      .join('\n\n')
+      .trim();
     const reply = new StreamedReply();
     try {
-      const request = { model: traits.id, max_tokens: Math.min(SUMMARY_TOKENS, traits.maxOutput), messages: [{ role: 'user' as const, content }] };
+      const request = {
+        model: traits.id,
+        max_tokens: Math.min(SUMMARY_TOKENS, traits.maxOutput),
+        messages: [{ role: 'user' as const, content }],
+      };
       await services.models.stream(reply, request, job.signal);
     } catch (error) {
-      if (error instanceof ApiError && error.isTooLong && pieceTokens > SMALLEST_PIECE_TOKENS) pieceTokens = Math.min(pieceTokens, piece.length) / 2;
+      if (error instanceof ApiError && error.isTooLong && pieceTokens > SMALLEST_PIECE_TOKENS)
+        pieceTokens = Math.min(pieceTokens, piece.length) / 2;
       else if (!(await waitToRetry(error, retries++, job))) throw error;
       continue;
     }
-    if (isBlank(reply.text) || reply.stopReason === 'refusal') throw new Problem('Claude gave no summary, so the chat is as it was.');
+    if (isBlank(reply.text) || reply.stopReason === 'refusal')
+      throw new Problem('Claude gave no summary, so the chat is as it was.');
     summary = reply.text;
     rest = rest.slice(piece.length);
   }
@@ -60,7 +72,11 @@ export async function compact(services: ChatServices, job: Job, everything = fal
   const covered = visible.filter(({ id }) => id <= answeredUpTo);
   const messages = covered.flatMap((entry) => asPlainMessages(entry, blobs));
   if (messages.length === 0) return false;
-  const text = await summarise(services, job, messages.map(({ role, text: words }) => `${role}: ${words}`).join('\n\n'));
+  const text = await summarise(
+    services,
+    job,
+    messages.map(({ role, text: words }) => `${role}: ${words}`).join('\n\n'),
+  );
   entries.append(job.chatId, { kind: 'summary', text, keepFrom: everything ? undefined : answeredUpTo + 1 });
   return true;
 }

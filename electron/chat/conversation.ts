@@ -23,7 +23,10 @@ type Addition = UserMessage | PromptExpansion;
 const TITLE_CHARS = 60;
 
 function titleOf(addition: Addition): string {
-  const words = addition.kind === 'prompt' ? [addition.name, ...Object.values(addition.arguments)].join(' ') : addition.text.trim() || addition.attachments[0]?.name;
+  const words =
+    addition.kind === 'prompt'
+      ? [addition.name, ...Object.values(addition.arguments)].join(' ')
+      : addition.text.trim() || addition.attachments[0]?.name;
   return truncate((words ?? '').slice(0, 10 * TITLE_CHARS).replace(/\s+/g, ' '), TITLE_CHARS);
 }
 
@@ -36,7 +39,9 @@ export class Conversation {
   send(chatId: string, text: string): Promise<void> {
     if (text.length > LIMITS.messageChars) {
       this.services.drafts.restore(this.services.drafts.take(chatId, text));
-      throw new Problem(`A message can be at most ${formatNumber(LIMITS.messageChars)} characters long. Attach the text as a file instead.`);
+      throw new Problem(
+        `A message can be at most ${formatNumber(LIMITS.messageChars)} characters long. Attach the text as a file instead.`,
+      );
     }
     return this.#submit(this.services.drafts.take(chatId, text.toWellFormed()));
   }
@@ -54,7 +59,16 @@ export class Conversation {
       if (job.signal.aborted) return;
       job.show({ kind: 'running-tools' });
       const { id } = store.entries.append(chatId, { kind: 'run' });
-      const call = store.calls.save({ id: callId(id, 0), chatId, entryId: id, origin: 'person', server, tool, arguments: args, state: 'queued' });
+      const call = store.calls.save({
+        id: callId(id, 0),
+        chatId,
+        entryId: id,
+        origin: 'person',
+        server,
+        tool,
+        arguments: args,
+        state: 'queued',
+      });
       this.#touch(chatId, `${tool} (${server})`);
       await dispatch.runAll([{ call }], job.signal);
     });
@@ -64,7 +78,8 @@ export class Conversation {
   resume(chatId: string): Promise<void> {
     return this.#accept(chatId, undefined, (job) => {
       answerCalls(this.services.store, chatId);
-      if (!awaitsReply(this.services.store.entries.path(chatId))) this.#append(job, [{ kind: 'user', text: 'Continue.', attachments: [] }]);
+      if (!awaitsReply(this.services.store.entries.path(chatId)))
+        this.#append(job, [{ kind: 'user', text: 'Continue.', attachments: [] }]);
     });
   }
 
@@ -73,7 +88,8 @@ export class Conversation {
       answerCalls(this.services.store, chatId);
       try {
         await unlessStopped(this.services.models.loaded(), job.signal);
-        if (!(await compact(this.services, job, true))) throw new Problem('There is nothing to summarise yet.');
+        if (!(await compact(this.services, job, true)))
+          throw new Problem('There is nothing to summarise yet.');
       } catch (error) {
         if (!job.signal.aborted) throw error;
       }
@@ -84,7 +100,8 @@ export class Conversation {
     const { drafts, servers } = this.services;
     const { chatId, text } = outgoing;
     const prepare = async (job: Job): Promise<void> => {
-      const needsServers = /^\s*\//.test(text) || outgoing.chips.length > 0 || mentionsIn(text, servers).length > 0;
+      const needsServers =
+        /^\s*\//.test(text) || outgoing.chips.length > 0 || mentionsIn(text, servers).length > 0;
       if (needsServers) await waitForServers(servers, job);
       const prompt = this.#promptIn(text);
       const attachments = await drafts.resolve(outgoing, job.signal);
@@ -96,7 +113,12 @@ export class Conversation {
     return this.#accept(chatId, text, prepare, () => drafts.restore(outgoing));
   }
 
-  #accept(chatId: string, message: string | undefined, prepare: (job: Job) => Promise<void> | void, giveBack?: () => void): Promise<void> {
+  #accept(
+    chatId: string,
+    message: string | undefined,
+    prepare: (job: Job) => Promise<void> | void,
+    giveBack?: () => void,
+  ): Promise<void> {
     const { promise, resolve, reject } = Promise.withResolvers<undefined>();
     const work = async (job: Job): Promise<void> => {
       try {
@@ -118,14 +140,22 @@ export class Conversation {
 
   #promptIn(text: string): PromptRequest | undefined {
     const { servers } = this.services;
-    const command = parseCommand(text, servers.ready.flatMap(({ catalog }) => catalog.prompts), servers.names);
-    if (command.kind === 'unknown') throw new Problem(`No connected server has the prompt ${command.name}.`, 'servers');
+    const command = parseCommand(
+      text,
+      servers.ready.flatMap(({ catalog }) => catalog.prompts),
+      servers.names,
+    );
+    if (command.kind === 'unknown')
+      throw new Problem(`No connected server has the prompt ${command.name}.`, 'servers');
     if (command.kind === 'ambiguous') {
-      throw new Problem(`${command.name} could mean ${command.candidates.map(shortPromptCommand).join(' or ')}. Say which.`);
+      throw new Problem(
+        `${command.name} could mean ${command.candidates.map(shortPromptCommand).join(' or ')}. Say which.`,
+      );
     }
     if (command.kind !== 'prompt') return undefined;
     const { server, name, arguments: expected } = command.prompt;
-    if (expected.length === 0 && !isBlank(command.rest)) throw new Problem(`The prompt ${name} takes no arguments. Send the rest as a message of its own.`);
+    if (expected.length === 0 && !isBlank(command.rest))
+      throw new Problem(`The prompt ${name} takes no arguments. Send the rest as a message of its own.`);
     const given = parseArguments(command.rest, expected);
     const missing = missingArguments(expected, given).map((argument) => argument.name);
     if (missing.length > 0) throw new Problem(`The prompt ${name} also needs: ${missing.join(', ')}.`);
@@ -141,7 +171,10 @@ export class Conversation {
       store.entries.append(chatId, addition, () => {
         if (outgoing) store.unsent.delivered(outgoing);
         const carriers = addition.kind === 'user' ? addition.attachments : addition.messages;
-        store.calls.recordLinks(chatId, carriers.flatMap(({ parts }) => parts));
+        store.calls.recordLinks(
+          chatId,
+          carriers.flatMap(({ parts }) => parts),
+        );
       });
       this.#touch(chatId, titleOf(addition));
     }
@@ -150,7 +183,9 @@ export class Conversation {
   /** Earlier messages can be summarised to make room, so only the tools count against a new one. */
   #refuseUnlessFits(chatId: string, additions: Addition[]): void {
     const costs = additions.flatMap((addition) =>
-      addition.kind === 'prompt' ? [addition] : [...addition.attachments, { name: 'The message', tokens: textTokens(addition.text) }],
+      addition.kind === 'prompt'
+        ? [addition]
+        : [...addition.attachments, { name: 'The message', tokens: textTokens(addition.text) }],
     );
     const { window, tools } = contextCost(this.services, chatId);
     const needed = sum(costs.map(({ tokens }) => tokens));

@@ -73,7 +73,11 @@ export function createCore({ home, env, fetch, keychain, fitImage }: Platform): 
     env: shellEnv,
     describeChat: (chatId) => ({ transcript: exportForHooks(store, chatId), mode: consent.modeOf(chatId) }),
   });
-  const elicitation = new Elicitation(questions, hooks, (chatId, text) => chatId && notify(store, chatId, text));
+  const elicitation = new Elicitation(
+    questions,
+    hooks,
+    (chatId, text) => chatId && notify(store, chatId, text),
+  );
   const servers = new Servers(home, {
     settings,
     elicitation,
@@ -95,7 +99,17 @@ export function createCore({ home, env, fetch, keychain, fitImage }: Platform): 
   const drafts = new Drafts(store.unsent, reader, servers);
   const prompts = new PromptExpander(servers, converter);
 
-  const services = { store, models, servers, toolbox, consent, dispatch, drafts, prompts, streams: new Streams(store.unsent) };
+  const services = {
+    store,
+    models,
+    servers,
+    toolbox,
+    consent,
+    dispatch,
+    drafts,
+    prompts,
+    streams: new Streams(store.unsent),
+  };
   const conversation = new Conversation(services);
   return {
     ...services,

@@ -13,7 +13,15 @@ function measure(entry: Entry): number {
   if (entry.kind === 'user' || entry.kind === 'summary') return textTokens(entry.text);
   if (entry.kind === 'results') return sum(entry.results.map(({ blocks }) => blockTokens(blocks)));
   if (entry.kind !== 'assistant') return 0;
-  return sum(entry.blocks.map((block) => (block.type === 'text' ? textTokens(block.text) : block.type === 'tool_use' ? jsonTokens(block.input) : 0)));
+  return sum(
+    entry.blocks.map((block) =>
+      block.type === 'text'
+        ? textTokens(block.text)
+        : block.type === 'tool_use'
+          ? jsonTokens(block.input)
+          : 0,
+    ),
+  );
 }
 
 function messageTokens(entry: Entry): number {
@@ -47,7 +55,15 @@ function estimate(services: ChatServices, chatId: string, scale: (tokens: number
   const prompts = visible.flatMap((entry) => (entry.kind === 'prompt' ? [cost(entry)] : []));
   const messages = scale(textTokens(systemPrompt([])) + sum(visible.map(messageTokens)));
   const { window } = models.traits(modelOf(services, chatId));
-  return { window, total: tools + tokensOf(resources) + tokensOf(prompts) + messages, servers: serverCosts, tools, resources, prompts, messages };
+  return {
+    window,
+    total: tools + tokensOf(resources) + tokensOf(prompts) + messages,
+    servers: serverCosts,
+    tools,
+    resources,
+    prompts,
+    messages,
+  };
 }
 
 /** The next request by the local estimator alone. It is stored with the reply, to be compared with the real usage. */
@@ -57,7 +73,8 @@ export function estimateRequest(services: ChatServices, chatId: string): number 
 
 /** The next request without the draft, corrected by how far off the last estimate turned out to be. */
 export function contextCost(services: ChatServices, chatId: string): ContextCost {
-  const { usage, estimatedInput } = lastOf(sinceSummary(services.store.entries.path(chatId)), 'assistant') ?? {};
+  const { usage, estimatedInput } =
+    lastOf(sinceSummary(services.store.entries.path(chatId)), 'assistant') ?? {};
   const reported = usage ? usage.input + usage.cacheRead + usage.cacheWrite : 0;
   const correction = reported > 0 && estimatedInput ? reported / estimatedInput : 1;
   return estimate(services, chatId, (tokens) => Math.round(tokens * correction));

@@ -4,29 +4,40 @@ import type { ApiTool, Entry, EntryBody, ServerInstructions, Setup, ToolChange }
 export type Path = readonly Entry[];
 type OfKind<Kind extends EntryBody['kind']> = Extract<Entry, { kind: Kind }>;
 
-export function lastOf<Kind extends EntryBody['kind']>(path: Path, ...kinds: Kind[]): OfKind<Kind> | undefined {
+export function lastOf<Kind extends EntryBody['kind']>(
+  path: Path,
+  ...kinds: Kind[]
+): OfKind<Kind> | undefined {
   return path.findLast((entry): entry is OfKind<Kind> => (kinds as string[]).includes(entry.kind));
 }
 
 /** The last entry that is a message to or from Claude. */
-export function lastMessage(path: Path): OfKind<'user' | 'prompt' | 'assistant' | 'results' | 'summary'> | undefined {
+export function lastMessage(
+  path: Path,
+): OfKind<'user' | 'prompt' | 'assistant' | 'results' | 'summary'> | undefined {
   return lastOf(path, 'user', 'prompt', 'assistant', 'results', 'summary');
 }
 
 export function awaitsReply(path: Path): boolean {
   const last = lastMessage(path);
-  return last?.kind === 'prompt' ? last.messages.at(-1)?.role === 'user' : last !== undefined && last.kind !== 'assistant';
+  return last?.kind === 'prompt'
+    ? last.messages.at(-1)?.role === 'user'
+    : last !== undefined && last.kind !== 'assistant';
 }
 
 /** What Claude still sees: the latest summary, the messages that it spared, and everything after it. */
 export function sinceSummary(path: Path): Path {
   const summary = lastOf(path, 'summary');
   if (!summary) return path;
-  const spared = ({ id, kind }: Entry): boolean => id >= (summary.keepFrom ?? Infinity) && (kind === 'user' || kind === 'prompt');
+  const spared = ({ id, kind }: Entry): boolean =>
+    id >= (summary.keepFrom ?? Infinity) && (kind === 'user' || kind === 'prompt');
   return [summary, ...path.filter((entry) => entry.id > summary.id || spared(entry))];
 }
 
-export function toolChangeBetween(before: Map<string, ApiTool>, after: Map<string, ApiTool>): ToolChange | undefined {
+export function toolChangeBetween(
+  before: Map<string, ApiTool>,
+  after: Map<string, ApiTool>,
+): ToolChange | undefined {
   const added = [...after.values()].filter((tool) => !sameJson(before.get(tool.name), tool));
   const removed = [...before.keys()].filter((name) => !after.has(name));
   return added.length + removed.length > 0 ? { kind: 'tool-change', added, removed } : undefined;
@@ -53,7 +64,12 @@ export function standingOf(path: Path): Standing | undefined {
   const visible = sinceSummary(path);
   const setup = lastOf(visible, 'setup');
   if (!setup) return undefined;
-  const standing = { setup, tools: byName(setup.tools), instructions: [...setup.instructions], hasToolChanges: false };
+  const standing = {
+    setup,
+    tools: byName(setup.tools),
+    instructions: [...setup.instructions],
+    hasToolChanges: false,
+  };
   for (const entry of visible) {
     if (entry.id < setup.id) continue;
     if (entry.kind === 'instructions') standing.instructions.push(...entry.instructions);

@@ -25,6 +25,7 @@ export function inertMarkdown(markdown: string): string {
   inert += markdown.slice(done);
   // A fence left open would turn the next fenced text inside out.
   const last = fromMarkdown(`${inert}\n\nend`).children.at(-1);
-  const fence = last?.type === 'code' ? /^ *(`+|~+)/.exec(inert.slice(last.position?.start.offset))?.[1] : undefined;
+  const fence =
+    last?.type === 'code' ? /^ *(`+|~+)/.exec(inert.slice(last.position?.start.offset))?.[1] : undefined;
   return fence ? `${inert}\n${fence}` : inert;
 }

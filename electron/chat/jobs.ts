@@ -34,12 +34,22 @@ export class Jobs {
   /** The work is called even if it was stopped while it waited, so that it can give its message back. */
   run(chatId: string, work: (job: Job) => Promise<void>, message?: string): Promise<void> {
     const queue = this.#queues.get(chatId) ?? [];
-    const slot: Slot = { stop: new AbortController(), step: { kind: 'preparing' }, message, done: Promise.resolve() };
+    const slot: Slot = {
+      stop: new AbortController(),
+      step: { kind: 'preparing' },
+      message,
+      done: Promise.resolve(),
+    };
     const update = (change: Partial<Slot>): void => {
       Object.assign(slot, change);
       this.changed.emit();
     };
-    const job: Job = { chatId, signal: slot.stop.signal, show: (step) => update({ step }), settleMessage: () => update({ message: undefined }) };
+    const job: Job = {
+      chatId,
+      signal: slot.stop.signal,
+      show: (step) => update({ step }),
+      settleMessage: () => update({ message: undefined }),
+    };
     const finished = (queue.at(-1)?.done ?? Promise.resolve())
       .then(() => work(job))
       .finally(() => {

@@ -16,7 +16,8 @@ export function answerCalls(store: Store, chatId: string): void {
   if (last?.kind !== 'assistant' || toolUsesOf(last).length === 0) return;
   const results = toolUsesOf(last).map(({ id }, position) => {
     const call = store.calls.get(chatId, callId(last.id, position));
-    const { isError, blocks } = call?.outcome ?? failedOutcome(`The result of this call was not recorded. ${MAY_HAVE_RUN}`);
+    const { isError, blocks } =
+      call?.outcome ?? failedOutcome(`The result of this call was not recorded. ${MAY_HAVE_RUN}`);
     const edit = `[The user edited the arguments before allowing the call. It ran with: ${truncate(JSON.stringify(call?.arguments ?? {}), EDITED_ARGUMENT_CHARS)}]`;
     const preface: Block[] = call?.edited ? [{ type: 'text', text: edit }] : [];
     return { toolUseId: id, isError, blocks: [...preface, ...blocks] };
@@ -29,16 +30,34 @@ export function recoverFromExit(store: Store): void {
   const interrupted = new Set<string>();
   for (const call of store.calls.unfinished()) {
     const ran = call.state === 'running';
-    const reason = ran ? `Trefoil closed while this call was running. ${MAY_HAVE_RUN}` : 'Trefoil closed before this call started. It never ran.';
-    store.calls.save({ ...call, state: ran ? 'unknown' : 'never-ran', progress: undefined, outcome: failedOutcome(reason) });
+    const reason = ran
+      ? `Trefoil closed while this call was running. ${MAY_HAVE_RUN}`
+      : 'Trefoil closed before this call started. It never ran.';
+    store.calls.save({
+      ...call,
+      state: ran ? 'unknown' : 'never-ran',
+      progress: undefined,
+      outcome: failedOutcome(reason),
+    });
     if (call.origin === 'model') interrupted.add(call.chatId);
   }
   for (const { chatId, text } of store.unsent.streams()) {
     const forget = (): void => store.unsent.clearStream(chatId);
     const blocks = [{ type: 'text' as const, text: text.toWellFormed() }];
     if (isBlank(text)) forget();
-    else store.entries.append(chatId, { kind: 'assistant', model: store.chats.get(chatId).options.model ?? '', blocks, stopReason: 'interrupted' }, forget);
+    else
+      store.entries.append(
+        chatId,
+        {
+          kind: 'assistant',
+          model: store.chats.get(chatId).options.model ?? '',
+          blocks,
+          stopReason: 'interrupted',
+        },
+        forget,
+      );
     interrupted.add(chatId);
   }
-  for (const chatId of interrupted) notify(store, chatId, 'Trefoil closed before Claude had finished.', 'continue');
+  for (const chatId of interrupted)
+    notify(store, chatId, 'Trefoil closed before Claude had finished.', 'continue');
 }

@@ -21,14 +21,25 @@ export function asPlainMessages(entry: Entry, blobs: Blobs): PlainMessage[] {
     case 'summary':
       return [{ role: 'user', text: `[Summary of what came before]\n${entry.text}` }];
     case 'user':
-      return [{ role: 'user', text: [...entry.attachments.map(({ blocks }) => blocksAsText(blocks, blobs)), entry.text].join('\n') }];
+      return [
+        {
+          role: 'user',
+          text: [...entry.attachments.map(({ blocks }) => blocksAsText(blocks, blobs)), entry.text].join(
+            '\n',
+          ),
+        },
+      ];
     case 'prompt':
       return entry.messages.map(({ role, blocks }) => ({ role, text: blocksAsText(blocks, blobs) }));
     case 'results':
-      return entry.results.map(({ blocks }) => ({ role: 'user', text: `[Tool result]\n${blocksAsText(blocks, blobs)}` }));
+      return entry.results.map(({ blocks }) => ({
+        role: 'user',
+        text: `[Tool result]\n${blocksAsText(blocks, blobs)}`,
+      }));
     case 'assistant':
       return entry.blocks.flatMap((block): PlainMessage[] => {
-        if (block.type === 'tool_use') return [{ role: 'assistant', text: `[Called ${block.name} with ${JSON.stringify(block.input)}]` }];
+        if (block.type === 'tool_use')
+          return [{ role: 'assistant', text: `[Called ${block.name} with ${JSON.stringify(block.input)}]` }];
         return block.type === 'text' ? [{ role: 'assistant', text: block.text }] : [];
       });
     default:

@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { BetaContentBlockParam, BetaToolUseBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type {
+  BetaContentBlockParam,
+  BetaToolUseBlockParam,
+} from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { type Call, callId } from '#shared/calls';
 import type { Remedy } from '#shared/failure';
 import { isBlank } from '#shared/format';
@@ -26,17 +29,25 @@ export function toolUsesOf({ blocks }: AssistantMessage): BetaToolUseBlockParam[
 }
 
 function textOnly(blocks: BetaContentBlockParam[]): BetaContentBlockParam[] {
-  return blocks.flatMap((block) => (block.type === 'text' ? [{ type: 'text' as const, text: block.text.toWellFormed() }] : []));
+  return blocks.flatMap((block) =>
+    block.type === 'text' ? [{ type: 'text' as const, text: block.text.toWellFormed() }] : [],
+  );
 }
 
 /** The blocks as received, less what the API would refuse to take back. Of a reply that broke off, only text is safe. */
 function keptBlocks(reply: StreamedReply, path: Path): BetaContentBlockParam[] {
   if (reply.complete && DISCARDED.has(reply.stopReason)) return [];
-  const blocks = (reply.blocks as BetaContentBlockParam[]).filter((block) => block.type !== 'text' || !isBlank(block.text));
+  const blocks = (reply.blocks as BetaContentBlockParam[]).filter(
+    (block) => block.type !== 'text' || !isBlank(block.text),
+  );
   if (!reply.complete || !WHOLE.has(reply.stopReason) || reply.hasBrokenCall) return textOnly(blocks);
 
   // Compatible endpoints may reuse ids from one reply to the next.
-  const used = new Set(path.flatMap((entry) => (entry.kind === 'results' ? entry.results.map(({ toolUseId }) => toolUseId) : [])));
+  const used = new Set(
+    path.flatMap((entry) =>
+      entry.kind === 'results' ? entry.results.map(({ toolUseId }) => toolUseId) : [],
+    ),
+  );
   return blocks.map((block) => {
     if (block.type !== 'tool_use') return block;
     const id = /^[\w-]+$/.test(block.id) && !used.has(block.id) ? block.id : `toolu_${randomUUID()}`;
@@ -45,13 +56,23 @@ function keptBlocks(reply: StreamedReply, path: Path): BetaContentBlockParam[] {
   });
 }
 
-function explainEnding(reply: StreamedReply, kept: BetaContentBlockParam[]): [string, ...Remedy[]] | undefined {
-  const lostCall = reply.blocks.some(({ type }) => type === 'tool_use') && !kept.some(({ type }) => type === 'tool_use');
+function explainEnding(
+  reply: StreamedReply,
+  kept: BetaContentBlockParam[],
+): [string, ...Remedy[]] | undefined {
+  const lostCall =
+    reply.blocks.some(({ type }) => type === 'tool_use') && !kept.some(({ type }) => type === 'tool_use');
   const [known, ...remedies] = EXPLANATIONS[reply.stopReason] ?? [];
   const general = WHOLE.has(reply.stopReason) ? undefined : `The reply ended early (${reply.stopReason}).`;
-  const sentences = [known ?? general, reply.explanation, lostCall && 'Its unfinished tool call was not run.'].filter(Boolean);
+  const sentences = [
+    known ?? general,
+    reply.explanation,
+    lostCall && 'Its unfinished tool call was not run.',
+  ].filter(Boolean);
   if (sentences.length > 0) return [sentences.join(' '), ...(known ? remedies : ['continue' as const])];
-  return kept.some(({ type }) => type === 'text' || type === 'tool_use') ? undefined : ['Claude ended its turn without a reply.', 'continue'];
+  return kept.some(({ type }) => type === 'text' || type === 'tool_use')
+    ? undefined
+    : ['Claude ended its turn without a reply.', 'continue'];
 }
 
 /** Puts a reply, whole or not, into the tree, with a row for each call that it asks for. */
@@ -65,14 +86,25 @@ export function recordReply(
   const calls: { call: Call; alias: string }[] = [];
   if (blocks.some(({ type }) => type === 'text' || type === 'tool_use')) {
     const stopReason = reply.complete ? reply.stopReason : 'interrupted';
-    store.entries.append(chatId, { kind: 'assistant', ...about, blocks, stopReason, usage: reply.complete ? reply.usage : undefined }, (entry) => {
-      streams.end(chatId);
-      for (const [position, { name, input }] of toolUsesOf(entry).entries()) {
-        const names = dispatch.translate(chatId, name, input);
-        const call = store.calls.save({ id: callId(entry.id, position), chatId, entryId: entry.id, origin: 'model', state: 'queued', ...names });
-        calls.push({ call, alias: name });
-      }
-    });
+    store.entries.append(
+      chatId,
+      { kind: 'assistant', ...about, blocks, stopReason, usage: reply.complete ? reply.usage : undefined },
+      (entry) => {
+        streams.end(chatId);
+        for (const [position, { name, input }] of toolUsesOf(entry).entries()) {
+          const names = dispatch.translate(chatId, name, input);
+          const call = store.calls.save({
+            id: callId(entry.id, position),
+            chatId,
+            entryId: entry.id,
+            origin: 'model',
+            state: 'queued',
+            ...names,
+          });
+          calls.push({ call, alias: name });
+        }
+      },
+    );
   }
   streams.end(chatId);
   const explanation = reply.complete && explainEnding(reply, blocks);

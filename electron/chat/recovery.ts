@@ -16,19 +16,35 @@ interface Rejection extends BuiltRequest {
 }
 
 function setMediaAside({ store }: ChatServices, chatId: string, media: SentMedia[], why: string): void {
-  store.entries.append(chatId, { kind: 'refusal', what: 'media', positions: media.map(({ position }) => position) });
+  store.entries.append(chatId, {
+    kind: 'refusal',
+    what: 'media',
+    positions: media.map(({ position }) => position),
+  });
   const what = count(media.length, media.every(({ block }) => block.type === 'pdf') ? 'PDF' : 'image');
   notify(store, chatId, `Set aside ${what}, which Claude no longer sees. ${why}`);
 }
 
 /** Keeps the newest images and PDF pages within the model's limit. True if it had to set any aside. */
-export function trimMedia(services: ChatServices, chatId: string, { media }: BuiltRequest, { mediaLimit }: ModelTraits): boolean {
+export function trimMedia(
+  services: ChatServices,
+  chatId: string,
+  { media }: BuiltRequest,
+  { mediaLimit }: ModelTraits,
+): boolean {
   const sizeOf = ({ block }: SentMedia): number => (block.type === 'pdf' ? block.pages : 1);
   if (media.reduce((total, sent) => total + sizeOf(sent), 0) <= mediaLimit) return false;
   // Down to half, so that the next image does not alter the request again.
   let kept = 0;
-  const oldest = media.toReversed().filter((sent, index) => (kept += sizeOf(sent)) > (index === 0 ? mediaLimit : mediaLimit / 2));
-  setMediaAside(services, chatId, oldest, `This model takes at most ${mediaLimit} images or PDF pages at a time.`);
+  const oldest = media
+    .toReversed()
+    .filter((sent, index) => (kept += sizeOf(sent)) > (index === 0 ? mediaLimit : mediaLimit / 2));
+  setMediaAside(
+    services,
+    chatId,
+    oldest,
+    `This model takes at most ${mediaLimit} images or PDF pages at a time.`,
+  );
   return true;
 }
 
@@ -38,7 +54,9 @@ function refusedMedia({ services, chatId, media, paths, detail }: Rejection): bo
   const places = paths.filter((path) => path.startsWith('messages.')).map(numbers);
   let named = media.filter(({ path }) => places.some((place) => place.startsWith(numbers(path))));
   if (named.length === 0 && /image|pdf|media|document/i.test(detail)) {
-    const ofKind = media.filter(({ block }) => (block.type === 'pdf' ? !/image/i.test(detail) : !/pdf|document/i.test(detail)));
+    const ofKind = media.filter(({ block }) =>
+      block.type === 'pdf' ? !/image/i.test(detail) : !/pdf|document/i.test(detail),
+    );
     const near = ofKind.filter(({ path }) => places.some((place) => numbers(path).startsWith(place)));
     // With nothing named, the newest is the likeliest: the others have been accepted before.
     named = (near.length > 0 ? near : ofKind).slice(-1);
@@ -50,7 +68,8 @@ function refusedMedia({ services, chatId, media, paths, detail }: Rejection): bo
 function toolAt({ request }: Rejection, path: string): unknown {
   const [list, index, , position] = path.split('.');
   if (list === 'tools') return request.tools?.[Number(index)];
-  return asObject(asObject(asArray(request.messages[Number(index)]?.content)[Number(position)]).tool).definition;
+  return asObject(asObject(asArray(request.messages[Number(index)]?.content)[Number(position)]).tool)
+    .definition;
 }
 
 function refusedTool(rejection: Rejection): boolean {
@@ -63,14 +82,20 @@ function refusedTool(rejection: Rejection): boolean {
   const tool = offered.find(({ alias }) => alias === named) ?? offered.find(({ alias }) => words.has(alias));
   if (!tool) return false;
   services.toolbox.refuse(tool.api, detail);
-  notify(services.store, chatId, `Set aside the tool ${tool.definition.name} of ${tool.server}. The API refused it: ${detail}`);
+  notify(
+    services.store,
+    chatId,
+    `Set aside the tool ${tool.definition.name} of ${tool.server}. The API refused it: ${detail}`,
+  );
   // A definition that has only just been appended can be taken back without altering anything before it.
   if (!path.startsWith(`messages.${request.messages.length - 1}.`)) rebuild(services, chatId);
   return true;
 }
 
 function refusedThinking({ services, chatId, request, detail }: Rejection): boolean {
-  const sentThinking = request.messages.some(({ content }) => Array.isArray(content) && content.some(isThinking));
+  const sentThinking = request.messages.some(
+    ({ content }) => Array.isArray(content) && content.some(isThinking),
+  );
   if (!sentThinking || !/signature|thinking/i.test(detail)) return false;
   services.store.entries.append(chatId, { kind: 'refusal', what: 'thinking' });
   return true;
@@ -84,8 +109,15 @@ function refusedToolChanges({ services, chatId, request }: Rejection): boolean {
 }
 
 /** Records what the API refused, so that the next request leaves it out. False if there is nothing to leave out. */
-export function recover(services: ChatServices, chatId: string, built: BuiltRequest, { facts }: ApiError): boolean {
+export function recover(
+  services: ChatServices,
+  chatId: string,
+  built: BuiltRequest,
+  { facts }: ApiError,
+): boolean {
   if (facts.status !== 400 && facts.status !== 422) return false;
   const rejection: Rejection = { ...built, services, chatId, detail: facts.detail, paths: facts.paths };
-  return [refusedTool, refusedMedia, refusedThinking, refusedToolChanges].some((attempt) => attempt(rejection));
+  return [refusedTool, refusedMedia, refusedThinking, refusedToolChanges].some((attempt) =>
+    attempt(rejection),
+  );
 }

@@ -1,4 +1,7 @@
-import type { BetaContentBlockParam, BetaMessageParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type {
+  BetaContentBlockParam,
+  BetaMessageParam,
+} from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { PromptMessage } from '#shared/chat';
 import type { Block, MediaBlock } from '#shared/content';
 import { isBlank } from '#shared/format';
@@ -25,7 +28,8 @@ export interface BuiltRequest {
 
 const TOOL_CHANGES_BETA = 'inline-tools-2026-09-15';
 
-export const isThinking = ({ type }: { type: string }): boolean => type === 'thinking' || type === 'redacted_thinking';
+export const isThinking = ({ type }: { type: string }): boolean =>
+  type === 'thinking' || type === 'redacted_thinking';
 const isMedia = (block: Block): block is MediaBlock => block.type === 'image' || block.type === 'pdf';
 const text = (words: string): Block[] => (isBlank(words) ? [] : [{ type: 'text', text: words }]);
 
@@ -48,9 +52,13 @@ class MessageList {
     const refusals = visible.filter((entry) => entry.kind === 'refusal');
     this.#announced = byName(setup.tools);
     this.#current = byName(setup.tools);
-    this.#refusedMedia = new Set(refusals.flatMap((refusal) => (refusal.what === 'media' ? refusal.positions : [])));
+    this.#refusedMedia = new Set(
+      refusals.flatMap((refusal) => (refusal.what === 'media' ? refusal.positions : [])),
+    );
     // A rebuild, or a block left out, alters what earlier thinking was signed over.
-    const invalidating = refusals.filter(({ what }) => what === 'thinking' || (what === 'media' && traits.checksPrefix));
+    const invalidating = refusals.filter(
+      ({ what }) => what === 'thinking' || (what === 'media' && traits.checksPrefix),
+    );
     this.#thinkingFrom = Math.max(traits.checksPrefix ? setup.id : 0, invalidating.at(-1)?.id ?? 0);
     for (const entry of visible) this.#add(entry);
     this.#announceToolChanges();
@@ -59,13 +67,19 @@ class MessageList {
   #add(entry: Entry): void {
     switch (entry.kind) {
       case 'summary':
-        return this.#user(text(`The conversation so far, summarised to make room. Carry on from it.\n${quote('summary', {}, entry.text)}`));
+        return this.#user(
+          text(
+            `The conversation so far, summarised to make room. Carry on from it.\n${quote('summary', {}, entry.text)}`,
+          ),
+        );
       case 'user':
         return this.#user([...entry.attachments.flatMap(({ blocks }) => blocks), ...text(entry.text)]);
       case 'prompt':
         return entry.messages.forEach((message) => this.#promptMessage(message));
       case 'assistant':
-        return this.#assistant(entry.id > this.#thinkingFrom ? entry.blocks : entry.blocks.filter((block) => !isThinking(block)));
+        return this.#assistant(
+          entry.id > this.#thinkingFrom ? entry.blocks : entry.blocks.filter((block) => !isThinking(block)),
+        );
       case 'results': {
         const content = entry.results.map(({ toolUseId, isError, blocks }, index) => ({
           type: 'tool_result' as const,
@@ -99,7 +113,9 @@ class MessageList {
     if (role === 'user') return this.#user(blocks);
     const media = blocks.filter(isMedia);
     const words = blocks.filter((block) => !isMedia(block));
-    this.#assistant(this.#convert(words.length > 0 ? words : text('[An image or document, which follows.]'), 'content'));
+    this.#assistant(
+      this.#convert(words.length > 0 ? words : text('[An image or document, which follows.]'), 'content'),
+    );
     if (media.length > 0) this.#user([...text('[This was part of your last message.]'), ...media]);
   }
 
@@ -111,8 +127,14 @@ class MessageList {
     this.messages.push({
       role: 'system',
       content: [
-        ...change.removed.map((name) => ({ type: 'tool_removal' as const, tool: { type: 'tool_reference' as const, name } })),
-        ...change.added.map((definition) => ({ type: 'tool_addition' as const, tool: { type: 'tool_definition' as const, definition } })),
+        ...change.removed.map((name) => ({
+          type: 'tool_removal' as const,
+          tool: { type: 'tool_reference' as const, name },
+        })),
+        ...change.added.map((definition) => ({
+          type: 'tool_addition' as const,
+          tool: { type: 'tool_definition' as const, definition },
+        })),
       ],
     });
   }
@@ -123,7 +145,8 @@ class MessageList {
       const position = this.#mediaSeen++;
       if (this.#refusedMedia.has(position)) return leftOut(block, 'the API would not take it');
       const converted = toApiBlock(block, this.traits, this.blobs);
-      if (converted.type !== 'text') this.media.push({ path: `messages.${this.messages.length}.${within}.${index}`, position, block });
+      if (converted.type !== 'text')
+        this.media.push({ path: `messages.${this.messages.length}.${within}.${index}`, position, block });
       return converted;
     });
   }

@@ -15,7 +15,9 @@ async function withinLimit(promise: Promise<unknown>, signal: AbortSignal): Prom
 /** Waits, visibly and not for long, for the servers that are still starting. */
 export async function waitForServers(servers: Servers, job: Job): Promise<void> {
   const starting = (): Connection[] =>
-    servers.all.filter((server) => server.status.state === 'starting' && server.status.since !== givenUpOn.get(server));
+    servers.all.filter(
+      (server) => server.status.state === 'starting' && server.status.since !== givenUpOn.get(server),
+    );
   if (starting().length === 0) return;
   const { promise, resolve } = Promise.withResolvers<undefined>();
   const check = (): void => {
@@ -26,7 +28,8 @@ export async function waitForServers(servers: Servers, job: Job): Promise<void> 
   const stopWatching = servers.changed.on(check);
   check();
   await withinLimit(promise, job.signal).finally(stopWatching);
-  for (const server of starting()) if (server.status.state === 'starting') givenUpOn.set(server, server.status.since);
+  for (const server of starting())
+    if (server.status.state === 'starting') givenUpOn.set(server, server.status.since);
   job.show({ kind: 'preparing' });
 }
 

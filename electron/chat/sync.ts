@@ -8,10 +8,15 @@ import { byName, type Path, standingOf, toolChangeBetween } from './history';
 import type { ChatServices } from './services';
 import { systemPrompt } from './system-prompt';
 
-export function currentInstructions({ servers, toolbox }: ChatServices, chatId: string): ServerInstructions[] {
+export function currentInstructions(
+  { servers, toolbox }: ChatServices,
+  chatId: string,
+): ServerInstructions[] {
   const isOn = toolbox.switchesOf(chatId);
   return servers.ready.flatMap(({ name, catalog: { instructions = '' } }) =>
-    isOn(name) && !isBlank(instructions) ? [{ server: name, text: truncate(instructions.trim(), LIMITS.instructionChars) }] : [],
+    isOn(name) && !isBlank(instructions)
+      ? [{ server: name, text: truncate(instructions.trim(), LIMITS.instructionChars) }]
+      : [],
   );
 }
 
@@ -19,8 +24,10 @@ export function currentInstructions({ servers, toolbox }: ChatServices, chatId: 
 function wantedTools({ toolbox }: ChatServices, chatId: string, path: Path): ApiTool[] {
   const tools = toolbox.offeredIn(chatId).map(({ api }) => api);
   const needsBuiltIns = path.some((entry) => {
-    if (entry.kind === 'prompt') return entry.messages.some(({ parts }) => parts.some(({ kind }) => kind === 'link'));
-    if (entry.kind === 'user') return entry.attachments.some(({ parts }) => parts.some(({ kind }) => kind === 'link'));
+    if (entry.kind === 'prompt')
+      return entry.messages.some(({ parts }) => parts.some(({ kind }) => kind === 'link'));
+    if (entry.kind === 'user')
+      return entry.attachments.some(({ parts }) => parts.some(({ kind }) => kind === 'link'));
     return entry.kind === 'results';
   });
   return tools.length > 0 || needsBuiltIns ? [...tools, ...BUILT_IN_TOOLS] : [];
@@ -41,12 +48,16 @@ export function syncTools(services: ChatServices, chatId: string, traits: ModelT
   if (!standing) return rebuild(services, chatId);
 
   const change = toolChangeBetween(standing.tools, byName(wantedTools(services, chatId, path)));
-  const refused = path.some((entry) => entry.kind === 'refusal' && entry.what === 'tool-changes' && entry.model === traits.id);
+  const refused = path.some(
+    (entry) => entry.kind === 'refusal' && entry.what === 'tool-changes' && entry.model === traits.id,
+  );
   const canAppend = traits.toolChanges && !refused;
   if (!canAppend && (change || standing.hasToolChanges)) return rebuild(services, chatId);
 
   const known = new Map(standing.instructions.map((given) => [given.server, given]));
-  const instructions = currentInstructions(services, chatId).filter((current) => !sameJson(known.get(current.server), current));
+  const instructions = currentInstructions(services, chatId).filter(
+    (current) => !sameJson(known.get(current.server), current),
+  );
   if (instructions.length > 0) entries.append(chatId, { kind: 'instructions', instructions });
   if (change) entries.append(chatId, change);
 }

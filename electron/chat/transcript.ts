@@ -37,5 +37,8 @@ export function pageOf(store: Store, chatId: string, entries: readonly Entry[]):
 
 export function readPage(store: Store, chatId: string, before?: number): Page {
   const entries = store.entries.page(chatId, PAGE_ENTRIES + 1, before);
-  return { ...pageOf(store, chatId, entries.slice(-PAGE_ENTRIES)), hasEarlier: entries.length > PAGE_ENTRIES };
+  return {
+    ...pageOf(store, chatId, entries.slice(-PAGE_ENTRIES)),
+    hasEarlier: entries.length > PAGE_ENTRIES,
+  };
 }

@@ -23,7 +23,7 @@ async function getReply(services: ChatServices, job: Job): Promise<{ call: Call;
   const { chatId, signal } = job;
   let retries = 0;
   let compacted = shouldCompact(services, chatId) && (await compact(services, job));
-  for (let recoveries = 0; ; ) {
+  for (let recoveries = 0; ;) {
     job.show({ kind: 'replying' });
     await waitForToolLists(servers, signal);
     signal.throwIfAborted();
@@ -40,7 +40,12 @@ async function getReply(services: ChatServices, job: Job): Promise<{ call: Call;
       recordReply(services, chatId, reply, about);
       if (!(error instanceof ApiError) || reply.text.trim()) throw error;
       if (error.isTooLong && !compacted && (compacted = await compact(services, job))) continue;
-      if (error.isTooLong) throw new ApiError('The last message is too long for this model, even with the rest summarised.', error.facts, 'compact');
+      if (error.isTooLong)
+        throw new ApiError(
+          'The last message is too long for this model, even with the rest summarised.',
+          error.facts,
+          'compact',
+        );
       if (recoveries++ < MOST_RECOVERIES && recover(services, chatId, built, error)) continue;
       if (await waitToRetry(error, retries++, job)) continue;
       throw error;
@@ -66,7 +71,12 @@ export async function runTurn(services: ChatServices, job: Job): Promise<void> {
       answerCalls(store, chatId);
       signal.throwIfAborted();
     }
-    notify(store, chatId, `Claude has used tools ${LIMITS.toolRoundsPerTurn} times in a row, and is waiting for you.`, 'continue');
+    notify(
+      store,
+      chatId,
+      `Claude has used tools ${LIMITS.toolRoundsPerTurn} times in a row, and is waiting for you.`,
+      'continue',
+    );
   } catch (error) {
     if (signal.aborted) return notify(store, chatId, 'Stopped.', 'continue');
     const { message, remedies } = toFailure(error);

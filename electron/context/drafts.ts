@@ -33,7 +33,11 @@ export class Drafts {
 
   /** A read that the app's exit cut short is simply not done yet. */
   chips(chatId: string): Chip[] {
-    return this.unsent.chips(chatId).map((chip) => (chip.state === 'reading' && !this.#reads.has(chip.id) ? { ...chip, state: 'unread' } : chip));
+    return this.unsent
+      .chips(chatId)
+      .map((chip) =>
+        chip.state === 'reading' && !this.#reads.has(chip.id) ? { ...chip, state: 'unread' } : chip,
+      );
   }
 
   saveText(chatId: string, text: string): void {
@@ -43,7 +47,9 @@ export class Drafts {
     if (chips.length === before.length && chips.every((chip, index) => chip === before[index])) return;
     for (const chip of before) if (!chips.includes(chip)) this.#reads.get(chip.id)?.abort.abort();
     this.#save(chatId, chips);
-    for (const chip of chips) if (!before.includes(chip) && this.#mayReadUnasked(chip, text)) this.#start(chatId, chip, { quiet: true });
+    for (const chip of chips)
+      if (!before.includes(chip) && this.#mayReadUnasked(chip, text))
+        this.#start(chatId, chip, { quiet: true });
   }
 
   attach(chatId: string, source: AttachmentSource, content?: { name: string; read: Read }): void {
@@ -67,11 +73,15 @@ export class Drafts {
     const removed = chips.find(({ id }) => id === chipId)?.source;
     let text = this.unsent.text(chatId);
     for (const { server, uri, start, end } of mentionsIn(text, this.servers).reverse()) {
-      if (removed?.kind === 'resource' && removed.server === server && removed.uri === uri) text = text.slice(0, start) + text.slice(end).replace(/^ /, '');
+      if (removed?.kind === 'resource' && removed.server === server && removed.uri === uri)
+        text = text.slice(0, start) + text.slice(end).replace(/^ /, '');
     }
     this.#reads.get(chipId)?.abort.abort();
     this.unsent.saveText(chatId, text);
-    this.#save(chatId, chips.filter(({ id }) => id !== chipId));
+    this.#save(
+      chatId,
+      chips.filter(({ id }) => id !== chipId),
+    );
     return text;
   }
 
@@ -100,11 +110,13 @@ export class Drafts {
       const underWay = this.#reads.get(given.id);
       signal.addEventListener('abort', () => underWay?.abort.abort());
       let chip = (await underWay?.done) ?? given;
-      if (chip.state !== 'ready') chip = await this.#attempt(chip, () => this.#readSource(chatId, chip, { signal }));
+      if (chip.state !== 'ready')
+        chip = await this.#attempt(chip, () => this.#readSource(chatId, chip, { signal }));
       signal.throwIfAborted();
       outgoing.chips[index] = chip;
       if (chip.state === 'ready') attachments.push(chip.attachment);
-      else if (chip.state === 'failed') throw new Problem(`${chip.name} could not be attached. ${chip.reason}`);
+      else if (chip.state === 'failed')
+        throw new Problem(`${chip.name} could not be attached. ${chip.reason}`);
     }
     return attachments;
   }
@@ -115,7 +127,9 @@ export class Drafts {
   }
 
   #withMentions(chips: Chip[], text: string): Chip[] {
-    const sources = mentionsIn(text, this.servers).map(({ server, uri }) => ({ source: { kind: 'resource' as const, server, uri } }));
+    const sources = mentionsIn(text, this.servers).map(({ server, uri }) => ({
+      source: { kind: 'resource' as const, server, uri },
+    }));
     const wanted = new Map(sources.map((mention) => [keyOf(mention), mention.source]));
     const kept = chips.filter((chip) => wanted.delete(keyOf(chip)) || !chip.mentioned);
     return [...kept, ...[...wanted.values()].map((source) => this.#newChip(source, true))];
@@ -133,15 +147,23 @@ export class Drafts {
     const { source } = chip;
     if (source.kind === 'resource') return this.reader.resource(chatId, source.server, source.uri, options);
     if (source.kind === 'file') return this.reader.file(chatId, source.path);
-    return Promise.reject(new Problem(chip.state === 'failed' ? chip.reason : 'Remove it and attach it again.'));
+    return Promise.reject(
+      new Problem(chip.state === 'failed' ? chip.reason : 'Remove it and attach it again.'),
+    );
   }
 
-  async #attempt({ id, name, source, mentioned }: Chip, read: () => Promise<Attachment>, quiet = false): Promise<Chip> {
+  async #attempt(
+    { id, name, source, mentioned }: Chip,
+    read: () => Promise<Attachment>,
+    quiet = false,
+  ): Promise<Chip> {
     const chip = { id, name, source, mentioned };
     try {
       return { ...chip, state: 'ready', attachment: await read() };
     } catch (error) {
-      return quiet && error instanceof NotRun ? { ...chip, state: 'unread' } : { ...chip, state: 'failed', reason: messageOf(error) };
+      return quiet && error instanceof NotRun
+        ? { ...chip, state: 'unread' }
+        : { ...chip, state: 'failed', reason: messageOf(error) };
     }
   }
 
@@ -149,7 +171,11 @@ export class Drafts {
     this.#reads.get(chip.id)?.abort.abort();
     const abort = new AbortController();
     const reading = { ...options, signal: abort.signal };
-    const done = this.#attempt(chip, () => read?.(reading) ?? this.#readSource(chatId, chip, reading), options.quiet).then((result) => {
+    const done = this.#attempt(
+      chip,
+      () => read?.(reading) ?? this.#readSource(chatId, chip, reading),
+      options.quiet,
+    ).then((result) => {
       if (this.#reads.get(chip.id)?.abort !== abort) return result;
       this.#reads.delete(chip.id);
       this.#replace(chatId, abort.signal.aborted ? { ...chip, state: 'unread' } : result);

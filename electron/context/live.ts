@@ -33,7 +33,8 @@ export class LiveAttachments {
     servers.resourceChanged.on(({ server, uri, certain }) => {
       for (const watch of this.#watches.values()) {
         // A notice may name something inside the resource that was subscribed to.
-        if (watch.server !== server || !(uri === watch.uri || uri.startsWith(watch.uri.replace(/\/?$/, '/')))) continue;
+        if (watch.server !== server || !(uri === watch.uri || uri.startsWith(watch.uri.replace(/\/?$/, '/'))))
+          continue;
         if (certain) this.#markStale(watch.attachments);
         else void this.#compare(watch);
       }
@@ -53,7 +54,12 @@ export class LiveAttachments {
       if (attachment.source.kind !== 'resource') continue;
       const { server, uri } = attachment.source;
       const key = keyOf(server, uri);
-      const watch = wanted.get(key) ?? { server, uri, attachments: [], subscription: previous.get(key)?.subscription };
+      const watch = wanted.get(key) ?? {
+        server,
+        uri,
+        attachments: [],
+        subscription: previous.get(key)?.subscription,
+      };
       watch.attachments.push(attachment);
       wanted.set(key, watch);
     }
@@ -70,7 +76,8 @@ export class LiveAttachments {
   async difference(chatId: string, attachmentId: string): Promise<DiffLine[]> {
     for (const { server, uri, attachments } of this.#watches.values()) {
       const sent = attachments.find(({ id }) => id === attachmentId);
-      if (sent) return difference(this.#textOf(sent), this.#textOf(await this.reader.resource(chatId, server, uri)));
+      if (sent)
+        return difference(this.#textOf(sent), this.#textOf(await this.reader.resource(chatId, server, uri)));
     }
     throw new Problem('That attachment is no longer being watched.');
   }
@@ -100,7 +107,9 @@ export class LiveAttachments {
   #textOf({ parts }: Attachment): string {
     const describe = (part: Part): string => {
       if (part.kind === 'text') return part.blob ? this.blobs.text(part.blob) : part.text;
-      return 'blob' in part ? `[${part.mimeType ?? 'binary'}, ${formatBytes(part.size)}, #${part.blob.slice(-8)}]` : JSON.stringify(part);
+      return 'blob' in part
+        ? `[${part.mimeType ?? 'binary'}, ${formatBytes(part.size)}, #${part.blob.slice(-8)}]`
+        : JSON.stringify(part);
     };
     return parts.map(describe).join('\n');
   }

@@ -23,13 +23,29 @@ async function scan(folders: string[]): Promise<FileIndex> {
   for (const folder of folders) {
     try {
       if (!(await stat(folder)).isDirectory()) throw new Error('it is not a folder');
-      const options = { cwd: folder, gitignore: true, dot: true, followSymbolicLinks: false, suppressErrors: true };
+      const options = {
+        cwd: folder,
+        gitignore: true,
+        dot: true,
+        followSymbolicLinks: false,
+        suppressErrors: true,
+      };
       for await (const relative of globbyStream('**', { ...options, ignore: ['**/.git/**', '**/.git'] })) {
         if (files.size >= LIMITS.localFiles) {
-          return { files: [...files.values()], notes: [...notes, `Only the first ${formatNumber(LIMITS.localFiles)} files are listed, which is the limit.`] };
+          return {
+            files: [...files.values()],
+            notes: [
+              ...notes,
+              `Only the first ${formatNumber(LIMITS.localFiles)} files are listed, which is the limit.`,
+            ],
+          };
         }
         const path = join(folder, relative);
-        files.set(path, { kind: 'file', path, name: folders.length > 1 ? `${basename(folder)}/${relative}` : relative });
+        files.set(path, {
+          kind: 'file',
+          path,
+          name: folders.length > 1 ? `${basename(folder)}/${relative}` : relative,
+        });
       }
     } catch (error) {
       notes.push(`${folder} could not be listed: ${messageOf(error).replace(/^\w+: |, stat .*/g, '')}.`);
@@ -56,13 +72,20 @@ export class LocalFiles {
     const startedAt = Date.now();
     const done = scan(paths).then((index) => {
       // A large tree is rescanned less often, so that scanning stays a small share of the time.
-      this.#known = { folders, index, staleAt: Date.now() + Math.max(FRESH_MS, 20 * (Date.now() - startedAt)) };
+      this.#known = {
+        folders,
+        index,
+        staleAt: Date.now() + Math.max(FRESH_MS, 20 * (Date.now() - startedAt)),
+      };
       if (this.#scanning?.done === done) this.#scanning = undefined;
       return index;
     });
     this.#scanning = { folders, done };
     if (!known) return done;
-    return Promise.race([done, new Promise<FileIndex>((settle) => setTimeout(settle, RESCAN_WAIT_MS, known.index))]);
+    return Promise.race([
+      done,
+      new Promise<FileIndex>((settle) => setTimeout(settle, RESCAN_WAIT_MS, known.index)),
+    ]);
   }
 
   async offers(path: string): Promise<boolean> {

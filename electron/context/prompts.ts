@@ -34,17 +34,32 @@ export class PromptExpander {
     for (const raw of asArray(result.messages)) {
       const { role, content } = asObject(raw);
       const pieces: Piece[] = [];
-      for (const block of [content ?? []].flat()) pieces.push(await this.converter.fromBlock(chatId, server, block));
+      for (const block of [content ?? []].flat())
+        pieces.push(await this.converter.fromBlock(chatId, server, block));
       const blocks = await this.#blocksOf(chatId, server, pieces);
-      if (blocks.length > 0) messages.push({ role: role === 'assistant' ? role : 'user', parts: pieces.map(({ part }) => part), blocks });
+      if (blocks.length > 0)
+        messages.push({
+          role: role === 'assistant' ? role : 'user',
+          parts: pieces.map(({ part }) => part),
+          blocks,
+        });
     }
     if (messages.length === 0) throw new Problem(`The prompt ${name} has no content.`);
-    return { kind: 'prompt', ...request, messages, tokens: sum(messages.map(({ blocks }) => blockTokens(blocks))) };
+    return {
+      kind: 'prompt',
+      ...request,
+      messages,
+      tokens: sum(messages.map(({ blocks }) => blockTokens(blocks))),
+    };
   }
 
   /** The prompt's own words are what the person picked. A resource inside it is still data. */
   #blocksOf(chatId: string, server: string, pieces: Piece[]): Promise<Block[]> {
-    const isResource = ({ part }: Piece): boolean => part.kind !== 'link' && 'uri' in part && part.uri !== undefined;
-    return this.converter.toBlocks(chatId, pieces.flatMap((piece) => (isResource(piece) ? markAsData(piece, { server }) : [piece.forClaude])));
+    const isResource = ({ part }: Piece): boolean =>
+      part.kind !== 'link' && 'uri' in part && part.uri !== undefined;
+    return this.converter.toBlocks(
+      chatId,
+      pieces.flatMap((piece) => (isResource(piece) ? markAsData(piece, { server }) : [piece.forClaude])),
+    );
   }
 }

@@ -30,14 +30,26 @@ export class AttachmentReader {
     private readonly converter: ContentConverter,
   ) {}
 
-  async resource(chatId: string, server: string, uri: string, options: OperationOptions = {}): Promise<Attachment> {
+  async resource(
+    chatId: string,
+    server: string,
+    uri: string,
+    options: OperationOptions = {},
+  ): Promise<Attachment> {
     const connection = this.servers.get(server);
     refuseIfLarge(connection.catalog.resources.find((resource) => resource.uri === uri)?.size);
     const result = await connection.session.readResource(uri, { chatId, ...options });
     const contents = asArray(result.contents).flatMap((raw) => resourceContents.safeParse(raw).data ?? []);
     if (contents.length === 0) throw new Problem('The server returned no content for it.');
-    if (contents.length < asArray(result.contents).length) throw new Problem('The server returned a part with neither text nor data.');
-    refuseIfLarge(sum(contents.map((one) => ('text' in one ? Buffer.byteLength(one.text) : Buffer.byteLength(one.blob, 'base64')))));
+    if (contents.length < asArray(result.contents).length)
+      throw new Problem('The server returned a part with neither text nor data.');
+    refuseIfLarge(
+      sum(
+        contents.map((one) =>
+          'text' in one ? Buffer.byteLength(one.text) : Buffer.byteLength(one.blob, 'base64'),
+        ),
+      ),
+    );
     const pieces: Piece[] = [];
     for (const one of contents) pieces.push(await this.converter.fromResource(chatId, one));
     return this.fromPieces(chatId, uri, { kind: 'resource', server, uri }, pieces);
@@ -46,7 +58,8 @@ export class AttachmentReader {
   async file(chatId: string, path: string): Promise<Attachment> {
     try {
       const stats = await stat(path);
-      if (!stats.isFile()) throw new Problem('It is not a file. To offer a folder’s files to @, add it in Settings.');
+      if (!stats.isFile())
+        throw new Problem('It is not a file. To offer a folder’s files to @, add it in Settings.');
       refuseIfLarge(stats.size);
       return await this.bytes(chatId, basename(path), await readFile(path), { kind: 'file', path });
     } catch (error) {
@@ -55,9 +68,16 @@ export class AttachmentReader {
     }
   }
 
-  async bytes(chatId: string, name: string, bytes: Uint8Array, source: AttachmentSource): Promise<Attachment> {
+  async bytes(
+    chatId: string,
+    name: string,
+    bytes: Uint8Array,
+    source: AttachmentSource,
+  ): Promise<Attachment> {
     refuseIfLarge(bytes.length);
-    return this.fromPieces(chatId, name, source, [await this.converter.fromBytes(chatId, bytes, { name, mimeType: typeFromName(name) })]);
+    return this.fromPieces(chatId, name, source, [
+      await this.converter.fromBytes(chatId, bytes, { name, mimeType: typeFromName(name) }),
+    ]);
   }
 
   fromPieces(chatId: string, name: string, source: AttachmentSource, pieces: Piece[]): Promise<Attachment> {

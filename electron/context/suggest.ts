@@ -11,10 +11,14 @@ const THRESHOLD = 0.2;
 
 /** A server's own interface is not something to attach. */
 function isAttachable(target: Target): boolean {
-  return target.kind === 'file' || !(target.uri.startsWith('ui://') || target.mimeType?.includes('profile=mcp-app'));
+  return (
+    target.kind === 'file' ||
+    !(target.uri.startsWith('ui://') || target.mimeType?.includes('profile=mcp-app'))
+  );
 }
 
-const addressOf = (target: Target): string | undefined => (target.kind === 'file' ? undefined : `${target.server}:${target.uri}`);
+const addressOf = (target: Target): string | undefined =>
+  target.kind === 'file' ? undefined : `${target.server}:${target.uri}`;
 
 async function withSize(suggestion: Suggestion): Promise<Suggestion> {
   const { target } = suggestion;
@@ -33,10 +37,21 @@ export class Suggester {
     private readonly localFiles: LocalFiles,
   ) {}
 
-  async suggest({ query, server, files }: { query: string; server?: string; files: boolean }): Promise<Suggestions> {
+  async suggest({
+    query,
+    server,
+    files,
+  }: {
+    query: string;
+    server?: string;
+    files: boolean;
+  }): Promise<Suggestions> {
     const local = files ? await this.localFiles.index() : { files: [], notes: [] };
     const connections = this.servers.ready.filter(({ name }) => server === undefined || name === server);
-    const lists: Target[][] = [...connections.flatMap(({ catalog }) => [catalog.resources, catalog.templates]), local.files];
+    const lists: Target[][] = [
+      ...connections.flatMap(({ catalog }) => [catalog.resources, catalog.templates]),
+      local.files,
+    ];
     const notes = connections.flatMap(({ name, catalog: { notes: all } }) =>
       [...(all.resources ?? []), ...(all.templates ?? [])].map((note) => `${name}: ${note}`),
     );
@@ -56,7 +71,9 @@ export class Suggester {
     const filled = lists.map((list) => this.#index(list).targets).filter(({ length }) => length > 0);
     const share = Math.ceil((2 * SHOWN) / Math.max(1, filled.length));
     return {
-      items: filled.flatMap((targets) => targets.slice(0, share)).map((target) => ({ target, label: target.name, matches: [] })),
+      items: filled
+        .flatMap((targets) => targets.slice(0, share))
+        .map((target) => ({ target, label: target.name, matches: [] })),
       total: filled.reduce((total, { length }) => total + length, 0),
     };
   }

@@ -7,7 +7,13 @@ import type { Blobs } from '../store/blobs';
 
 /** A name that a server chose must not pick the folder, or be one that a file system refuses. */
 function safeName(name: string, mimeType = ''): string {
-  const base = name.split(/[/\\]/).findLast(Boolean)?.replace(/[<>:"|?*\p{C}]/gu, '_').replace(/^[. ]+/, '').slice(0, 150) || 'content';
+  const base =
+    name
+      .split(/[/\\]/)
+      .findLast(Boolean)
+      ?.replace(/[<>:"|?*\p{C}]/gu, '_')
+      .replace(/^[. ]+/, '')
+      .slice(0, 150) || 'content';
   const extension = mime.getExtension(mimeType);
   return extension && !extname(base) ? `${base}.${extension}` : base;
 }
@@ -20,15 +26,19 @@ export class FileDialogs {
   ) {}
 
   async pickFiles(): Promise<string[]> {
-    return (await dialog.showOpenDialog(this.window, { properties: ['openFile', 'multiSelections'] })).filePaths;
+    return (await dialog.showOpenDialog(this.window, { properties: ['openFile', 'multiSelections'] }))
+      .filePaths;
   }
 
   async pickFolders(): Promise<string[]> {
-    return (await dialog.showOpenDialog(this.window, { properties: ['openDirectory', 'multiSelections'] })).filePaths;
+    return (await dialog.showOpenDialog(this.window, { properties: ['openDirectory', 'multiSelections'] }))
+      .filePaths;
   }
 
   async save(name: string, content: () => Promise<string | Buffer>, mimeType?: string): Promise<void> {
-    const { canceled, filePath } = await dialog.showSaveDialog(this.window, { defaultPath: safeName(name, mimeType) });
+    const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
+      defaultPath: safeName(name, mimeType),
+    });
     if (!canceled) await writeFile(filePath, await content());
   }
 
@@ -39,6 +49,7 @@ export class FileDialogs {
   async savePart(part: Part, name: string): Promise<void> {
     if (part.kind === 'data' || part.kind === 'link') return;
     if (part.blob) return this.saveBlob(part.blob, part.uri ?? name, part.mimeType);
-    if (part.kind === 'text') return this.save(part.uri ?? name, () => Promise.resolve(part.text), part.mimeType ?? 'text/plain');
+    if (part.kind === 'text')
+      return this.save(part.uri ?? name, () => Promise.resolve(part.text), part.mimeType ?? 'text/plain');
   }
 }

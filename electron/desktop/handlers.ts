@@ -15,7 +15,10 @@ import { openLink } from './security';
 /** The handlers whose names start with one of `Area`. */
 type Section<Area extends string> = Pick<Handlers, Extract<keyof Handlers, `${Area}.${string}`>>;
 
-function appHandlers({ account, models, settings, servers }: Core, mirror: Mirror): Section<'app' | 'account' | 'models'> {
+function appHandlers(
+  { account, models, settings, servers }: Core,
+  mirror: Mirror,
+): Section<'app' | 'account' | 'models'> {
   return {
     'app.sync': () => {
       mirror.sync();
@@ -49,7 +52,8 @@ function settingsHandlers({ settings, consent }: Core, dialogs: FileDialogs): Se
     'settings.removeFolder': ({ path }) => settings.removeFrom(['folders'], path),
     'settings.setDefaultMode': ({ mode }) => settings.set(['permissions', 'defaultMode'], mode),
     'settings.setOutputTokens': ({ tokens }) => {
-      if (tokens.trim() && !parseCount(tokens)) throw new Problem('Enter a whole number above zero, such as 25000.');
+      if (tokens.trim() && !parseCount(tokens))
+        throw new Problem('Enter a whole number above zero, such as 25000.');
       settings.set(['maxMcpOutputTokens'], parseCount(tokens));
     },
     'settings.addRule': ({ list, rule }) => {
@@ -70,7 +74,8 @@ function chatHandlers(core: Core, mirror: Mirror, dialogs: FileDialogs): Section
     'chat.earlier': ({ chatId, before }) => mirror.earlier(chatId, before),
     'chat.send': ({ chatId, text }) => conversation.send(chatId, text),
     'chat.runPrompt': ({ chatId, ...prompt }) => conversation.runPrompt(chatId, prompt),
-    'chat.runTool': ({ chatId, server, tool, arguments: args }) => conversation.runTool(chatId, server, tool, args),
+    'chat.runTool': ({ chatId, server, tool, arguments: args }) =>
+      conversation.runTool(chatId, server, tool, args),
     'chat.resume': ({ chatId }) => conversation.resume(chatId),
     'chat.compact': ({ chatId }) => conversation.compact(chatId),
     'chat.stop': ({ chatId }) => conversation.jobs.stop(chatId),
@@ -89,23 +94,35 @@ function chatHandlers(core: Core, mirror: Mirror, dialogs: FileDialogs): Section
   };
 }
 
-function contextHandlers(core: Core, dialogs: FileDialogs): Section<'draft' | 'attachment' | 'resources' | 'blob'> {
+function contextHandlers(
+  core: Core,
+  dialogs: FileDialogs,
+): Section<'draft' | 'attachment' | 'resources' | 'blob'> {
   const { store, drafts, reader, localFiles, suggester, live, outcomes } = core;
   return {
     'draft.save': ({ chatId, text }) => drafts.saveText(chatId, text),
-    'draft.attachResource': ({ chatId, server, uri }) => drafts.attach(chatId, { kind: 'resource', server, uri }),
+    'draft.attachResource': ({ chatId, server, uri }) =>
+      drafts.attach(chatId, { kind: 'resource', server, uri }),
     'draft.attachFile': async ({ chatId, path }) => {
       if (!(await localFiles.offers(path))) throw new Problem('That file is not in one of your folders.');
       drafts.attach(chatId, { kind: 'file', path });
     },
     'draft.attachUpload': ({ chatId, name, bytes }) =>
-      drafts.attach(chatId, { kind: 'upload' }, { name, read: () => reader.bytes(chatId, name, bytes, { kind: 'upload' }) }),
+      drafts.attach(
+        chatId,
+        { kind: 'upload' },
+        { name, read: () => reader.bytes(chatId, name, bytes, { kind: 'upload' }) },
+      ),
     'draft.attachResult': ({ chatId, callId }) => {
       const { outcome, server = '', tool = '' } = store.calls.get(chatId, callId) ?? {};
       if (!outcome?.raw) throw new Problem('That call has no result to attach.');
       const result = asObject(JSON.parse(store.blobs.text(outcome.raw)));
       const source = { kind: 'result' as const, server };
-      drafts.attach(chatId, source, { name: tool, read: async () => reader.fromPieces(chatId, tool, source, await outcomes.piecesOf(chatId, server, result)) });
+      drafts.attach(chatId, source, {
+        name: tool,
+        read: async () =>
+          reader.fromPieces(chatId, tool, source, await outcomes.piecesOf(chatId, server, result)),
+      });
     },
     'draft.pickFiles': async ({ chatId }) => {
       for (const path of await dialogs.pickFiles()) drafts.attach(chatId, { kind: 'file', path });
@@ -116,14 +133,18 @@ function contextHandlers(core: Core, dialogs: FileDialogs): Section<'draft' | 'a
     'resources.suggest': (search) => suggester.suggest(search),
     'resources.preview': ({ chatId, server, uri }) => reader.resource(chatId, server, uri, { quiet: true }),
     'resources.save': async ({ chatId, server, uri }) => {
-      for (const part of (await reader.resource(chatId, server, uri)).parts) await dialogs.savePart(part, uri);
+      for (const part of (await reader.resource(chatId, server, uri)).parts)
+        await dialogs.savePart(part, uri);
     },
     'blob.text': ({ blob }) => store.blobs.text(blob),
     'blob.save': ({ blob, name, mimeType }) => dialogs.saveBlob(blob, name, mimeType),
   };
 }
 
-function serverHandlers({ servers, editor, questions, toolbox }: Core, dialogs: FileDialogs): Section<'servers' | 'question'> {
+function serverHandlers(
+  { servers, editor, questions, toolbox }: Core,
+  dialogs: FileDialogs,
+): Section<'servers' | 'question'> {
   return {
     'servers.add': ({ form }) => editor.add(form),
     'servers.addSample': () => editor.addSample(),
@@ -137,7 +158,8 @@ function serverHandlers({ servers, editor, questions, toolbox }: Core, dialogs: 
     'servers.unshareFolder': ({ server, path }) => editor.shareFolder(server, path, false),
     'servers.log': ({ server }) => servers.get(server).log.lines,
     'servers.tools': () => toolbox.summaries,
-    'servers.complete': ({ server, ref, name, values }) => servers.get(server).session.complete(ref, name, values),
+    'servers.complete': ({ server, ref, name, values }) =>
+      servers.get(server).session.complete(ref, name, values),
     'question.answer': ({ id, answer }) => questions.answer(id, answer),
     'question.saveDraft': ({ id, draft }) => questions.saveDraft(id, draft),
     'question.openBrowser': ({ id }) => questions.openBrowser(id, openLink),

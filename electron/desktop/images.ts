@@ -18,7 +18,9 @@ const BLANK_PAGE = `data:text/html,<meta http-equiv="Content-Security-Policy" co
 /** Runs in the hidden page, so it can use nothing from this module. */
 async function draw(source: string, side: number, mostBytes: number, mustCopy: boolean): Promise<Drawn> {
   const image = new Image();
-  await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject, src: source }));
+  await new Promise((resolve, reject) =>
+    Object.assign(image, { onload: resolve, onerror: reject, src: source }),
+  );
   const natural = { width: image.naturalWidth || 300, height: image.naturalHeight || 150 };
   const scale = Math.min(1, side / Math.max(natural.width, natural.height));
   const width = Math.max(1, Math.round(natural.width * scale));
@@ -26,11 +28,19 @@ async function draw(source: string, side: number, mostBytes: number, mustCopy: b
   if (scale === 1 && !mustCopy) return { width, height };
 
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  const context = Object.assign(canvas.getContext('2d') as CanvasRenderingContext2D, { imageSmoothingQuality: 'high' });
+  const context = Object.assign(canvas.getContext('2d') as CanvasRenderingContext2D, {
+    imageSmoothingQuality: 'high',
+  });
   context.drawImage(image, 0, 0, width, height);
   let dataUrl = canvas.toDataURL(source.startsWith('data:image/jpeg') ? 'image/jpeg' : 'image/png');
-  Object.assign(context, { globalCompositeOperation: 'destination-over', fillStyle: 'white' }).fillRect(0, 0, width, height);
-  for (let quality = 0.85; dataUrl.length * 0.75 > mostBytes; quality /= 2) dataUrl = canvas.toDataURL('image/jpeg', quality);
+  Object.assign(context, { globalCompositeOperation: 'destination-over', fillStyle: 'white' }).fillRect(
+    0,
+    0,
+    width,
+    height,
+  );
+  for (let quality = 0.85; dataUrl.length * 0.75 > mostBytes; quality /= 2)
+    dataUrl = canvas.toDataURL('image/jpeg', quality);
   return { width, height, dataUrl };
 }
 
@@ -50,7 +60,11 @@ export class ImageFitter {
     if (!drawn?.dataUrl) return drawn;
     const [heading = '', data = ''] = drawn.dataUrl.split(',');
     const mediaType: ImageType = heading.includes('jpeg') ? 'image/jpeg' : 'image/png';
-    return { width: drawn.width, height: drawn.height, copy: { bytes: Buffer.from(data, 'base64'), mediaType } };
+    return {
+      width: drawn.width,
+      height: drawn.height,
+      copy: { bytes: Buffer.from(data, 'base64'), mediaType },
+    };
   };
 
   async #evaluate(call: string): Promise<Drawn | undefined> {
@@ -63,7 +77,9 @@ export class ImageFitter {
     };
     const contents = view.webContents.once('render-process-gone', giveUp);
     const timer = setTimeout(giveUp, DECODE_MS);
-    const drawing = loaded.then(() => contents.executeJavaScript(`${call}.catch(() => undefined)`) as Promise<Drawn | undefined>);
+    const drawing = loaded.then(
+      () => contents.executeJavaScript(`${call}.catch(() => undefined)`) as Promise<Drawn | undefined>,
+    );
     try {
       return await Promise.race([drawing.catch(() => undefined), gaveUp]);
     } finally {
@@ -74,7 +90,9 @@ export class ImageFitter {
   }
 
   #open(): { view: WebContentsView; loaded: Promise<void> } {
-    const view = new WebContentsView({ webPreferences: { sandbox: true, partition: 'images', spellcheck: false, backgroundThrottling: false } });
+    const view = new WebContentsView({
+      webPreferences: { sandbox: true, partition: 'images', spellcheck: false, backgroundThrottling: false },
+    });
     return { view, loaded: view.webContents.loadURL(BLANK_PAGE) };
   }
 

@@ -5,7 +5,8 @@ import type { Keychain } from '../store/secrets';
 export const keychain: Keychain = {
   // Linux's fallback, basic_text, encrypts with a password that is the same everywhere.
   isAvailable: () =>
-    safeStorage.isEncryptionAvailable() && (process.platform !== 'linux' || safeStorage.getSelectedStorageBackend() !== 'basic_text'),
+    safeStorage.isEncryptionAvailable() &&
+    (process.platform !== 'linux' || safeStorage.getSelectedStorageBackend() !== 'basic_text'),
   encrypt: (text) => safeStorage.encryptString(text),
   decrypt: (sealed) => safeStorage.decryptString(sealed),
 };

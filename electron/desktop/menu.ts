@@ -28,7 +28,16 @@ export function setMenu(run: (command: MenuCommand) => void): void {
     { role: 'editMenu' },
     {
       label: 'View',
-      submenu: [item('Context', 'context'), separator, { role: 'resetZoom' }, { role: 'zoomIn' }, { role: 'zoomOut' }, separator, { role: 'togglefullscreen' }, { role: 'reload' }],
+      submenu: [
+        item('Context', 'context'),
+        separator,
+        { role: 'resetZoom' },
+        { role: 'zoomIn' },
+        { role: 'zoomOut' },
+        separator,
+        { role: 'togglefullscreen' },
+        { role: 'reload' },
+      ],
     },
     { role: 'windowMenu' },
     { role: 'help', submenu: [item('Shortcuts and Help', 'help')] },

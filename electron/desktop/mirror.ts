@@ -15,7 +15,8 @@ const DELTA_BATCH_MS = 24;
 /** The cost needs the whole conversation, so it follows the rest instead of holding it up. */
 const COST_DELAY_MS = 60;
 
-const attachmentsOf = (items: Item[]): Attachment[] => items.flatMap((item) => (item.kind === 'user' ? item.attachments : []));
+const attachmentsOf = (items: Item[]): Attachment[] =>
+  items.flatMap((item) => (item.kind === 'user' ? item.attachments : []));
 
 /** Keeps the renderer's copy of the state up to date, with ordered batches of events. */
 export class Mirror {
@@ -67,7 +68,10 @@ export class Mirror {
     const page = readPage(store, chatId);
     this.#sentAttachments = attachmentsOf(page.items);
     this.#watchAttachments();
-    this.send({ name: 'chat.opened', payload: { ...page, chatId, draft: store.unsent.text(chatId), streaming: streams.soFar(chatId) } });
+    this.send({
+      name: 'chat.opened',
+      payload: { ...page, chatId, draft: store.unsent.text(chatId), streaming: streams.soFar(chatId) },
+    });
     this.#invalidate('chat', 'cost');
   }
 
@@ -87,12 +91,18 @@ export class Mirror {
     const last = this.#outbox.at(-1);
     if (event.name !== 'chat.delta') this.#flushSoon ??= setImmediate(() => this.#flush());
     else this.#flushLater ??= setTimeout(() => this.#flush(), DELTA_BATCH_MS);
-    if (event.name === 'chat.delta' && last?.name === 'chat.delta' && last.payload.index === event.payload.index) last.payload.text += event.payload.text;
+    if (
+      event.name === 'chat.delta' &&
+      last?.name === 'chat.delta' &&
+      last.payload.index === event.payload.index
+    )
+      last.payload.text += event.payload.text;
     else this.#outbox.push(event);
   }
 
   #followState(): void {
-    const { store, account, models, settings, servers, consent, toolbox, questions, conversation, live } = this.core;
+    const { store, account, models, settings, servers, consent, toolbox, questions, conversation, live } =
+      this.core;
     const sources: [{ on(listener: () => void): Dispose }, ...Slice[]][] = [
       [account.changed, 'account', 'welcome'],
       [models.changed, 'models', 'chat', 'cost'],
@@ -127,7 +137,9 @@ export class Mirror {
   }
 
   #watchAttachments(): void {
-    const inDraft = this.core.drafts.chips(this.chatId).flatMap((chip) => (chip.state === 'ready' ? [chip.attachment] : []));
+    const inDraft = this.core.drafts
+      .chips(this.chatId)
+      .flatMap((chip) => (chip.state === 'ready' ? [chip.attachment] : []));
     this.core.live.watch(this.chatId, [...this.#sentAttachments, ...inDraft]);
   }
 
@@ -149,7 +161,8 @@ export class Mirror {
     if (!this.core.store.isOpen) return;
     if (this.#dirty.has('chat')) this.#watchAttachments();
     const state = Object.fromEntries([...this.#dirty].map((slice) => [slice, this.#slices[slice]()]));
-    const events: Event[] = this.#dirty.size > 0 ? [{ name: 'state', payload: state }, ...this.#outbox] : this.#outbox;
+    const events: Event[] =
+      this.#dirty.size > 0 ? [{ name: 'state', payload: state }, ...this.#outbox] : this.#outbox;
     this.#dirty.clear();
     this.#outbox = [];
     if (events.length > 0) this.deliver(events);

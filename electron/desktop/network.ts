@@ -6,7 +6,8 @@ const dispatchers = new Map<string, Dispatcher>();
 
 /** Chromium knows the system's proxy settings, scripts included. Its answer looks like `PROXY host:port; DIRECT`. */
 async function proxyFor(url: string): Promise<string> {
-  const [, kind, address] = /^(PROXY|HTTPS|SOCKS5) ([^;\s]+)/.exec(await session.defaultSession.resolveProxy(url)) ?? [];
+  const [, kind, address] =
+    /^(PROXY|HTTPS|SOCKS5) ([^;\s]+)/.exec(await session.defaultSession.resolveProxy(url)) ?? [];
   return kind && address ? `${kind === 'PROXY' ? 'http' : kind.toLowerCase()}://${address}` : '';
 }
 
@@ -24,12 +25,18 @@ export const systemFetch: typeof globalThis.fetch = async (input, init) => {
   if (!dispatcher) {
     const tls = secure ? { ca: [...getCACertificates('default'), ...getCACertificates('system')] } : {};
     const patient = { bodyTimeout: 0, headersTimeout: 0 };
-    dispatcher = proxy ? new ProxyAgent({ uri: proxy, requestTls: tls, proxyTls: tls, ...patient }) : new Agent({ connect: tls, ...patient });
+    dispatcher = proxy
+      ? new ProxyAgent({ uri: proxy, requestTls: tls, proxyTls: tls, ...patient })
+      : new Agent({ connect: tls, ...patient });
     dispatchers.set(key, dispatcher);
   }
   const response = await fetch(url, { ...(init as UndiciInit), dispatcher });
   // The SDKs test for the global class, which this package's is not.
   const { status, statusText, headers, redirected } = response;
-  const native = new Response(response.body as ReadableStream | null, { status, statusText, headers: [...headers] });
+  const native = new Response(response.body as ReadableStream | null, {
+    status,
+    statusText,
+    headers: [...headers],
+  });
   return Object.defineProperties(native, { url: { value: response.url }, redirected: { value: redirected } });
 };

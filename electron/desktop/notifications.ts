@@ -7,12 +7,19 @@ import { bringForward } from './window';
 const plain = (text: string): string => text.replace(/[<>&]/g, ' ');
 
 /** A chat that is out of sight says so on the desktop, and never takes over the window. */
-export function notifyInBackground({ questions, conversation, store }: Core, mirror: Mirror, window: BrowserWindow): void {
+export function notifyInBackground(
+  { questions, conversation, store }: Core,
+  mirror: Mirror,
+  window: BrowserWindow,
+): void {
   // One for each chat, which also keeps it alive until it is clicked.
   const shown = new Map<string, Notification>();
   const notify = (chatId: string, body: string): void => {
     if (window.isDestroyed() || (window.isFocused() && chatId === mirror.chatId)) return;
-    const notification = new Notification({ title: store.chats.get(chatId).title || 'Trefoil', body: plain(body) });
+    const notification = new Notification({
+      title: store.chats.get(chatId).title || 'Trefoil',
+      body: plain(body),
+    });
     notification.on('click', () => {
       mirror.open(chatId);
       bringForward(window);
@@ -23,7 +30,12 @@ export function notifyInBackground({ questions, conversation, store }: Core, mir
   };
   questions.raised.on(({ id, chatId, server, body }) => {
     if (questions.list.find((question) => question.chatId === chatId)?.id !== id) return;
-    notify(chatId ?? mirror.chatId, body.kind === 'approval' ? `Claude wants to use a tool from ${server}.` : `${server} has a question for you.`);
+    notify(
+      chatId ?? mirror.chatId,
+      body.kind === 'approval'
+        ? `Claude wants to use a tool from ${server}.`
+        : `${server} has a question for you.`,
+    );
   });
   conversation.jobs.idle.on(({ chatId, stopped }) => !stopped && notify(chatId, 'Claude has finished.'));
 }

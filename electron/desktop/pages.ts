@@ -25,19 +25,28 @@ const POLICY = [
 ].join('; ');
 
 export function registerScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: 'trefoil', privileges: { standard: true, secure: true, stream: true, codeCache: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: 'trefoil', privileges: { standard: true, secure: true, stream: true, codeCache: true } },
+  ]);
 }
 
 function respond(body: BodyInit | null, type: string, policy: string): Response {
-  return new Response(body, { headers: { 'content-type': type, 'content-security-policy': policy, 'x-content-type-options': 'nosniff' } });
+  return new Response(body, {
+    headers: { 'content-type': type, 'content-security-policy': policy, 'x-content-type-options': 'nosniff' },
+  });
 }
 
 async function serve({ host, pathname, search, searchParams }: URL, blobs: Blobs): Promise<Response> {
   if (host !== 'app') throw new Error('Unknown host');
   if (pathname.startsWith('/blob/')) {
     // A server's content is only ever served as an image or a sound, so it can never be run as our script.
-    const type = /^(image|audio)\/[\w.+-]+$/.exec(searchParams.get('type') ?? '')?.[0] ?? 'application/octet-stream';
-    return respond(await readFile(blobs.path(pathname.slice('/blob/'.length))), type, "default-src 'none'; style-src 'unsafe-inline'; sandbox");
+    const type =
+      /^(image|audio)\/[\w.+-]+$/.exec(searchParams.get('type') ?? '')?.[0] ?? 'application/octet-stream';
+    return respond(
+      await readFile(blobs.path(pathname.slice('/blob/'.length))),
+      type,
+      "default-src 'none'; style-src 'unsafe-inline'; sandbox",
+    );
   }
   if (devServer) {
     const response = await net.fetch(`${devServer}${pathname}${search}`);
@@ -50,5 +59,7 @@ async function serve({ host, pathname, search, searchParams }: URL, blobs: Blobs
 }
 
 export function servePages(blobs: Blobs): void {
-  protocol.handle('trefoil', ({ url }) => serve(new URL(url), blobs).catch(() => new Response(null, { status: 404 })));
+  protocol.handle('trefoil', ({ url }) =>
+    serve(new URL(url), blobs).catch(() => new Response(null, { status: 404 })),
+  );
 }

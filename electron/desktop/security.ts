@@ -16,7 +16,9 @@ export function lockDown(): void {
     contents.on('will-attach-webview', (event) => event.preventDefault());
   });
   const { defaultSession } = session;
-  defaultSession.setPermissionRequestHandler((_contents, permission, decide) => decide(ALLOWED_PERMISSIONS.has(permission)));
+  defaultSession.setPermissionRequestHandler((_contents, permission, decide) =>
+    decide(ALLOWED_PERMISSIONS.has(permission)),
+  );
   defaultSession.setPermissionCheckHandler((_contents, permission) => ALLOWED_PERMISSIONS.has(permission));
   if (devServer) return;
   const urls = ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*'];

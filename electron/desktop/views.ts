@@ -11,26 +11,45 @@ export function settingsView({ settings, consent, servers }: Core): SettingsView
   return {
     folders,
     defaultMode: permissions.defaultMode,
-    rules: RULE_LISTS.flatMap((list) => [...new Set(permissions[list])].map((rule) => ({ list, rule, warning: ruleWarning(rule, list === 'allow') }))),
-    trustedServers: [...new Set(permissions.trustedServers)].map((name) => ({ name, lapsed: servers.names.includes(name) && !consent.isTrusted(name) })),
-    outputTokens: { value: settings.outputTokens, fromEnvironment: settings.variable('MAX_MCP_OUTPUT_TOKENS') !== undefined },
+    rules: RULE_LISTS.flatMap((list) =>
+      [...new Set(permissions[list])].map((rule) => ({
+        list,
+        rule,
+        warning: ruleWarning(rule, list === 'allow'),
+      })),
+    ),
+    trustedServers: [...new Set(permissions.trustedServers)].map((name) => ({
+      name,
+      lapsed: servers.names.includes(name) && !consent.isTrusted(name),
+    })),
+    outputTokens: {
+      value: settings.outputTokens,
+      fromEnvironment: settings.variable('MAX_MCP_OUTPUT_TOKENS') !== undefined,
+    },
     problems: settings.problems,
   };
 }
 
 export function serversView({ servers, toolbox, questions }: Core): ServersView {
-  const summaries = servers.all.map(
-    ({ name, entry, status, catalog, log }): ServerSummary => ({
-      name,
-      launch: log.mask(describeLaunch(entry.launch)),
-      status,
-      counts: { tools: catalog.tools.length, resources: catalog.resources.length + catalog.templates.length, prompts: catalog.prompts.length },
-      notes: [...Object.values(catalog.notes).flat(), ...toolbox.faults(name)],
-      roots: entry.roots,
-      silenced: questions.isSilenced(name),
-    }),
-  );
-  return { servers: summaries, prompts: servers.ready.flatMap(({ catalog }) => catalog.prompts), problem: servers.file.problem };
+  const summaries = servers.all.map(({ name, entry, status, catalog, log }): ServerSummary => ({
+    name,
+    launch: log.mask(describeLaunch(entry.launch)),
+    status,
+    counts: {
+      tools: catalog.tools.length,
+      resources: catalog.resources.length + catalog.templates.length,
+      prompts: catalog.prompts.length,
+    },
+    notes: [...Object.values(catalog.notes).flat(), ...toolbox.faults(name)],
+    roots: entry.roots,
+    silenced: questions.isSilenced(name),
+  }));
+  return {
+    servers: summaries,
+    prompts: servers.ready.flatMap(({ catalog }) => catalog.prompts),
+    hasSample: servers.hasSample,
+    problem: servers.file.problem,
+  };
 }
 
 export function chatView(core: Core, id: string): OpenChat {

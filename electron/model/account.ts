@@ -28,12 +28,16 @@ export function cleanAddress(typed: string): string {
   const address = text.includes('://') ? text : `${isLocal ? 'http' : 'https'}://${text}`;
   if (!isWebAddress(address)) throw new Problem(`“${text}” is not an http or https address.`, 'settings');
   const url = new URL(address);
-  if (url.username || url.password) throw new Problem('An address cannot hold a name or a password.', 'settings');
+  if (url.username || url.password)
+    throw new Problem('An address cannot hold a name or a password.', 'settings');
   return `${url.origin}${url.pathname}`.replace(/(\/v1(\/messages)?)?\/*$/, '');
 }
 
 export function cleanKey(typed: string): string | undefined {
-  const key = typed.replace(/\p{Cf}/gu, '').trim().replace(/^["'“](.*)["'”]$/, '$1');
+  const key = typed
+    .replace(/\p{Cf}/gu, '')
+    .trim()
+    .replace(/^["'“](.*)["'”]$/, '$1');
   if (/[^\x21-\x7e]/.test(key)) {
     throw new Problem('The API key holds a space or a character that no key has. Copy it again.', 'settings');
   }
@@ -71,12 +75,16 @@ export class Account {
       key,
       ready: key !== 'none' || needsNoKey,
       addressFromEnvironment: this.#variable('ANTHROPIC_BASE_URL') !== undefined,
-      problem: key === 'none' && saved ? `The saved key belongs to ${saved.address}, so it is not sent here.` : undefined,
+      problem:
+        key === 'none' && saved
+          ? `The saved key belongs to ${saved.address}, so it is not sent here.`
+          : undefined,
     };
   }
 
   get credentials(): Credentials {
-    if (!this.view.ready) throw new Problem('Add an API key, or a compatible address, to chat with Claude.', 'settings');
+    if (!this.view.ready)
+      throw new Problem('Add an API key, or a compatible address, to chat with Claude.', 'settings');
     const address = cleanAddress(this.#address);
     return { address, key: this.#keyFor(address) };
   }
@@ -120,7 +128,10 @@ export class Account {
     if (this.#saved.key?.address !== address) return undefined;
     const key = unseal(this.keychain, this.#saved.key);
     if (key) return key;
-    throw new Problem('The saved API key could not be decrypted. Unlock your keyring, or enter it again.', 'settings');
+    throw new Problem(
+      'The saved API key could not be decrypted. Unlock your keyring, or enter it again.',
+      'settings',
+    );
   }
 
   #variable(name: string): string | undefined {

@@ -18,8 +18,14 @@ export function toApiBlock(block: Block, traits: ModelTraits, blobs: Blobs): Api
   if (block.type === 'text') return block;
   if (!blobs.has(block.blob)) return leftOut(block, 'its stored copy is missing');
   if (block.type === 'stored-text') return { type: 'text', text: blobs.text(block.blob) };
-  if (!(block.type === 'image' ? traits.images : traits.pdfs)) return leftOut(block, 'this model cannot read it');
+  if (!(block.type === 'image' ? traits.images : traits.pdfs))
+    return leftOut(block, 'this model cannot read it');
   const data = blobs.read(block.blob).toString('base64');
-  if (block.type === 'image') return { type: 'image', source: { type: 'base64', media_type: block.mediaType, data } };
-  return { type: 'document', title: block.title, source: { type: 'base64', media_type: 'application/pdf', data } };
+  if (block.type === 'image')
+    return { type: 'image', source: { type: 'base64', media_type: block.mediaType, data } };
+  return {
+    type: 'document',
+    title: block.title,
+    source: { type: 'base64', media_type: 'application/pdf', data },
+  };
 }

@@ -12,13 +12,25 @@ const MOST_MODELS = 1_000;
 
 function connect({ address, key }: Credentials, fetch: typeof globalThis.fetch): Anthropic {
   // With no key at all, the SDK would look for one in the environment and on disk.
-  return new Anthropic({ baseURL: address, apiKey: key ?? 'none', fetch, maxRetries: 0, openTelemetry: false });
+  return new Anthropic({
+    baseURL: address,
+    apiKey: key ?? 'none',
+    fetch,
+    maxRetries: 0,
+    openTelemetry: false,
+  });
 }
 
-export async function listModels(credentials: Credentials, fetch: typeof globalThis.fetch): Promise<ModelInfo[]> {
+export async function listModels(
+  credentials: Credentials,
+  fetch: typeof globalThis.fetch,
+): Promise<ModelInfo[]> {
   try {
     const models: ModelInfo[] = [];
-    for await (const model of connect(credentials, fetch).models.list({ limit: 100 }, { timeout: LIST_TIMEOUT_MS })) {
+    for await (const model of connect(credentials, fetch).models.list(
+      { limit: 100 },
+      { timeout: LIST_TIMEOUT_MS },
+    )) {
       if (models.push(model) >= MOST_MODELS) break;
     }
     return models.filter(({ lifecycle }) => lifecycle !== 'retired');
@@ -31,10 +43,17 @@ export async function listModels(credentials: Credentials, fetch: typeof globalT
 export async function streamInto(
   reply: StreamedReply,
   request: MessagesRequest,
-  { credentials, fetch, signal }: { credentials: Credentials; fetch: typeof globalThis.fetch; signal: AbortSignal },
+  {
+    credentials,
+    fetch,
+    signal,
+  }: { credentials: Credentials; fetch: typeof globalThis.fetch; signal: AbortSignal },
 ): Promise<void> {
   try {
-    const stream = await connect(credentials, fetch).beta.messages.create({ ...request, stream: true }, { signal });
+    const stream = await connect(credentials, fetch).beta.messages.create(
+      { ...request, stream: true },
+      { signal },
+    );
     for await (const event of stream) reply.add(event);
     if (!reply.complete) throw new Error('the stream ended early');
   } catch (error) {

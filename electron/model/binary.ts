@@ -13,7 +13,11 @@ export interface FittedImage {
 }
 
 /** Decodes an image, and makes a copy if it is too large or `convert` is set. Undefined if it does not decode. */
-export type FitImage = (bytes: Uint8Array, mimeType: string, convert: boolean) => Promise<FittedImage | undefined>;
+export type FitImage = (
+  bytes: Uint8Array,
+  mimeType: string,
+  convert: boolean,
+) => Promise<FittedImage | undefined>;
 
 interface Tools {
   put: (bytes: Uint8Array) => Promise<BlobId>;
@@ -33,7 +37,8 @@ async function imageBlock(bytes: Uint8Array, part: BinaryPart, tools: Tools): Pr
 }
 
 async function pdfBlock(bytes: Uint8Array, part: BinaryPart): Promise<MediaBlock | string> {
-  if (bytes.length > LIMITS.attachmentBytes) return `it is larger than ${formatBytes(LIMITS.attachmentBytes)}`;
+  if (bytes.length > LIMITS.attachmentBytes)
+    return `it is larger than ${formatBytes(LIMITS.attachmentBytes)}`;
   const { PDFDocument } = await import('pdf-lib');
   let pages = Math.min(MOST_PDF_PAGES, Math.ceil(bytes.length / BYTES_PER_UNREAD_PAGE));
   try {
@@ -44,7 +49,10 @@ async function pdfBlock(bytes: Uint8Array, part: BinaryPart): Promise<MediaBlock
     // The API reads more PDFs than this library does, and one that it refuses is set aside then.
   }
   if (pages > MOST_PDF_PAGES) return `it has more than ${MOST_PDF_PAGES} pages`;
-  const title = truncate(part.name ?? part.uri ?? 'Document', 200).toWellFormed().trim() || 'Document';
+  const title =
+    truncate(part.name ?? part.uri ?? 'Document', 200)
+      .toWellFormed()
+      .trim() || 'Document';
   return { type: 'pdf', blob: part.blob, title, pages, tokens: pdfTokens(pages) };
 }
 
@@ -60,12 +68,14 @@ export async function readBinary(bytes: Uint8Array, naming: Naming, tools: Tools
     if (!/[\u0000-\u0006\u000e-\u0019]/.test(text)) return text;
   }
 
-  const claimsSvg = !detected?.startsWith('image/') && isMedia && decodeText(bytes.subarray(0, 2_000)).includes('<svg');
+  const claimsSvg =
+    !detected?.startsWith('image/') && isMedia && decodeText(bytes.subarray(0, 2_000)).includes('<svg');
   const mimeType = claimsSvg ? 'image/svg+xml' : (detected?.replace('image/apng', 'image/png') ?? declared);
   const kind = (['image', 'audio'] as const).find((prefix) => mimeType.startsWith(`${prefix}/`)) ?? 'file';
   const part: BinaryPart = { ...naming, kind, mimeType, blob: await tools.put(bytes), size: bytes.length };
 
-  let block: MediaBlock | string = kind === 'audio' ? 'Claude cannot listen to audio' : 'Claude cannot read this kind of file';
+  let block: MediaBlock | string =
+    kind === 'audio' ? 'Claude cannot listen to audio' : 'Claude cannot read this kind of file';
   if (kind === 'image') block = await imageBlock(bytes, part, tools);
   if (detected === 'application/pdf') block = await pdfBlock(bytes, part);
   if (typeof block !== 'string') return { part, forClaude: block };

@@ -22,7 +22,13 @@ export interface Naming {
 const INLINE_CHARS = 20_000;
 
 function describeLink({ server, uri, name, mimeType, description }: LinkPart): string {
-  const facts = JSON.stringify({ name, uri, server, mimeType, description: description && truncate(description, 500) });
+  const facts = JSON.stringify({
+    name,
+    uri,
+    server,
+    mimeType,
+    description: description && truncate(description, 500),
+  });
   return `[Link to a resource, which has not been read: ${facts}]`;
 }
 
@@ -54,8 +60,14 @@ export class ContentConverter {
         if (typeof raw === 'string') return this.fromText(chatId, raw);
         const type = truncate(asString(asObject(raw).type) ?? 'no type', 50);
         const json = JSON.stringify(raw ?? null, null, 2);
-        const part = await this.textPart(chatId, json, { name: `Unreadable content (${type})`, mimeType: 'application/json' });
-        return { part, forClaude: `[Content that could not be read (${type}). It begins: ${truncate(json, 500)}]` };
+        const part = await this.textPart(chatId, json, {
+          name: `Unreadable content (${type})`,
+          mimeType: 'application/json',
+        });
+        return {
+          part,
+          forClaude: `[Content that could not be read (${type}). It begins: ${truncate(json, 500)}]`,
+        };
       }
     }
   }
@@ -89,7 +101,12 @@ export class ContentConverter {
       if (typeof content !== 'string') blocks.push(content);
       else if (isBlank(content)) continue;
       else if (content.length <= INLINE_CHARS) blocks.push({ type: 'text', text: content.toWellFormed() });
-      else blocks.push({ type: 'stored-text', blob: await this.blobs.put(chatId, content), tokens: textTokens(content) });
+      else
+        blocks.push({
+          type: 'stored-text',
+          blob: await this.blobs.put(chatId, content),
+          tokens: textTokens(content),
+        });
     }
     return blocks;
   }

@@ -5,7 +5,11 @@ import { asObject, asStrings } from '#shared/json';
 import { ApiError, type ApiErrorFacts } from './api-error';
 
 // An error in the middle of a stream has a type but no status.
-const STATUS_OF_TYPE: Record<string, number> = { overloaded_error: 529, rate_limit_error: 429, api_error: 500 };
+const STATUS_OF_TYPE: Record<string, number> = {
+  overloaded_error: 529,
+  rate_limit_error: 429,
+  api_error: 500,
+};
 
 function retryAfterMs(headers?: Headers): number | undefined {
   const ms = Number(headers?.get('retry-after-ms') ?? NaN);
@@ -14,7 +18,8 @@ function retryAfterMs(headers?: Headers): number | undefined {
 }
 
 function wording(status: number, detail: string, host: string): [string, ...Remedy[]] {
-  if (status === 401) return [`${host} did not accept the API key. Check the key in Settings.`, 'settings', 'retry'];
+  if (status === 401)
+    return [`${host} did not accept the API key. Check the key in Settings.`, 'settings', 'retry'];
   if (status === 402) return [`The account has a billing problem: ${detail}`, 'retry'];
   if (status === 403) return [`This API key is not allowed to do that: ${detail}`, 'settings', 'retry'];
   if (status === 404) return [`${host} has no such model or endpoint: ${detail}`, 'settings', 'retry'];
@@ -39,7 +44,9 @@ export function explainError(error: unknown, address: string): ApiError {
   const status = failed.status ?? STATUS_OF_TYPE[failed.type ?? ''] ?? 500;
   const detail = truncate(failed.apiMessage ?? failed.message, 600);
   const named = detail.match(/\b(messages|tools)(\.\w+)+/g) ?? [];
-  const mayClear = (status === 429 || status === 408 || status >= 500) && failed.errorCode !== 'enforced_spend_limit_reached';
+  const mayClear =
+    (status === 429 || status === 408 || status >= 500) &&
+    failed.errorCode !== 'enforced_spend_limit_reached';
   const facts: ApiErrorFacts = {
     status,
     detail,

@@ -26,7 +26,9 @@ export class Models {
 
   get defaultId(): string {
     const offersDefault = this.#infos.some(({ id }) => id === DEFAULT_MODEL);
-    return this.settings.value.model || (offersDefault ? DEFAULT_MODEL : (this.#infos[0]?.id ?? DEFAULT_MODEL));
+    return (
+      this.settings.value.model || (offersDefault ? DEFAULT_MODEL : (this.#infos[0]?.id ?? DEFAULT_MODEL))
+    );
   }
 
   traits(id: string): ModelTraits {
@@ -43,7 +45,11 @@ export class Models {
     this.#show([], { state: 'loading' });
     const loading: Promise<void> = this.#fetchList().then(
       (infos) => {
-        const models = infos.map((info) => ({ id: info.id, name: info.display_name || info.id, window: traitsOf(info.id, info).window }));
+        const models = infos.map((info) => ({
+          id: info.id,
+          name: info.display_name || info.id,
+          window: traitsOf(info.id, info).window,
+        }));
         if (this.#loading === loading) this.#show(infos, { state: 'ready', models });
       },
       (error: unknown) => {

@@ -4,7 +4,9 @@ function escapeAttribute(value: string): string {
 
 /** Wraps somebody else's text in a tag that the text itself cannot close or imitate. */
 export function quote(tag: string, attributes: Record<string, string | undefined>, text: string): string {
-  const opening = Object.entries(attributes).flatMap(([name, value]) => (value ? [` ${name}="${escapeAttribute(value)}"`] : []));
+  const opening = Object.entries(attributes).flatMap(([name, value]) =>
+    value ? [` ${name}="${escapeAttribute(value)}"`] : [],
+  );
   const inert = text.replace(new RegExp(`<(?=\\s{0,9}/?\\s{0,9}${tag}\\b)`, 'gi'), '&lt;');
   return `<${tag}${opening.join('')}>\n${inert}\n</${tag}>`.toWellFormed();
 }

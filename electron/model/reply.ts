@@ -36,7 +36,8 @@ export class StreamedReply {
       case 'content_block_start': {
         const block = event.content_block;
         this.blocks[event.index] = block;
-        if (block.type === 'text' && block.text) this.onProse?.(event.index, { type: 'text', text: block.text });
+        if (block.type === 'text' && block.text)
+          this.onProse?.(event.index, { type: 'text', text: block.text });
         return;
       }
       case 'content_block_delta':

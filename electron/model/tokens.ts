@@ -1,9 +1,7 @@
 import type { Block } from '#shared/content';
 import { sliceText } from '#shared/format';
+import { BYTES_PER_TOKEN } from '#shared/text-tokens';
 
-// Claude's tokenizer averages 2.5 characters a token on English and code, and about one on other scripts.
-// Counting UTF-8 bytes gives both with one rule.
-const BYTES_PER_TOKEN = 2.5;
 const IMAGE_PATCH = 28;
 const PDF_PAGE_TOKENS = 3_000;
 

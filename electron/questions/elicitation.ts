@@ -69,10 +69,18 @@ export class Elicitation {
     };
     const about = { mode: params.mode ?? 'form', elicitation_id: params.elicitationId };
 
-    const request = { ...about, message: params.message, url: params.url, requested_schema: params.requestedSchema ?? undefined };
+    const request = {
+      ...about,
+      message: params.message,
+      url: params.url,
+      requested_schema: params.requestedSchema ?? undefined,
+    };
     const hooked = await this.hooks.run('Elicitation', asker, request, vet);
     if (hooked.answer) {
-      this.note(asker.chatId, `A hook answered ${asker.server}’s question for you, and ${PAST_TENSE[hooked.answer.action]} it.`);
+      this.note(
+        asker.chatId,
+        `A hook answered ${asker.server}’s question for you, and ${PAST_TENSE[hooked.answer.action]} it.`,
+      );
       return hooked.answer;
     }
 
@@ -87,7 +95,11 @@ export class Elicitation {
       const amended = await this.hooks.run('ElicitationResult', asker, { ...about, ...answer }, (given) =>
         vet({ content: answer.content, ...given }),
       );
-      if (amended.answer) this.note(asker.chatId, `A hook amended your answer to ${asker.server}, and ${PAST_TENSE[amended.answer.action]} the question.`);
+      if (amended.answer)
+        this.note(
+          asker.chatId,
+          `A hook amended your answer to ${asker.server}, and ${PAST_TENSE[amended.answer.action]} the question.`,
+        );
       if (amended.answer || !amended.failure) return amended.answer ?? answer;
       if (!fields || answer.action !== 'accept') {
         this.note(asker.chatId, `${amended.failure} Your answer went to ${asker.server} as you gave it.`);

@@ -32,7 +32,10 @@ export function runHookProcess(
     const stop = (): void => fail('was stopped');
     const exited = (code: number | null, by: string | null): void =>
       finish(code === null ? { failure: `was ended by ${by ?? 'a signal'}` } : { code, ...output });
-    const timer = setTimeout(() => fail(`timed out after ${timeout} s`), Math.min(timeout * 1000, LONGEST_TIMER_MS));
+    const timer = setTimeout(
+      () => fail(`timed out after ${timeout} s`),
+      Math.min(timeout * 1000, LONGEST_TIMER_MS),
+    );
 
     signal.addEventListener('abort', stop);
     for (const stream of ['stdout', 'stderr'] as const) {

@@ -57,13 +57,17 @@ function interpret(event: HookEvent, exit: HookExit, vet: Vet): HookVerdict {
   }
   if (isBlank(exit.stdout)) return {};
   const output = hookOutput.safeParse(tryParseJson(exit.stdout.trim())).data;
-  if (!output) return { failure: 'gave an invalid answer: its output is not the JSON that a hook should print' };
+  if (!output)
+    return { failure: 'gave an invalid answer: its output is not the JSON that a hook should print' };
   if (output.decision === 'block') return { answer: { action: 'decline' } };
   const { action, content, hookEventName = event } = output.hookSpecificOutput ?? {};
   if (!action) return {};
-  if (hookEventName !== event) return { failure: `gave an invalid answer: it is for another event, ${hookEventName}` };
+  if (hookEventName !== event)
+    return { failure: `gave an invalid answer: it is for another event, ${hookEventName}` };
   const answer = vet(content ? { action, content } : { action });
-  return typeof answer === 'string' ? { failure: `gave an invalid answer: ${answer.replace(/\.$/, '')}` } : { answer };
+  return typeof answer === 'string'
+    ? { failure: `gave an invalid answer: ${answer.replace(/\.$/, '')}` }
+    : { answer };
 }
 
 /** Command hooks, which speak Claude Code's protocol. */
@@ -91,11 +95,23 @@ export class Hooks {
 
   #matching(event: HookEvent, server: string): Hook[] {
     const { hooks, disableAllHooks } = this.settings.value;
-    const matching = disableAllHooks ? [] : hooks[event].filter(({ matcher }) => matchesServer(matcher, server));
-    return [...new Map(matching.flatMap((group) => group.hooks).map((hook) => [canonicalJson(hook), hook])).values()];
+    const matching = disableAllHooks
+      ? []
+      : hooks[event].filter(({ matcher }) => matchesServer(matcher, server));
+    return [
+      ...new Map(
+        matching.flatMap((group) => group.hooks).map((hook) => [canonicalJson(hook), hook]),
+      ).values(),
+    ];
   }
 
-  async #runAll(event: HookEvent, hooks: Hook[], asker: Asker, details: JsonObject, vet: Vet): Promise<HookVerdict[]> {
+  async #runAll(
+    event: HookEvent,
+    hooks: Hook[],
+    asker: Asker,
+    details: JsonObject,
+    vet: Vet,
+  ): Promise<HookVerdict[]> {
     const { home: cwd, describeChat } = this.surroundings;
     const env = { ...(await this.surroundings.env()), CLAUDE_PROJECT_DIR: cwd };
     const folder = await mkdtemp(join(tmpdir(), 'trefoil-hook-'));

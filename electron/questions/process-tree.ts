@@ -9,7 +9,9 @@ export function signalTree(child: ChildProcess, signal: 'SIGTERM' | 'SIGKILL' | 
   if (process.platform === 'win32') {
     const running = child.exitCode === null && child.signalCode === null;
     if (running && signal !== 0) {
-      spawn('taskkill', ['/pid', String(child.pid), '/T', '/F'], { windowsHide: true }).on('error', () => child.kill());
+      spawn('taskkill', ['/pid', String(child.pid), '/T', '/F'], { windowsHide: true }).on('error', () =>
+        child.kill(),
+      );
     }
     return running;
   }

@@ -66,8 +66,15 @@ export class Questions {
       return { answer: promise, settle: resolve };
     }
 
-    const frequent = body.kind !== 'approval' && body.kind !== 'sampling-reply' && this.#countQuestion(asker.server);
-    const question: Question = { id: randomUUID(), ...asker, body, frequent, hookFailure: options.hookFailure };
+    const frequent =
+      body.kind !== 'approval' && body.kind !== 'sampling-reply' && this.#countQuestion(asker.server);
+    const question: Question = {
+      id: randomUUID(),
+      ...asker,
+      body,
+      frequent,
+      hookFailure: options.hookFailure,
+    };
     const settle = (answer: Answer): void => {
       signal.removeEventListener('abort', withdraw);
       resolve(answer);
@@ -75,7 +82,8 @@ export class Questions {
     };
     const withdraw = (): void => {
       const unopenedStep = body.kind === 'url' && !body.opened;
-      if (!(signal.reason instanceof Expired) || !(body.kind === 'form' || unopenedStep)) return settle({ action: 'cancel' });
+      if (!(signal.reason instanceof Expired) || !(body.kind === 'form' || unopenedStep))
+        return settle({ action: 'cancel' });
       question.expired = signal.reason.message;
       resolve({ action: 'cancel' });
       this.changed.emit();
@@ -93,7 +101,8 @@ export class Questions {
     const pending = this.#pending.get(id);
     if (!pending) return {};
     const { question } = pending;
-    if (!ACTIONS[question.body.kind].includes(answer.action)) throw new Problem('That does not answer this question.');
+    if (!ACTIONS[question.body.kind].includes(answer.action))
+      throw new Problem('That does not answer this question.');
     if (question.expired) {
       if (answer.action === 'submit') throw new Problem(question.expired);
       this.#keepDraft(question);
@@ -132,7 +141,9 @@ export class Questions {
   }
 
   #askedBy(server: string): Pending[] {
-    return [...this.#pending.values()].filter(({ question }) => question.server === server && question.body.kind !== 'approval');
+    return [...this.#pending.values()].filter(
+      ({ question }) => question.server === server && question.body.kind !== 'approval',
+    );
   }
 
   #refusal(server: string, body: QuestionBody): 'decline' | 'cancel' | undefined {
@@ -144,7 +155,8 @@ export class Questions {
   #countQuestion(server: string): boolean {
     const recent = [...(this.#askedAt.get(server) ?? []), Date.now()].slice(-FREQUENT.questions);
     this.#askedAt.set(server, recent);
-    const frequent = recent.length === FREQUENT.questions && Date.now() - (recent[0] ?? 0) < FREQUENT.withinMs;
+    const frequent =
+      recent.length === FREQUENT.questions && Date.now() - (recent[0] ?? 0) < FREQUENT.withinMs;
     for (const { question } of frequent ? this.#askedBy(server) : []) question.frequent = true;
     return frequent;
   }

@@ -12,18 +12,29 @@ import type { Asker, Questions } from './queue';
 
 const samplingParams = z.object({
   messages: z
-    .array(z.object({ role: z.enum(['user', 'assistant']), content: z.union([contentBlock.transform((one) => [one]), z.array(contentBlock)]) }))
+    .array(
+      z.object({
+        role: z.enum(['user', 'assistant']),
+        content: z.union([contentBlock.transform((one) => [one]), z.array(contentBlock)]),
+      }),
+    )
     .min(1),
   systemPrompt: z.string().nullish(),
   maxTokens: z.int().positive(),
   stopSequences: z.array(z.string()).nullish(),
-  modelPreferences: z.object({ hints: z.array(z.object({ name: z.string().optional() })).nullish() }).nullish(),
+  modelPreferences: z
+    .object({ hints: z.array(z.object({ name: z.string().optional() })).nullish() })
+    .nullish(),
   tools: z.array(z.unknown()).max(0).nullish(),
 });
 type SamplingParams = z.infer<typeof samplingParams>;
 type SamplingMessage = SamplingParams['messages'][number];
 
-const STOP_REASONS: Record<string, string> = { end_turn: 'endTurn', max_tokens: 'maxTokens', stop_sequence: 'stopSequence' };
+const STOP_REASONS: Record<string, string> = {
+  end_turn: 'endTurn',
+  max_tokens: 'maxTokens',
+  stop_sequence: 'stopSequence',
+};
 
 export class SamplingDeclined extends Problem {
   constructor() {
@@ -58,7 +69,8 @@ export class Sampling {
 
   async sample(asker: Asker, raw: unknown): Promise<JsonObject> {
     const params = samplingParams.safeParse(raw).data;
-    if (!params) throw new Problem('The sampling request could not be read, or uses tools, which are not supported.');
+    if (!params)
+      throw new Problem('The sampling request could not be read, or uses tools, which are not supported.');
     await this.models.loaded();
     const model = this.#chooseModel(params);
     const request: SamplingRequest = {
@@ -66,29 +78,45 @@ export class Sampling {
       model,
       maxTokens: Math.min(params.maxTokens, this.models.traits(model).maxOutput),
       system: params.systemPrompt ?? '',
-      messages: params.messages.map((message) => ({ role: message.role, text: textOf(message), images: imagesOf(message).length })),
+      messages: params.messages.map((message) => ({
+        role: message.role,
+        text: textOf(message),
+        images: imagesOf(message).length,
+      })),
     };
     const edited = approved(await this.questions.ask(asker, request).answer);
 
     const messages = params.messages
       .map((message, index) => {
         const text = edited(String(index), textOf(message));
-        const content: ApiBlock[] = [...imagesOf(message), ...(isBlank(text) ? [] : [{ type: 'text' as const, text }])];
+        const content: ApiBlock[] = [
+          ...imagesOf(message),
+          ...(isBlank(text) ? [] : [{ type: 'text' as const, text }]),
+        ];
         return { role: message.role, content };
       })
       .filter(({ content }) => content.length > 0);
     // Current models refuse to end on their own turn, and refuse a temperature, so none is passed on.
-    if (messages.at(-1)?.role !== 'user') messages.push({ role: 'user', content: [{ type: 'text', text: 'Continue.' }] });
+    if (messages.at(-1)?.role !== 'user')
+      messages.push({ role: 'user', content: [{ type: 'text', text: 'Continue.' }] });
     const system = edited('system', request.system);
     const stops = params.stopSequences?.filter((stop) => !isBlank(stop));
     const reply = new StreamedReply();
     await this.models.stream(
       reply,
-      { model, messages, max_tokens: request.maxTokens, system: isBlank(system) ? undefined : system, stop_sequences: stops?.length ? stops : undefined },
+      {
+        model,
+        messages,
+        max_tokens: request.maxTokens,
+        system: isBlank(system) ? undefined : system,
+        stop_sequences: stops?.length ? stops : undefined,
+      },
       asker.signal,
     );
 
-    const reviewed = approved(await this.questions.ask(asker, { kind: 'sampling-reply', text: reply.text }).answer);
+    const reviewed = approved(
+      await this.questions.ask(asker, { kind: 'sampling-reply', text: reply.text }).answer,
+    );
     return {
       role: 'assistant',
       model,
@@ -99,7 +127,9 @@ export class Sampling {
 
   #chooseModel({ modelPreferences }: SamplingParams): string {
     const offered = this.models.list.state === 'ready' ? this.models.list.models : [];
-    const hinted = modelPreferences?.hints?.flatMap(({ name }) => offered.filter(({ id }) => name && id.includes(name)));
+    const hinted = modelPreferences?.hints?.flatMap(({ name }) =>
+      offered.filter(({ id }) => name && id.includes(name)),
+    );
     return hinted?.[0]?.id ?? this.models.defaultId;
   }
 }

@@ -9,7 +9,8 @@ export class Notes {
     private readonly shelf: NoteShelf,
     private readonly server: McpServer,
   ) {
-    if (shelf.entries().length === 0) for (const [name, text] of Object.entries(FIRST_NOTES)) shelf.set(name, text);
+    if (shelf.entries().length === 0)
+      for (const [name, text] of Object.entries(FIRST_NOTES)) shelf.set(name, text);
   }
 
   all(): [string, string][] {
@@ -30,6 +31,7 @@ export class Notes {
     if (text === undefined) this.shelf.delete(name);
     else this.shelf.set(name, text);
     await this.server.server.sendResourceListChanged();
-    if (this.subscribed.has(noteUri(name))) await this.server.server.sendResourceUpdated({ uri: noteUri(name) });
+    if (this.subscribed.has(noteUri(name)))
+      await this.server.server.sendResourceUpdated({ uri: noteUri(name) });
   }
 }

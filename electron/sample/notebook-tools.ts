@@ -24,11 +24,21 @@ function registerSearch(server: McpServer, notes: Notes): void {
     },
     ({ query }) => {
       const matches = notes.all().flatMap(([name, text]) => {
-        const line = [...text.split('\n'), name].find((one) => one.toLowerCase().includes(query.toLowerCase()));
+        const line = [...text.split('\n'), name].find((one) =>
+          one.toLowerCase().includes(query.toLowerCase()),
+        );
         return line === undefined ? [] : [{ name, line }];
       });
-      const links = matches.map(({ name }) => ({ type: 'resource_link' as const, name, uri: noteUri(name), mimeType: 'text/markdown' }));
-      return { content: [{ type: 'text', text: JSON.stringify({ matches }) }, ...links], structuredContent: { matches } };
+      const links = matches.map(({ name }) => ({
+        type: 'resource_link' as const,
+        name,
+        uri: noteUri(name),
+        mimeType: 'text/markdown',
+      }));
+      return {
+        content: [{ type: 'text', text: JSON.stringify({ matches }) }, ...links],
+        structuredContent: { matches },
+      };
     },
   );
 }
@@ -39,7 +49,10 @@ function registerWrite(server: McpServer, notes: Notes): void {
     {
       title: 'Write a note',
       description: 'Saves a new note, or adds to the end of the note with that title.',
-      inputSchema: { title: z.string().min(1).describe('A short title'), text: z.string().describe('The text, in Markdown') },
+      inputSchema: {
+        title: z.string().min(1).describe('A short title'),
+        text: z.string().describe('The text, in Markdown'),
+      },
       annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
     },
     async ({ title, text }) => {
@@ -63,10 +76,18 @@ function registerDelete(server: McpServer, notes: Notes): void {
     async ({ name }, { signal }) => {
       const names = notes.namesWith('');
       if (names.length === 0) return say('The notebook is empty.');
-      const note = { type: 'string' as const, title: 'Note', enum: names, default: names.find((one) => one === name) };
+      const note = {
+        type: 'string' as const,
+        title: 'Note',
+        enum: names,
+        default: names.find((one) => one === name),
+      };
       const keepCopy = { type: 'boolean' as const, title: 'Keep a copy in this chat', default: true };
       const { action, content } = await server.server.elicitInput(
-        { message: 'Which note should be deleted?', requestedSchema: { type: 'object', properties: { note, keepCopy }, required: ['note'] } },
+        {
+          message: 'Which note should be deleted?',
+          requestedSchema: { type: 'object', properties: { note, keepCopy }, required: ['note'] },
+        },
         { signal, timeout: PATIENCE_MS },
       );
       if (action !== 'accept') return say(`Nothing was deleted: the user chose to ${action}.`);
@@ -83,14 +104,20 @@ function registerStatistics(server: McpServer, notes: Notes): void {
     'unlock_statistics',
     {
       title: 'Unlock statistics',
-      description: 'Counts the notes and their words, once the user has confirmed on a page in their browser.',
+      description:
+        'Counts the notes and their words, once the user has confirmed on a page in their browser.',
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
     async ({ signal }) => {
       const page = await serveConsentPage();
       try {
         const elicitationId = randomUUID();
-        const request = { mode: 'url' as const, message: 'Confirm in your browser to unlock the statistics', url: page.url, elicitationId };
+        const request = {
+          mode: 'url' as const,
+          message: 'Confirm in your browser to unlock the statistics',
+          url: page.url,
+          elicitationId,
+        };
         const { action } = await server.server.elicitInput(request, { signal, timeout: PATIENCE_MS });
         if (action !== 'accept') return say(`The statistics stay locked: the user chose to ${action}.`);
         await Promise.race([page.confirmed, once(signal, 'abort')]);
@@ -106,5 +133,6 @@ function registerStatistics(server: McpServer, notes: Notes): void {
 }
 
 export function registerTools(server: McpServer, notes: Notes): void {
-  for (const register of [registerSearch, registerWrite, registerDelete, registerStatistics]) register(server, notes);
+  for (const register of [registerSearch, registerWrite, registerDelete, registerStatistics])
+    register(server, notes);
 }

@@ -11,13 +11,25 @@ const TONES = ['friendly', 'formal', 'brief'];
 function registerResources(server: McpServer, notes: Notes): void {
   const template = new ResourceTemplate('note://notes/{name}', {
     list: () => ({
-      resources: notes.all().map(([name, text]) => ({ name, uri: noteUri(name), title: name, description: text.replace(/^# /, '').split('\n')[0] })),
+      resources: notes
+        .all()
+        .map(([name, text]) => ({
+          name,
+          uri: noteUri(name),
+          title: name,
+          description: text.replace(/^# /, '').split('\n')[0],
+        })),
     }),
     complete: { name: (typed) => notes.namesWith(typed) },
   });
-  server.registerResource('note', template, { title: 'A note, by name', mimeType: 'text/markdown' }, (_uri, { name }) => ({
-    contents: [notes.contents(decodeURIComponent(String(name)))],
-  }));
+  server.registerResource(
+    'note',
+    template,
+    { title: 'A note, by name', mimeType: 'text/markdown' },
+    (_uri, { name }) => ({
+      contents: [notes.contents(decodeURIComponent(String(name)))],
+    }),
+  );
   server.server.setRequestHandler(SubscribeRequestSchema, ({ params }) => {
     notes.subscribed.add(params.uri);
     return {};
@@ -34,7 +46,9 @@ function registerPrompts(server: McpServer, notes: Notes): void {
     {
       title: 'Summarise a note',
       description: 'Sums up one note in three sentences',
-      argsSchema: { name: completable(z.string().describe('The name of the note'), (typed) => notes.namesWith(typed)) },
+      argsSchema: {
+        name: completable(z.string().describe('The name of the note'), (typed) => notes.namesWith(typed)),
+      },
     },
     ({ name }) => ({
       messages: [
@@ -50,11 +64,21 @@ function registerPrompts(server: McpServer, notes: Notes): void {
       description: 'Has Claude write a note and save it',
       argsSchema: {
         topic: z.string().describe('What the note is about'),
-        tone: completable(z.string().describe('How it should sound'), (typed) => TONES.filter((tone) => tone.startsWith(typed))).optional(),
+        tone: completable(z.string().describe('How it should sound'), (typed) =>
+          TONES.filter((tone) => tone.startsWith(typed)),
+        ).optional(),
       },
     },
     ({ topic, tone = 'friendly' }) => ({
-      messages: [{ role: 'user', content: { type: 'text', text: `Write a ${tone} note about ${topic}, and save it in the notebook.` } }],
+      messages: [
+        {
+          role: 'user',
+          content: {
+            type: 'text',
+            text: `Write a ${tone} note about ${topic}, and save it in the notebook.`,
+          },
+        },
+      ],
     }),
   );
 }
@@ -64,7 +88,8 @@ export function createNotebook(shelf: NoteShelf): McpServer {
   const server = new McpServer(
     { name: 'notebook', title: 'Sample notebook', version: '1.0.0' },
     {
-      instructions: 'A notebook of short Markdown notes. Search before you write, so that you do not replace a note by accident.',
+      instructions:
+        'A notebook of short Markdown notes. Search before you write, so that you do not replace a note by accident.',
       capabilities: { resources: { subscribe: true, listChanged: true } },
     },
   );

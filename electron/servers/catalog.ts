@@ -27,7 +27,13 @@ export interface Catalog extends Lists {
   notes: Partial<Record<ListName, string[]>>;
 }
 
-export const emptyCatalog = (): Catalog => ({ tools: [], prompts: [], resources: [], templates: [], notes: {} });
+export const emptyCatalog = (): Catalog => ({
+  tools: [],
+  prompts: [],
+  resources: [],
+  templates: [],
+  notes: {},
+});
 
 // Only a missing name costs an item; a slip in any other field costs just that field.
 const name = z.string().min(1);
@@ -40,7 +46,9 @@ const tool = z.object({
   description: text,
   inputSchema: z.unknown().optional(),
   outputSchema: z.unknown().optional(),
-  annotations: z.object({ title: text, readOnlyHint: flag, destructiveHint: flag, openWorldHint: flag }).catch({}),
+  annotations: z
+    .object({ title: text, readOnlyHint: flag, destructiveHint: flag, openWorldHint: flag })
+    .catch({}),
   _meta: z.unknown().optional(),
 });
 
@@ -65,19 +73,41 @@ export function readTool(raw: unknown): ToolDefinition | undefined {
     title: rest.title ?? annotations.title,
     inputSchema: rest.inputSchema,
     outputSchema: isObject(outputSchema) ? outputSchema : undefined,
-    labels: { readOnly: annotations.readOnlyHint, destructive: annotations.destructiveHint, openWorld: annotations.openWorldHint },
+    labels: {
+      readOnly: annotations.readOnlyHint,
+      destructive: annotations.destructiveHint,
+      openWorld: annotations.openWorldHint,
+    },
     meta: asObject(_meta),
   };
 }
 
 export function readPrompt(raw: unknown, server: string): PromptSummary | undefined {
   const { data } = prompt.safeParse(raw);
-  return data && { ...data, server, arguments: data.arguments.flatMap((one) => promptArgument.safeParse(one).data ?? []) };
+  return (
+    data && {
+      ...data,
+      server,
+      arguments: data.arguments.flatMap((one) => promptArgument.safeParse(one).data ?? []),
+    }
+  );
 }
 
-export function readResource(raw: unknown, server: string, kind: ResourceSummary['kind']): ResourceSummary | undefined {
+export function readResource(
+  raw: unknown,
+  server: string,
+  kind: ResourceSummary['kind'],
+): ResourceSummary | undefined {
   const { data } = resource.safeParse(raw);
   const uri = kind === 'template' ? data?.uriTemplate : data?.uri;
   if (!data || !uri) return undefined;
-  return { kind, server, uri, name: data.title || data.name || uri, description: data.description, mimeType: data.mimeType, size: data.size };
+  return {
+    kind,
+    server,
+    uri,
+    name: data.title || data.name || uri,
+    description: data.description,
+    mimeType: data.mimeType,
+    size: data.size,
+  };
 }

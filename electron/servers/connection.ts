@@ -43,7 +43,10 @@ export class Connection {
   get session(): Session {
     if (this.#session) return this.#session;
     const { status } = this;
-    const why = status.state === 'failed' ? `is not running. ${status.reason}` : `is ${status.state === 'off' ? 'switched off' : 'still starting'}.`;
+    const why =
+      status.state === 'failed'
+        ? `is not running. ${status.reason}`
+        : `is ${status.state === 'off' ? 'switched off' : 'still starting'}.`;
     throw new NotRun(`${this.name} ${why}`, 'servers');
   }
 
@@ -70,7 +73,9 @@ export class Connection {
 
   async #connect(launch: AbortController): Promise<void> {
     const limit = this.services.settings.variable('MCP_TIMEOUT') ?? LIMITS.serverStartMs;
-    const tooSlow = new Problem(`It did not start within ${formatDuration(limit)}. Set MCP_TIMEOUT to wait longer.`);
+    const tooSlow = new Problem(
+      `It did not start within ${formatDuration(limit)}. Set MCP_TIMEOUT to wait longer.`,
+    );
     const timer = setTimeout(() => launch.abort(tooSlow), Math.min(limit, 2 ** 31 - 1));
     try {
       // The MCP SDK is loaded only once a server needs it.
@@ -95,19 +100,24 @@ export class Connection {
     return {
       entry: this.entry,
       log: this.log,
-      callTimeoutMs: () => this.entry.timeoutMs ?? this.services.settings.variable('MCP_TOOL_TIMEOUT') ?? LIMITS.toolCallMs,
+      callTimeoutMs: () =>
+        this.entry.timeoutMs ?? this.services.settings.variable('MCP_TOOL_TIMEOUT') ?? LIMITS.toolCallMs,
       onCatalogChange: whileCurrent(() => this.changed.emit()),
       onResourceChange: whileCurrent((uri, certain) => this.resourceChanged.emit({ uri, certain })),
       onLost: whileCurrent((reason) => this.#session && this.#fail(reason)),
       onProgress: whileCurrent((line) => {
-        if (this.status.state === 'starting') this.#show({ ...this.status, progress: truncate(this.log.mask(line), 200) });
+        if (this.status.state === 'starting')
+          this.#show({ ...this.status, progress: truncate(this.log.mask(line), 200) });
       }),
     };
   }
 
   #fail(error: unknown): void {
     const reason = this.log.mask(messageOf(error));
-    const detail = error instanceof Problem && 'detail' in error && typeof error.detail === 'string' ? this.log.mask(error.detail) : undefined;
+    const detail =
+      error instanceof Problem && 'detail' in error && typeof error.detail === 'string'
+        ? this.log.mask(error.detail)
+        : undefined;
     this.#session = undefined;
     this.log.add('status', reason);
     this.#show({ state: 'failed', reason, detail });

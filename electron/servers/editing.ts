@@ -21,7 +21,8 @@ function readPairs(lines: string, example: string): Record<string, string> | und
 
 function entryFrom({ target, variables }: ServerForm): JsonObject {
   const text = target.trim();
-  if (/^https?:\/\//i.test(text)) return { type: 'http', url: text, headers: readPairs(variables, 'Header: value') };
+  if (/^https?:\/\//i.test(text))
+    return { type: 'http', url: text, headers: readPairs(variables, 'Header: value') };
   const [command, ...args] = existsSync(text) ? [text] : splitCommandLine(text);
   if (!command) throw new Problem('Enter the command that starts the server, or its URL.');
   return { command, args, env: readPairs(variables, 'NAME=value') };
@@ -38,8 +39,10 @@ export class ServerEditor {
   }
 
   addSample(): void {
-    if (this.servers.all.some(({ entry }) => entry.launch.kind === 'sample')) return;
-    this.#insert(this.servers.names.includes(SAMPLE_NAME) ? `sample-${SAMPLE_NAME}` : SAMPLE_NAME, { type: 'sample' });
+    if (this.servers.hasSample) return;
+    this.#insert(this.servers.names.includes(SAMPLE_NAME) ? `sample-${SAMPLE_NAME}` : SAMPLE_NAME, {
+      type: 'sample',
+    });
   }
 
   remove(name: string): void {

@@ -38,7 +38,11 @@ const scalar = z.union([z.string(), z.number(), z.boolean()], 'must be text in q
 const variables = z
   .record(z.string(), scalar.nullable(), 'must be an object of names and values')
   .nullish()
-  .transform((record) => Object.fromEntries(Object.entries(record ?? {}).flatMap(([name, value]) => (value === null ? [] : [[name, value]]))));
+  .transform((record) =>
+    Object.fromEntries(
+      Object.entries(record ?? {}).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
+    ),
+  );
 const text = z.string('must be text in quotes').trim().nullish();
 
 const entrySchema = z.object({
@@ -58,7 +62,8 @@ type RawEntry = z.infer<typeof entrySchema>;
 function toLaunch({ type, command, args, env, cwd, url, headers }: RawEntry): Launch {
   const kind = type?.toLowerCase().replace(/[^a-z]/g, '') || (command ? 'stdio' : 'http');
   if (kind === 'sample') return { kind: 'sample' };
-  if (!type && command && url) throw new Problem('It has both a "command" and a "url". Keep one, or add a "type".');
+  if (!type && command && url)
+    throw new Problem('It has both a "command" and a "url". Keep one, or add a "type".');
   if (kind === 'stdio') {
     if (!command) throw new Problem('It needs a "command".');
     return { kind: 'local', command, args: args ?? [], env, cwd: cwd || undefined };
@@ -75,11 +80,22 @@ export function interpretEntry(name: string, raw: unknown, section = 'mcpServers
   try {
     if (!isObject(raw)) throw new Problem('It must be an object, between { and }.');
     const { data, error } = entrySchema.safeParse(raw);
-    if (error) throw new Problem(error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}.`).join(' '));
+    if (error)
+      throw new Problem(error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}.`).join(' '));
     const timeoutMs = data.timeout && data.timeout >= SHORTEST_TIMEOUT_MS ? data.timeout : undefined;
-    return { name, section, launch: toLaunch(data), disabled: data.disabled ?? false, timeoutMs, roots: data.roots ?? [] };
+    return {
+      name,
+      section,
+      launch: toLaunch(data),
+      disabled: data.disabled ?? false,
+      timeoutMs,
+      roots: data.roots ?? [],
+    };
   } catch (error) {
-    const launch: Launch = { kind: 'invalid', problem: `Its entry in mcp.json is not valid. ${messageOf(error)}` };
+    const launch: Launch = {
+      kind: 'invalid',
+      problem: `Its entry in mcp.json is not valid. ${messageOf(error)}`,
+    };
     return { name, section, launch, disabled: asObject(raw).disabled === true, roots: [] };
   }
 }
@@ -90,9 +106,14 @@ export function interpretConfig(json: JsonObject): ServerEntry[] {
     if (!isObject(servers)) throw new Problem(`"${section}" must be an object of names and entries.`);
     return Object.entries(servers).map(([name, raw]) => interpretEntry(name, raw, section));
   });
-  const repeated = entries.find(({ name }, index) => entries.findIndex((other) => other.name === name) < index);
+  const repeated = entries.find(
+    ({ name }, index) => entries.findIndex((other) => other.name === name) < index,
+  );
   if (repeated) throw new Problem(`"${repeated.name}" is under both "mcpServers" and "servers". Keep one.`);
-  const stray = Object.keys(json).find((key) => asString(asObject(json[key]).command ?? asObject(json[key]).url));
-  if (stray !== undefined) throw new Problem(`"${stray}" looks like a server, but it is outside "mcpServers".`);
+  const stray = Object.keys(json).find((key) =>
+    asString(asObject(json[key]).command ?? asObject(json[key]).url),
+  );
+  if (stray !== undefined)
+    throw new Problem(`"${stray}" looks like a server, but it is outside "mcpServers".`);
   return entries;
 }

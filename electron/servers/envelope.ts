@@ -20,7 +20,12 @@ const PAYLOAD_KEYS = new Map([
 export function toolOutline(name: string, inputSchema: unknown): Tool {
   const { $schema, properties, required, ...rest } = asObject(inputSchema);
   const objects = Object.entries(asObject(properties)).filter(([, property]) => isObject(property));
-  const outline = { ...rest, type: 'object', properties: Object.fromEntries(objects), required: asStrings(required) };
+  const outline = {
+    ...rest,
+    type: 'object',
+    properties: Object.fromEntries(objects),
+    required: asStrings(required),
+  };
   return { name, inputSchema: outline as Tool['inputSchema'] };
 }
 
@@ -28,8 +33,16 @@ export function wrapResult(method: string, result: JsonObject): JsonObject {
   const key = PAYLOAD_KEYS.get(method);
   if (!key || (result.resultType ?? 'complete') !== 'complete') return result;
   const tools = method === 'tools/list' ? asArray(result.tools).map(asObject) : [];
-  const outlines = tools.flatMap(({ name, inputSchema }) => (typeof name === 'string' ? [toolOutline(name, inputSchema)] : []));
-  return { resultType: 'complete', ttlMs: 0, cacheScope: 'private', [key]: outlines, _meta: { [CARRIED]: result } };
+  const outlines = tools.flatMap(({ name, inputSchema }) =>
+    typeof name === 'string' ? [toolOutline(name, inputSchema)] : [],
+  );
+  return {
+    resultType: 'complete',
+    ttlMs: 0,
+    cacheScope: 'private',
+    [key]: outlines,
+    _meta: { [CARRIED]: result },
+  };
 }
 
 export function unwrapResult(result: unknown): JsonObject {

@@ -25,14 +25,19 @@ const UNREACHABLE: Record<string, string> = {
 };
 
 function explainStatus(status: number): string {
-  if (status === 401 || status === 403) return `The server refused access (HTTP ${status}). Check its credentials.`;
-  if (status === 404 || status === 405) return `There is no MCP server at that address (HTTP ${status}). Check its path, which often ends in /mcp.`;
+  if (status === 401 || status === 403)
+    return `The server refused access (HTTP ${status}). Check its credentials.`;
+  if (status === 404 || status === 405)
+    return `There is no MCP server at that address (HTTP ${status}). Check its path, which often ends in /mcp.`;
   return `The server answered with HTTP ${status}.`;
 }
 
 export function explainExit({ exit, lastWords }: StdioTransport): ServerFailure {
   const how = exit?.signal ? `was ended by ${exit.signal}` : `exited with code ${exit?.code ?? 'unknown'}`;
-  const hint = lastWords.length > 0 ? 'Its last output may say why.' : 'It printed nothing. Try its command in a terminal.';
+  const hint =
+    lastWords.length > 0
+      ? 'Its last output may say why.'
+      : 'It printed nothing. Try its command in a terminal.';
   return new ServerFailure(`The server ${how}. ${hint}`, lastWords.join('\n') || undefined);
 }
 
@@ -42,31 +47,46 @@ export function explainStartError(error: unknown, process?: StdioTransport): Pro
   if (process && code === 'ENOENT') {
     const { command, env } = process.launch;
     const searched = /[/\\]/.test(command) ? undefined : `PATH searched: ${env.PATH ?? env.Path ?? ''}`;
-    return new ServerFailure(`The program “${command}” was not found. Install it, or give its full path.`, searched);
+    return new ServerFailure(
+      `The program “${command}” was not found. Install it, or give its full path.`,
+      searched,
+    );
   }
   if (process && code === 'EACCES') {
-    return new ServerFailure(`“${process.launch.command}” is not executable. Make it so, or start it through its interpreter.`);
+    return new ServerFailure(
+      `“${process.launch.command}” is not executable. Make it so, or start it through its interpreter.`,
+    );
   }
   if (process?.exit && !(error instanceof ProtocolError)) return explainExit(process);
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
-    return new ServerFailure(`Its certificate is not trusted (${code}). Add its authority to the system, or to NODE_EXTRA_CA_CERTS.`);
+    return new ServerFailure(
+      `Its certificate is not trusted (${code}). Add its authority to the system, or to NODE_EXTRA_CA_CERTS.`,
+    );
   }
   if (error instanceof SdkHttpError) return new ServerFailure(explainStatus(error.status));
-  return new ServerFailure(UNREACHABLE[code] ?? 'It did not answer as an MCP server does.', truncate(messageOf(error), 600));
+  return new ServerFailure(
+    UNREACHABLE[code] ?? 'It did not answer as an MCP server does.',
+    truncate(messageOf(error), 600),
+  );
 }
 
 /** Says what went wrong and, by the error's class, whether the request may have taken effect. */
 export function explainRequestError(error: unknown): Problem {
   if (error instanceof Problem) return error;
   const lost = new OutcomeUnknown('The connection to the server was lost before it answered.', 'servers');
-  if (error instanceof ProtocolError) return error.code === STREAM_CUT ? lost : new Problem(error.message.replace(/^(MCP error -?\d+: )+/, ''));
+  if (error instanceof ProtocolError)
+    return error.code === STREAM_CUT ? lost : new Problem(error.message.replace(/^(MCP error -?\d+: )+/, ''));
   if (error instanceof SdkHttpError) {
-    return error.status < 500 ? new NotRun(explainStatus(error.status), 'servers') : new OutcomeUnknown(explainStatus(error.status), 'servers');
+    return error.status < 500
+      ? new NotRun(explainStatus(error.status), 'servers')
+      : new OutcomeUnknown(explainStatus(error.status), 'servers');
   }
   const unreachable = UNREACHABLE[systemCodeOf(error) ?? ''];
   if (unreachable) return new NotRun(unreachable, 'servers');
   if (!(error instanceof SdkError) || error.code === SdkErrorCode.ConnectionClosed) return lost;
-  if (error.code === SdkErrorCode.RequestTimeout) return new OutcomeUnknown('The server did not answer in time.');
-  if (error.code === SdkErrorCode.InvalidResult) return new Problem('The server gave an answer that is not valid MCP. Its log shows it.', 'servers');
+  if (error.code === SdkErrorCode.RequestTimeout)
+    return new OutcomeUnknown('The server did not answer in time.');
+  if (error.code === SdkErrorCode.InvalidResult)
+    return new Problem('The server gave an answer that is not valid MCP. Its log shows it.', 'servers');
   return new Problem(error.message);
 }

@@ -50,12 +50,20 @@ export interface Line {
 const PROBE_MS = 3_000;
 const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie/i;
 
-async function greet(transport: Transport, greeting: Greeting, { entry, log, signal, prepare }: Attempt): Promise<Client> {
+async function greet(
+  transport: Transport,
+  greeting: Greeting,
+  { entry, log, signal, prepare }: Attempt,
+): Promise<Client> {
   const client = new Client(
     { name: 'trefoil', title: 'Trefoil', version },
     {
       // Declared roots replace some servers' own folders, so they are declared only when the person shared any.
-      capabilities: { elicitation: { form: {}, url: {} }, sampling: {}, ...(entry.roots.length > 0 && { roots: {} }) },
+      capabilities: {
+        elicitation: { form: {}, url: {} },
+        sampling: {},
+        ...(entry.roots.length > 0 && { roots: {} }),
+      },
       versionNegotiation: {
         mode: greeting === 'legacy' ? 'legacy' : 'auto',
         probe: { timeoutMs: greeting === 'probe' ? PROBE_MS : LONGEST_TIMER_MS },
@@ -80,11 +88,17 @@ async function greet(transport: Transport, greeting: Greeting, { entry, log, sig
 
 function secondGreeting(error: unknown, first: Greeting): Greeting | undefined {
   if (error instanceof UnsupportedProtocolVersionError) return first === 'patient' ? undefined : 'patient';
-  const leftOnProbe = error instanceof SdkError && [SdkErrorCode.EraNegotiationFailed, SdkErrorCode.ConnectionClosed].includes(error.code);
+  const leftOnProbe =
+    error instanceof SdkError &&
+    [SdkErrorCode.EraNegotiationFailed, SdkErrorCode.ConnectionClosed].includes(error.code);
   return leftOnProbe && first !== 'legacy' ? 'legacy' : undefined;
 }
 
-async function dialLocal(open: () => StdioTransport, attempt: Attempt, { greetings }: Dialling): Promise<Line> {
+async function dialLocal(
+  open: () => StdioTransport,
+  attempt: Attempt,
+  { greetings }: Dialling,
+): Promise<Line> {
   const key = fingerprint(attempt.entry.launch);
   const launch = async (greeting: Greeting, isSecond: boolean): Promise<Line> => {
     const transport = open();
@@ -101,7 +115,13 @@ async function dialLocal(open: () => StdioTransport, attempt: Attempt, { greetin
   return launch(greetings.get(key) ?? 'probe', false);
 }
 
-async function dialRemote(url: URL, headers: Record<string, string>, sseOnly: boolean, attempt: Attempt, { fetch }: Dialling): Promise<Line> {
+async function dialRemote(
+  url: URL,
+  headers: Record<string, string>,
+  sseOnly: boolean,
+  attempt: Attempt,
+  { fetch }: Dialling,
+): Promise<Line> {
   const options = { fetch, requestInit: { headers } };
   const viaSse = async (): Promise<Line> => {
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- servers still use it
@@ -111,7 +131,11 @@ async function dialRemote(url: URL, headers: Record<string, string>, sseOnly: bo
   if (sseOnly) return viaSse();
   try {
     const transport = new StreamableHTTPClientTransport(url, options);
-    return { client: await greet(transport, 'patient', attempt), transport, transportName: 'Streamable HTTP' };
+    return {
+      client: await greet(transport, 'patient', attempt),
+      transport,
+      transportName: 'Streamable HTTP',
+    };
   } catch (error) {
     if (!(error instanceof SdkHttpError) || ![400, 404, 405].includes(error.status)) throw error;
     return viaSse().catch(() => Promise.reject(error));
@@ -122,7 +146,11 @@ async function dialRemote(url: URL, headers: Record<string, string>, sseOnly: bo
 export async function dial(attempt: Attempt, dialling: Dialling): Promise<Line> {
   const { entry, log, onProgress } = attempt;
   const hideSecrets = (values: Record<string, string>): void =>
-    log.hide(Object.entries(values).flatMap(([name, value]) => (SECRET_NAME.test(name) ? [value, value.replace(/^\w+ /, '')] : [])));
+    log.hide(
+      Object.entries(values).flatMap(([name, value]) =>
+        SECRET_NAME.test(name) ? [value, value.replace(/^\w+ /, '')] : [],
+      ),
+    );
   switch (entry.launch.kind) {
     case 'invalid':
       throw new ServerFailure(entry.launch.problem);
@@ -140,7 +168,9 @@ export async function dial(attempt: Attempt, dialling: Dialling): Promise<Line> 
     case 'remote': {
       const { url, headers, sseOnly } = resolveRemote(entry.launch, await dialling.env());
       hideSecrets(headers);
-      return dialRemote(new URL(url), headers, sseOnly, attempt, dialling).catch((error: unknown) => Promise.reject(explainStartError(error)));
+      return dialRemote(new URL(url), headers, sseOnly, attempt, dialling).catch((error: unknown) =>
+        Promise.reject(explainStartError(error)),
+      );
     }
   }
 }

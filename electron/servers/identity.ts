@@ -16,7 +16,9 @@ export function describeLaunch(launch: Launch): string {
 }
 
 function digests(values: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, `hidden, #${sha256(value).slice(0, 12)}`]));
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [name, `hidden, #${sha256(value).slice(0, 12)}`]),
+  );
 }
 
 /** What consent is tied to. It is stored and shown, so values that may be secret appear only as digests. */

@@ -35,7 +35,12 @@ export class Inbound {
   async answerFor(operation: Operation, method: string, params: unknown): Promise<JsonObject> {
     const release = operation.timer.hold();
     try {
-      return await this.#answer(method, params, [operation], AbortSignal.any([operation.signal, this.closed]));
+      return await this.#answer(
+        method,
+        params,
+        [operation],
+        AbortSignal.any([operation.signal, this.closed]),
+      );
     } finally {
       release();
     }
@@ -51,8 +56,11 @@ export class Inbound {
       listening.abort();
       for (const release of holds) release();
     };
-    const onAbort = (signal: AbortSignal, listener: () => void): void => signal.addEventListener('abort', listener, { signal: listening.signal });
-    onAbort(cancelled, () => withdrawn.abort(new Expired(`${this.entry.name} stopped waiting for an answer.`)));
+    const onAbort = (signal: AbortSignal, listener: () => void): void =>
+      signal.addEventListener('abort', listener, { signal: listening.signal });
+    onAbort(cancelled, () =>
+      withdrawn.abort(new Expired(`${this.entry.name} stopped waiting for an answer.`)),
+    );
     for (const { signal } of candidates) {
       onAbort(signal, () => candidates.every((candidate) => candidate.signal.aborted) && withdrawn.abort());
     }
@@ -63,20 +71,33 @@ export class Inbound {
       return await this.#answer(method, params, candidates, signal, (step) => (browserStep = step));
     } catch (error) {
       if (error instanceof ProtocolError) throw error;
-      throw new ProtocolError(error instanceof SamplingDeclined ? USER_REJECTED : ProtocolErrorCode.InvalidParams, messageOf(error));
+      throw new ProtocolError(
+        error instanceof SamplingDeclined ? USER_REJECTED : ProtocolErrorCode.InvalidParams,
+        messageOf(error),
+      );
     } finally {
       if (!browserStep) finish();
       void browserStep?.then(({ action }) => {
         finish();
-        if (action !== 'done' && candidates.length === 1) candidates[0]?.abort(new OutcomeUnknown('The user cancelled the browser step.'));
+        if (action !== 'done' && candidates.length === 1)
+          candidates[0]?.abort(new OutcomeUnknown('The user cancelled the browser step.'));
       });
     }
   }
 
-  async #answer(method: string, params: unknown, owners: Operation[], signal: AbortSignal, afterOpening?: AfterOpening): Promise<JsonObject> {
+  async #answer(
+    method: string,
+    params: unknown,
+    owners: Operation[],
+    signal: AbortSignal,
+    afterOpening?: AfterOpening,
+  ): Promise<JsonObject> {
     if (method === 'roots/list' && this.entry.roots.length > 0) return { roots: this.#roots() };
     if (method !== 'elicitation/create' && method !== 'sampling/createMessage') {
-      throw new ProtocolError(ProtocolErrorCode.MethodNotFound, `Trefoil does not offer ${method} to this server.`);
+      throw new ProtocolError(
+        ProtocolErrorCode.MethodNotFound,
+        `Trefoil does not offer ${method} to this server.`,
+      );
     }
     if (owners.length > 0 && owners.every(({ options }) => options.quiet)) {
       const reason = new NotRun('The server has a question first.');
@@ -99,7 +120,9 @@ export class Inbound {
   }
 
   #roots(): JsonObject[] {
-    const folders = this.entry.roots.map((folder) => resolve(expandHome(folder))).filter((folder) => existsSync(folder));
+    const folders = this.entry.roots
+      .map((folder) => resolve(expandHome(folder)))
+      .filter((folder) => existsSync(folder));
     return folders.map((folder) => ({ uri: pathToFileURL(folder).href, name: basename(folder) }));
   }
 }

@@ -27,7 +27,8 @@ export class LineSplitter {
     const oversize = this.#size > this.limit;
     this.#chunks = [];
     this.#size = 0;
-    if (oversize) this.onOversize(line.subarray(0, EDGE_BYTES).toString(), line.subarray(-EDGE_BYTES).toString());
+    if (oversize)
+      this.onOversize(line.subarray(0, EDGE_BYTES).toString(), line.subarray(-EDGE_BYTES).toString());
     else if (line.length > 0) this.onLine(line.toString());
   }
 
@@ -36,6 +37,7 @@ export class LineSplitter {
     this.#chunks.push(piece);
     if (this.#size <= this.limit) return;
     const kept = Buffer.concat(this.#chunks);
-    if (kept.length > 2 * EDGE_BYTES) this.#chunks = [Buffer.concat([kept.subarray(0, EDGE_BYTES), kept.subarray(-EDGE_BYTES)])];
+    if (kept.length > 2 * EDGE_BYTES)
+      this.#chunks = [Buffer.concat([kept.subarray(0, EDGE_BYTES), kept.subarray(-EDGE_BYTES)])];
   }
 }

@@ -1,7 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Client, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
 import { asArray, asObject } from '#shared/json';
-import { type Catalog, emptyCatalog, type ListName, type Lists, readPrompt, readResource, readTool } from './catalog';
+import {
+  type Catalog,
+  emptyCatalog,
+  type ListName,
+  type Lists,
+  readPrompt,
+  readResource,
+  readTool,
+} from './catalog';
 import { unwrapResult } from './envelope';
 import { explainRequestError } from './explain';
 import { type Paged, type RawPage, readAllPages } from './paging';
@@ -15,7 +23,8 @@ function pageOf(result: unknown, key: string): RawPage {
   return { items: asArray(raw[key]), nextCursor: raw.nextCursor };
 }
 
-const paramsFor = (cursor?: string): { cursor: string } | undefined => (cursor === undefined ? undefined : { cursor });
+const paramsFor = (cursor?: string): { cursor: string } | undefined =>
+  cursor === undefined ? undefined : { cursor };
 
 /** Keeps one server's four lists up to date. */
 export class LiveLists {
@@ -37,13 +46,16 @@ export class LiveLists {
   }
 
   async refresh(...names: ListName[]): Promise<void> {
-    const offered = names.filter((name) => this.client.getServerCapabilities()?.[name === 'templates' ? 'resources' : name]);
+    const offered = names.filter(
+      (name) => this.client.getServerCapabilities()?.[name === 'templates' ? 'resources' : name],
+    );
     await Promise.all(offered.map((name) => this.#refreshOne(name)));
   }
 
   #refreshOne(name: ListName): Promise<void> {
     this.#stale.add(name);
-    const fetching = this.#fetching.get(name) ?? this.#fetchWhileStale(name).finally(() => this.#fetching.delete(name));
+    const fetching =
+      this.#fetching.get(name) ?? this.#fetchWhileStale(name).finally(() => this.#fetching.delete(name));
     this.#fetching.set(name, fetching);
     return fetching;
   }
@@ -51,13 +63,18 @@ export class LiveLists {
   async #fetchWhileStale(name: ListName): Promise<void> {
     while (this.#stale.delete(name)) {
       const { items, notes, error } = await this.#fetch(name);
-      const notOffered = error instanceof ProtocolError && error.code === (ProtocolErrorCode.MethodNotFound as number);
+      const notOffered =
+        error instanceof ProtocolError && error.code === (ProtocolErrorCode.MethodNotFound as number);
       const keepOld = error !== undefined && this.catalog[name].length > 0;
       if (error !== undefined && !notOffered) {
         const outcome = keepOld ? 'refreshed, so the earlier list stays' : 'listed in full';
         notes.push(`Its ${name} could not be ${outcome}. ${explainRequestError(error).message}`);
       }
-      this.catalog = { ...this.catalog, ...(keepOld ? {} : { [name]: items }), notes: { ...this.catalog.notes, [name]: notes } };
+      this.catalog = {
+        ...this.catalog,
+        ...(keepOld ? {} : { [name]: items }),
+        notes: { ...this.catalog.notes, [name]: notes },
+      };
       this.onChange();
       if (this.#stale.has(name)) await delay(REFETCH_GAP_MS);
     }
@@ -85,7 +102,8 @@ export class LiveLists {
       case 'templates':
         return readAllPages(
           'template',
-          async (cursor) => pageOf(await client.listResourceTemplates(paramsFor(cursor), UNCACHED), 'resourceTemplates'),
+          async (cursor) =>
+            pageOf(await client.listResourceTemplates(paramsFor(cursor), UNCACHED), 'resourceTemplates'),
           (raw) => readResource(raw, server, 'template'),
           (template) => template.uri,
         );

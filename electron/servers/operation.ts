@@ -29,7 +29,10 @@ export class Operation {
     timeoutMs: number,
   ) {
     this.signal = AbortSignal.any([this.#controller.signal, ...(options.signal ? [options.signal] : [])]);
-    const timedOut = (): void => this.abort(new OutcomeUnknown(`The server timed out: it gave no answer within ${formatDuration(timeoutMs)}.`));
+    const timedOut = (): void =>
+      this.abort(
+        new OutcomeUnknown(`The server timed out: it gave no answer within ${formatDuration(timeoutMs)}.`),
+      );
     this.timer = new PausableTimer(timeoutMs, timedOut);
   }
 

@@ -31,7 +31,7 @@ export async function readAllPages<Item>(
     return { items: [...items.values()], notes: note ? [...skipped, note] : skipped, error };
   };
 
-  for (let cursor: string | undefined; ; ) {
+  for (let cursor: string | undefined; ;) {
     let page: RawPage;
     try {
       page = await fetchPage(cursor);
@@ -45,7 +45,10 @@ export async function readAllPages<Item>(
       if (!item) unreadable++;
       else if (items.has(keyOf(item))) continue;
       else if (items.size < LIMITS.listItems) items.set(keyOf(item), item);
-      else return finish(`Only the first ${formatNumber(LIMITS.listItems)} ${noun}s are listed, which is the limit.`);
+      else
+        return finish(
+          `Only the first ${formatNumber(LIMITS.listItems)} ${noun}s are listed, which is the limit.`,
+        );
     }
     barrenPages = items.size > before ? 0 : barrenPages + 1;
     if (typeof page.nextCursor !== 'string' && typeof page.nextCursor !== 'number') return finish();
@@ -55,7 +58,9 @@ export async function readAllPages<Item>(
       return finish(`The server's pages of ${noun}s repeat, so the list may be incomplete.`);
     }
     if (cursors.add(cursor).size >= LIMITS.listPages) {
-      return finish(`Only the first ${formatNumber(LIMITS.listPages)} pages of ${noun}s are listed, which is the limit.`);
+      return finish(
+        `Only the first ${formatNumber(LIMITS.listPages)} pages of ${noun}s are listed, which is the limit.`,
+      );
     }
   }
 }

@@ -31,7 +31,11 @@ function expandAll(values: Record<string, string>, env: Env): Record<string, str
 /** Splits a command line by quote rules. A backslash before a letter is part of a Windows path, not an escape. */
 export function splitCommandLine(line: string): string[] {
   try {
-    return split(line.replace(/\\\r?\n/g, ' ').replace(/'[^']*'|\\(?![ "'])/g, (found) => (found === '\\' ? '\\\\' : found)));
+    return split(
+      line
+        .replace(/\\\r?\n/g, ' ')
+        .replace(/'[^']*'|\\(?![ "'])/g, (found) => (found === '\\' ? '\\\\' : found)),
+    );
   } catch {
     throw new Problem('The command has a quote that is not closed.');
   }
@@ -39,12 +43,15 @@ export function splitCommandLine(line: string): string[] {
 
 export function resolveLocal(launch: LocalLaunch, env: Env): LocalLaunch {
   const written = expandHome(expand(launch.command, env));
-  const [command = '', ...leading] = existsSync(written) || !/\s/.test(written) ? [written] : splitCommandLine(written);
+  const [command = '', ...leading] =
+    existsSync(written) || !/\s/.test(written) ? [written] : splitCommandLine(written);
   const cwd = launch.cwd && expandHome(expand(launch.cwd, env));
   if (cwd && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Problem(`Its working folder, ${cwd}, does not exist. Create it, or change "cwd".`);
   }
-  const inherited = Object.entries(env).flatMap(([name, value]) => (INHERITED.test(name) && value !== undefined ? [[name, value] as const] : []));
+  const inherited = Object.entries(env).flatMap(([name, value]) =>
+    INHERITED.test(name) && value !== undefined ? [[name, value] as const] : [],
+  );
   return {
     kind: 'local',
     command,
@@ -58,7 +65,9 @@ export function resolveRemote(launch: RemoteLaunch, env: Env): RemoteLaunch {
   const url = expand(launch.url, env);
   if (!isWebAddress(url)) throw new Problem(`“${launch.url}” is not an http or https address.`);
   const headers = expandAll(launch.headers, env);
-  const bad = Object.entries(headers).find(([name, value]) => !/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t\x20-\xff]/.test(value));
+  const bad = Object.entries(headers).find(
+    ([name, value]) => !/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t\x20-\xff]/.test(value),
+  );
   if (bad) throw new Problem(`The header “${bad[0]}” holds a character that a header cannot have.`);
   return { ...launch, url, headers };
 }

@@ -16,14 +16,22 @@ const POLL_MS = 250;
 
 async function takeBrowserSteps(steps: unknown[], operation: Operation, inbound: Inbound): Promise<void> {
   const answers = await Promise.all(
-    steps.map((step) => inbound.answerFor(operation, 'elicitation/create', { ...asObject(step), mode: 'url' })),
+    steps.map((step) =>
+      inbound.answerFor(operation, 'elicitation/create', { ...asObject(step), mode: 'url' }),
+    ),
   );
   const refusal = answers.find(({ action }) => action !== 'accept');
   if (!refusal) return;
-  throw new NotRun(`The server needs a step in the browser first, and the user ${refusal.action === 'decline' ? 'declined' : 'cancelled'} it.`);
+  throw new NotRun(
+    `The server needs a step in the browser first, and the user ${refusal.action === 'decline' ? 'declined' : 'cancelled'} it.`,
+  );
 }
 
-async function answerRound({ inputRequests, requestState }: JsonObject, operation: Operation, inbound: Inbound): Promise<JsonObject> {
+async function answerRound(
+  { inputRequests, requestState }: JsonObject,
+  operation: Operation,
+  inbound: Inbound,
+): Promise<JsonObject> {
   const requests = Object.entries(asObject(inputRequests));
   if (requests.length === 0) {
     await delay(POLL_MS, undefined, { signal: operation.signal });
@@ -35,7 +43,10 @@ async function answerRound({ inputRequests, requestState }: JsonObject, operatio
       return [key, await inbound.answerFor(operation, asString(method) ?? '', params)] as const;
     }),
   );
-  return { inputResponses: Object.fromEntries(responses), ...(requestState === undefined ? {} : { requestState }) };
+  return {
+    inputResponses: Object.fromEntries(responses),
+    ...(requestState === undefined ? {} : { requestState }),
+  };
 }
 
 /**

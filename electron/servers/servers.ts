@@ -34,6 +34,10 @@ export class Servers {
     return this.file.value.map(({ name }) => name);
   }
 
+  get hasSample(): boolean {
+    return this.file.value.some(({ launch }) => launch.kind === 'sample');
+  }
+
   find(name: string): Connection | undefined {
     return this.#connections.get(name);
   }
@@ -56,7 +60,9 @@ export class Servers {
 
   #reconcile(): void {
     const previous = this.#connections;
-    this.#connections = new Map(this.file.value.map((entry) => [entry.name, previous.get(entry.name) ?? this.#create(entry)]));
+    this.#connections = new Map(
+      this.file.value.map((entry) => [entry.name, previous.get(entry.name) ?? this.#create(entry)]),
+    );
     for (const entry of this.file.value) {
       const connection = this.get(entry.name);
       const relevant = ({ launch, disabled, roots }: ServerEntry): unknown => [launch, disabled, roots];

@@ -51,19 +51,29 @@ export class Session {
     this.#subscriptions = new Subscriptions(line.client, owner.log, closed.signal);
   }
 
-  static async open(owner: SessionOwner, services: Dialling & Answerers, signal: AbortSignal): Promise<Session> {
+  static async open(
+    owner: SessionOwner,
+    services: Dialling & Answerers,
+    signal: AbortSignal,
+  ): Promise<Session> {
     const { entry, log, onProgress } = owner;
     const closed = new AbortController();
     const inbound = new Inbound(entry, services, log, closed.signal);
     // The fallback handler is the one that the SDK does not guard with its own, narrower idea of a valid form.
     const prepare = (client: Client): void => {
-      client.fallbackRequestHandler = ({ method, params }, context) => inbound.answerUnowned(method, params, context.mcpReq.signal);
+      client.fallbackRequestHandler = ({ method, params }, context) =>
+        inbound.answerUnowned(method, params, context.mcpReq.signal);
       client.onerror = (error) => log.add('status', error.message);
       client.setNotificationHandler('notifications/elicitation/complete', ({ params }) =>
         services.elicitation.complete(entry.name, params.elicitationId),
       );
     };
-    const session = new Session(await dial({ entry, log, signal, onProgress, prepare }, services), owner, inbound, closed);
+    const session = new Session(
+      await dial({ entry, log, signal, onProgress, prepare }, services),
+      owner,
+      inbound,
+      closed,
+    );
     const close = (): void => void session.close();
     signal.addEventListener('abort', close);
     await session.#begin();
@@ -82,7 +92,11 @@ export class Session {
     return this.#client.getServerCapabilities()?.resources?.subscribe === true;
   }
 
-  callTool({ name, inputSchema }: ToolDefinition, args: JsonObject, options: OperationOptions): Promise<JsonObject> {
+  callTool(
+    { name, inputSchema }: ToolDefinition,
+    args: JsonObject,
+    options: OperationOptions,
+  ): Promise<JsonObject> {
     // Without its outputSchema, because on a mismatch the SDK would throw away a result that has already happened.
     const toolDefinition = toolOutline(name, inputSchema);
     return this.#run(new Operation(name, options, this.owner.callTimeoutMs()), (answers, sending) =>
@@ -105,9 +119,13 @@ export class Session {
   /** Completions are a convenience, so a server that has none, or fails, just offers none. */
   async complete(ref: CompletionRef, name: string, values: Record<string, string>): Promise<string[]> {
     if (!this.#client.getServerCapabilities()?.completions) return [];
-    const others = Object.fromEntries(Object.entries(values).filter(([key, value]) => key !== name && value !== ''));
+    const others = Object.fromEntries(
+      Object.entries(values).filter(([key, value]) => key !== name && value !== ''),
+    );
     const params = { ref, argument: { name, value: values[name] ?? '' }, context: { arguments: others } };
-    const result = await this.#client.complete(params, { timeout: COMPLETION_TIMEOUT_MS }).catch(() => undefined);
+    const result = await this.#client
+      .complete(params, { timeout: COMPLETION_TIMEOUT_MS })
+      .catch(() => undefined);
     return [...new Set(result?.completion.values)];
   }
 
@@ -131,10 +149,17 @@ export class Session {
     };
     client.setNotificationHandler('notifications/tools/list_changed', () => void lists.refresh('tools'));
     client.setNotificationHandler('notifications/prompts/list_changed', () => void lists.refresh('prompts'));
-    client.setNotificationHandler('notifications/resources/list_changed', () => void lists.refresh('resources', 'templates'));
-    client.setNotificationHandler('notifications/resources/updated', ({ params }) => owner.onResourceChange(params.uri, true));
+    client.setNotificationHandler(
+      'notifications/resources/list_changed',
+      () => void lists.refresh('resources', 'templates'),
+    );
+    client.setNotificationHandler('notifications/resources/updated', ({ params }) =>
+      owner.onResourceChange(params.uri, true),
+    );
 
-    const listening = this.#subscriptions.toLists(() => void lists.refresh('tools', 'prompts', 'resources', 'templates'));
+    const listening = this.#subscriptions.toLists(
+      () => void lists.refresh('tools', 'prompts', 'resources', 'templates'),
+    );
     await Promise.race([listening, delay(OTHER_LISTS_MS)]);
     const others = lists.refresh('prompts', 'resources', 'templates');
     await Promise.all([lists.refresh('tools'), Promise.race([others, delay(OTHER_LISTS_MS)])]);
@@ -146,11 +171,14 @@ export class Session {
 
   #whyLost(): Problem {
     const { transport } = this.line;
-    return transport instanceof StdioTransport ? explainExit(transport) : new ServerFailure('The connection was closed.');
+    return transport instanceof StdioTransport
+      ? explainExit(transport)
+      : new ServerFailure('The connection was closed.');
   }
 
   async #run(operation: Operation, send: Send): Promise<JsonObject> {
-    if (this.closed.signal.aborted) operation.abort(new NotRun(`${this.owner.entry.name} is not connected.`, 'servers'));
+    if (this.closed.signal.aborted)
+      operation.abort(new NotRun(`${this.owner.entry.name} is not connected.`, 'servers'));
     this.inbound.operations.add(operation);
     try {
       return await runRounds(send, operation, this.inbound);

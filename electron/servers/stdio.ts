@@ -50,7 +50,11 @@ export class StdioTransport implements Transport {
     this.#read(child.stderr, new LineSplitter(STDERR_LINE_BYTES, stderr, (_head, tail) => stderr(tail)));
     this.#read(
       child.stdout,
-      new LineSplitter(LIMITS.serverMessageBytes, (line) => this.#stdoutLine(line), (head, tail) => this.#oversize(head, tail)),
+      new LineSplitter(
+        LIMITS.serverMessageBytes,
+        (line) => this.#stdoutLine(line),
+        (head, tail) => this.#oversize(head, tail),
+      ),
     );
     // A write to a server that has died fails, and its exit says why.
     child.stdin?.on('error', () => undefined);
@@ -124,7 +128,9 @@ export class StdioTransport implements Transport {
   #oversize(head: string, tail: string): void {
     const message = `The server's answer is larger than the limit of ${formatBytes(LIMITS.serverMessageBytes)}.`;
     this.log.add('status', message);
-    const id = /^\s*\{(?:\s*"jsonrpc"\s*:\s*"2\.0"\s*,)?\s*"id"\s*:\s*(\d+)/.exec(head) ?? /"id"\s*:\s*(\d+)[^{}]*\}\s*$/.exec(tail);
+    const id =
+      /^\s*\{(?:\s*"jsonrpc"\s*:\s*"2\.0"\s*,)?\s*"id"\s*:\s*(\d+)/.exec(head) ??
+      /"id"\s*:\s*(\d+)[^{}]*\}\s*$/.exec(tail);
     if (id) this.onmessage?.({ jsonrpc: '2.0', id: Number(id[1]), error: { code: -32603, message } });
   }
 }

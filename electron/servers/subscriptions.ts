@@ -34,10 +34,15 @@ export class Subscriptions {
   toResource(uri: string, onResumed: () => void): Dispose {
     if (this.#isModern) {
       const ended = new AbortController();
-      void this.#keepListening({ resourceSubscriptions: [uri] }, AbortSignal.any([this.closed, ended.signal]), onResumed);
+      void this.#keepListening(
+        { resourceSubscriptions: [uri] },
+        AbortSignal.any([this.closed, ended.signal]),
+        onResumed,
+      );
       return () => ended.abort();
     }
-    const report = (error: unknown): void => this.log.add('status', `Subscription to ${uri}: ${messageOf(error)}`);
+    const report = (error: unknown): void =>
+      this.log.add('status', `Subscription to ${uri}: ${messageOf(error)}`);
     this.client.subscribeResource({ uri }).catch(report);
     return () => {
       if (!this.closed.aborted) this.client.unsubscribeResource({ uri }).catch(report);
@@ -45,8 +50,17 @@ export class Subscriptions {
   }
 
   /** The SDK does not reopen a stream that drops. Notices may have been missed meanwhile, hence `onResumed`. */
-  async #keepListening(filter: SubscriptionFilter, signal: AbortSignal, onResumed: () => void, onTried?: () => void): Promise<void> {
-    for (let attempt = 0, wait = FIRST_WAIT_MS; !signal.aborted; attempt++, wait = Math.min(2 * wait, LONGEST_WAIT_MS)) {
+  async #keepListening(
+    filter: SubscriptionFilter,
+    signal: AbortSignal,
+    onResumed: () => void,
+    onTried?: () => void,
+  ): Promise<void> {
+    for (
+      let attempt = 0, wait = FIRST_WAIT_MS;
+      !signal.aborted;
+      attempt++, wait = Math.min(2 * wait, LONGEST_WAIT_MS)
+    ) {
       const startedAt = Date.now();
       try {
         const subscription = await this.client.listen(filter, { signal });

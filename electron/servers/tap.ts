@@ -1,4 +1,9 @@
-import type { JSONRPCMessage, RequestId, Transport, TransportSendOptions } from '@modelcontextprotocol/client';
+import type {
+  JSONRPCMessage,
+  RequestId,
+  Transport,
+  TransportSendOptions,
+} from '@modelcontextprotocol/client';
 import { truncate } from '#shared/format';
 import { asObject } from '#shared/json';
 import { wrapResult } from './envelope';
@@ -64,16 +69,25 @@ export class Tap implements Transport {
       this.log.add('sent', `answer to #${String(message.id)} (not logged)`);
       return this.inner.send(message, options);
     }
-    this.log.add('sent', `${message.method}${'id' in message ? ` #${message.id}` : ''} ${brief(message.params)}`);
+    this.log.add(
+      'sent',
+      `${message.method}${'id' in message ? ` #${message.id}` : ''} ${brief(message.params)}`,
+    );
     if (!('id' in message)) {
-      if (message.method === 'notifications/cancelled') this.#open.delete(message.params?.requestId as RequestId);
+      if (message.method === 'notifications/cancelled')
+        this.#open.delete(message.params?.requestId as RequestId);
       return this.inner.send(message, options);
     }
     const { id } = message;
     this.#open.set(id, { method: message.method, sentAt: performance.now() });
     // Left alone, a request whose stream is cut would wait for ever.
     const onRequestStreamEnd = (): void => {
-      if (this.#open.has(id)) this.#receive({ jsonrpc: '2.0', id, error: { code: STREAM_CUT, message: 'The connection was cut.' } });
+      if (this.#open.has(id))
+        this.#receive({
+          jsonrpc: '2.0',
+          id,
+          error: { code: STREAM_CUT, message: 'The connection was cut.' },
+        });
     };
     try {
       await this.inner.send(message, { onRequestStreamEnd, ...options });
@@ -91,9 +105,16 @@ export class Tap implements Transport {
     const id = message.id ?? '';
     const request = this.#open.get(id);
     this.#open.delete(id);
-    const heading = request ? `${request.method} #${id} in ${Math.round(performance.now() - request.sentAt)} ms` : `#${id}`;
-    this.log.add('received', `${heading} ${brief('result' in message ? message.result : { error: message.error })}`);
+    const heading = request
+      ? `${request.method} #${id} in ${Math.round(performance.now() - request.sentAt)} ms`
+      : `#${id}`;
+    this.log.add(
+      'received',
+      `${heading} ${brief('result' in message ? message.result : { error: message.error })}`,
+    );
     const wrap = request && 'result' in message;
-    this.onmessage?.(wrap ? { ...message, result: wrapResult(request.method, asObject(message.result)) } : message);
+    this.onmessage?.(
+      wrap ? { ...message, result: wrapResult(request.method, asObject(message.result)) } : message,
+    );
   }
 }

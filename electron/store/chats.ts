@@ -41,7 +41,10 @@ export class Chats {
   }
 
   get(id: string): Chat {
-    const row = this.database.get<{ title: string; options: string }>('SELECT title, options FROM chats WHERE id = ?', id);
+    const row = this.database.get<{ title: string; options: string }>(
+      'SELECT title, options FROM chats WHERE id = ?',
+      id,
+    );
     if (!row) throw new Problem('That chat no longer exists.');
     return { id, title: row.title, options: JSON.parse(row.options) as ChatOptions };
   }

@@ -62,7 +62,9 @@ export class Database {
   #migrate(path: string, migrations: readonly string[]): void {
     const version = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
     if (version > migrations.length) {
-      throw new Problem(`${path} was written by a newer Trefoil, and has been left as it is. Update Trefoil to open it.`);
+      throw new Problem(
+        `${path} was written by a newer Trefoil, and has been left as it is. Update Trefoil to open it.`,
+      );
     }
     this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON');
     if (version === migrations.length) return;

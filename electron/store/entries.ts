@@ -27,7 +27,11 @@ export class Entries {
   constructor(private readonly database: Database) {}
 
   /** `alongside` runs in the same transaction, for rows that must not exist without the entry or the reverse. */
-  append<Body extends EntryBody>(chatId: string, body: Body, alongside?: (entry: Entry<Body>) => void): Entry<Body> {
+  append<Body extends EntryBody>(
+    chatId: string,
+    body: Body,
+    alongside?: (entry: Entry<Body>) => void,
+  ): Entry<Body> {
     const entry = this.database.transaction(() => {
       const id = this.database.run(
         'INSERT INTO entries (chat_id, parent_id, created_at, kind, body) VALUES (?, ?, ?, ?, ?)',
@@ -63,7 +67,10 @@ export class Entries {
   }
 
   #leaf(chatId: string): number | null {
-    return this.database.get<{ leaf_id: number | null }>('SELECT leaf_id FROM chats WHERE id = ?', chatId)?.leaf_id ?? null;
+    return (
+      this.database.get<{ leaf_id: number | null }>('SELECT leaf_id FROM chats WHERE id = ?', chatId)
+        ?.leaf_id ?? null
+    );
   }
 
   #ancestors(chatId: string, from: number | null, limit: number): Entry[] {

@@ -64,7 +64,10 @@ export class JsonFile<Value> {
   /** Sets one value, or removes it when it is undefined. */
   set(path: JSONPath, value: unknown, insert = false): void {
     const text = this.#editableText();
-    const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: /^ +(?=")/m.exec(text)?.[0].length ?? 2 };
+    const formattingOptions = {
+      insertSpaces: !/^\t/m.test(text),
+      tabSize: /^ +(?=")/m.exec(text)?.[0].length ?? 2,
+    };
     const edits = modify(text, path, value, { formattingOptions, isArrayInsertion: insert });
     writeFileSync(this.path, applyEdits(text, edits), { mode: 0o600 });
     this.reload();
@@ -78,7 +81,8 @@ export class JsonFile<Value> {
 
   #read(): string {
     const size = statSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
-    if (size > LIMITS.configFileBytes) throw new Problem(`it is larger than ${formatBytes(LIMITS.configFileBytes)}.`);
+    if (size > LIMITS.configFileBytes)
+      throw new Problem(`it is larger than ${formatBytes(LIMITS.configFileBytes)}.`);
     return size === 0 ? '' : decodeText(readFileSync(this.path));
   }
 }

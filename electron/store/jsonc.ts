@@ -28,7 +28,8 @@ function problemAt(text: string, offset: number, explanation: string): Problem {
 function explain(text: string, { error, offset }: ParseError): string {
   const character = text.charAt(offset);
   if (/[“”‘’„]/.test(character)) return `${character} is a curly quote; JSON needs the straight "`;
-  if (/[^\S \t\r\n]|\p{Cf}/u.test(character)) return 'there is an invisible character here; retype it as a plain space';
+  if (/[^\S \t\r\n]|\p{Cf}/u.test(character))
+    return 'there is an invisible character here; retype it as a plain space';
   return EXPLANATIONS[printParseErrorCode(error)] ?? 'this is not valid JSON';
 }
 

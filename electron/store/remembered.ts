@@ -8,7 +8,10 @@ export class Remembered<Value> {
     private readonly database: Database,
     private readonly topic: string,
   ) {
-    const rows = database.all<{ key: string; value: string }>('SELECT key, value FROM remembered WHERE topic = ?', topic);
+    const rows = database.all<{ key: string; value: string }>(
+      'SELECT key, value FROM remembered WHERE topic = ?',
+      topic,
+    );
     this.#values = new Map(rows.map(({ key, value }) => [key, JSON.parse(value) as Value]));
   }
 
@@ -21,7 +24,12 @@ export class Remembered<Value> {
   }
 
   set(key: string, value: Value): void {
-    this.database.run('INSERT OR REPLACE INTO remembered VALUES (?, ?, ?)', this.topic, key, JSON.stringify(value));
+    this.database.run(
+      'INSERT OR REPLACE INTO remembered VALUES (?, ?, ?)',
+      this.topic,
+      key,
+      JSON.stringify(value),
+    );
     this.#values.set(key, value);
   }
 

@@ -22,7 +22,8 @@ export class Settings extends JsonFile<SettingsValues> {
     super(join(home, 'settings.json'), interpretSettings, fallback);
     const rememberRestrictions = (): void => {
       const { deny, ask } = this.value.permissions;
-      if (!sameJson(restrictions.get('last-good'), { deny, ask })) restrictions.set('last-good', { deny, ask });
+      if (!sameJson(restrictions.get('last-good'), { deny, ask }))
+        restrictions.set('last-good', { deny, ask });
     };
     rememberRestrictions();
     this.changed.on(rememberRestrictions);
@@ -33,10 +34,14 @@ export class Settings extends JsonFile<SettingsValues> {
   }
 
   get problems(): string[] {
-    const unreadable = NUMERIC_VARIABLES.filter((name) => this.env[name]?.trim() && this.variable(name) === undefined);
+    const unreadable = NUMERIC_VARIABLES.filter(
+      (name) => this.env[name]?.trim() && this.variable(name) === undefined,
+    );
     return [
       ...(this.problem ? [this.problem] : []),
-      ...unreadable.map((name) => `${name} is ignored, because “${this.env[name] ?? ''}” is not a whole number above zero.`),
+      ...unreadable.map(
+        (name) => `${name} is ignored, because “${this.env[name] ?? ''}” is not a whole number above zero.`,
+      ),
     ];
   }
 

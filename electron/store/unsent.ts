@@ -16,7 +16,9 @@ export class Unsent {
   constructor(private readonly database: Database) {}
 
   text(chatId: string): string {
-    return this.database.get<{ text: string }>('SELECT text FROM drafts WHERE chat_id = ?', chatId)?.text ?? '';
+    return (
+      this.database.get<{ text: string }>('SELECT text FROM drafts WHERE chat_id = ?', chatId)?.text ?? ''
+    );
   }
 
   saveText(chatId: string, text: string): void {
@@ -49,14 +51,21 @@ export class Unsent {
 
   outgoing(): Outgoing[] {
     return this.database
-      .all<Omit<Outgoing, 'chips'> & { chips: string }>('SELECT id, chat_id AS chatId, text, chips FROM outgoing ORDER BY id DESC')
+      .all<Omit<Outgoing, 'chips'> & { chips: string }>(
+        'SELECT id, chat_id AS chatId, text, chips FROM outgoing ORDER BY id DESC',
+      )
       .map((row) => ({ ...row, chips: JSON.parse(row.chips) as Chip[] }));
   }
 
   moveOut(chatId: string, text: string): Outgoing {
     return this.database.transaction(() => {
       const chips = this.chips(chatId);
-      const id = this.database.run('INSERT INTO outgoing (chat_id, text, chips) VALUES (?, ?, ?)', chatId, text, JSON.stringify(chips));
+      const id = this.database.run(
+        'INSERT INTO outgoing (chat_id, text, chips) VALUES (?, ?, ?)',
+        chatId,
+        text,
+        JSON.stringify(chips),
+      );
       this.database.run('DELETE FROM drafts WHERE chat_id = ?', chatId);
       const outgoing = { id, chatId, text, chips };
       this.#outgoing.add(outgoing);

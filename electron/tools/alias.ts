@@ -10,13 +10,23 @@ const PLAIN_TOOL = /^[\w-]+$/;
 const ENDS_LIKE_HASH = new RegExp(`_[0-9a-f]{${HASH_CHARS}}$`);
 
 function readable(name: string): string {
-  return name.normalize('NFKD').replace(/\p{M}/gu, '').replace(/[^A-Za-z0-9-]+/g, '_').replace(/^_|_$/g, '');
+  return name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(/[^A-Za-z0-9-]+/g, '_')
+    .replace(/^_|_$/g, '');
 }
 
 /** The name that the model sees. It depends on these two names alone, so it never changes as other tools come and go. */
 export function toolAlias(server: string, tool: string): string {
   const plain = `mcp__${server}__${tool}`;
-  if (PLAIN_SERVER.test(server) && PLAIN_TOOL.test(tool) && plain.length <= LONGEST && !ENDS_LIKE_HASH.test(plain)) return plain;
+  if (
+    PLAIN_SERVER.test(server) &&
+    PLAIN_TOOL.test(tool) &&
+    plain.length <= LONGEST &&
+    !ENDS_LIKE_HASH.test(plain)
+  )
+    return plain;
   const stem = `mcp__${readable(server).slice(0, SERVER_CHARS) || 'server'}__${readable(tool) || 'tool'}`;
   return `${stem.slice(0, LONGEST - HASH_CHARS - 1)}_${sha256(JSON.stringify([server, tool])).slice(0, HASH_CHARS)}`;
 }

@@ -18,7 +18,10 @@ interface Situation {
   assessment: Assessment;
 }
 
-export function argumentErrors({ definition, renamed }: Pick<Target, 'definition' | 'renamed'>, args: JsonObject): string[] {
+export function argumentErrors(
+  { definition, renamed }: Pick<Target, 'definition' | 'renamed'>,
+  args: JsonObject,
+): string[] {
   return mismatches(asObject(definition.inputSchema), args, (name) => renamed?.get(name) ?? name) ?? [];
 }
 
@@ -38,12 +41,19 @@ export class Approvals {
     const permission = (): Permission | undefined => {
       signal.throwIfAborted();
       const target = find();
-      if (target.server === undefined) return { allowed: true, approver: { by: 'built-in' }, target, arguments: call.arguments };
+      if (target.server === undefined)
+        return { allowed: true, approver: { by: 'built-in' }, target, arguments: call.arguments };
       const { subject, assessment } = this.#situation(call, target.server, target);
       if (assessment.verdict === 'deny') return { allowed: false, approver: assessment.approver };
-      if (answered && sameJson(answered.subject, subject)) return { allowed: true, approver: { by: 'person' }, target, arguments: answered.arguments };
+      if (answered && sameJson(answered.subject, subject))
+        return { allowed: true, approver: { by: 'person' }, target, arguments: answered.arguments };
       if (assessment.verdict === 'ask') return undefined;
-      return { allowed: true, approver: assessment.approver, target, arguments: answered?.arguments ?? call.arguments };
+      return {
+        allowed: true,
+        approver: assessment.approver,
+        target,
+        arguments: answered?.arguments ?? call.arguments,
+      };
     };
 
     for (;;) {
@@ -53,20 +63,36 @@ export class Approvals {
       const target = find();
       const situation = this.#situation(call, target.server ?? '', target);
       const answer = await this.#ask(call, situation, find, signal);
-      if (answer.action === 'deny') return { allowed: false, approver: { by: 'person' }, note: answer.note.trim() };
-      if (answer.action === 'allow') answered = { subject: situation.subject, arguments: answer.arguments ?? call.arguments };
+      if (answer.action === 'deny')
+        return { allowed: false, approver: { by: 'person' }, note: answer.note.trim() };
+      if (answer.action === 'allow')
+        answered = { subject: situation.subject, arguments: answer.arguments ?? call.arguments };
     }
   }
 
   #situation({ chatId }: Call, server: string, { definition }: Target): Situation {
-    return { server, subject: this.consent.subjectOf(server, definition), assessment: this.consent.assess(chatId, server, definition) };
+    return {
+      server,
+      subject: this.consent.subjectOf(server, definition),
+      assessment: this.consent.assess(chatId, server, definition),
+    };
   }
 
   async #ask(call: Call, situation: Situation, find: FindTarget, signal: AbortSignal): Promise<Answer> {
     const { server, subject, assessment } = situation;
     const { name, title, description, labels } = subject.tool;
     const asksEveryTime = assessment.verdict === 'ask' ? assessment.everyTime : undefined;
-    const body: Approval = { kind: 'approval', origin: call.origin, tool: name, title, description, labels, arguments: call.arguments, asksEveryTime, changes: assessment.changes };
+    const body: Approval = {
+      kind: 'approval',
+      origin: call.origin,
+      tool: name,
+      title,
+      description,
+      labels,
+      arguments: call.arguments,
+      asksEveryTime,
+      changes: assessment.changes,
+    };
 
     // Withdraws the question when it is no longer the right one to ask.
     const outdated = new AbortController();

@@ -14,7 +14,8 @@ import type { Target } from './target';
 
 export const READ_OUTPUT: ApiTool = {
   name: 'trefoil_read_output',
-  description: 'Reads or searches the rest of a tool result that was cut at the output limit. The notice in that result gives its id.',
+  description:
+    'Reads or searches the rest of a tool result that was cut at the output limit. The notice in that result gives its id.',
   input_schema: {
     type: 'object',
     properties: {
@@ -32,7 +33,10 @@ export const READ_LINK: ApiTool = {
   description: 'Reads a resource link that a server gave you in this conversation. It reads nothing else.',
   input_schema: {
     type: 'object',
-    properties: { uri: { type: 'string' }, server: { type: 'string', description: 'Needed only if several servers gave this URI' } },
+    properties: {
+      uri: { type: 'string' },
+      server: { type: 'string', description: 'Needed only if several servers gave this URI' },
+    },
     required: ['uri'],
   },
 };
@@ -72,7 +76,10 @@ export class BuiltInTools {
   ) {}
 
   readOutput(chatId: string): Target {
-    return { definition: READ_OUTPUT_DEFINITION, run: (args) => Promise.try(() => this.#readOutput(chatId, args)) };
+    return {
+      definition: READ_OUTPUT_DEFINITION,
+      run: (args) => Promise.try(() => this.#readOutput(chatId, args)),
+    };
   }
 
   readLink(chatId: string, args: JsonObject): Target {
@@ -91,9 +98,13 @@ export class BuiltInTools {
   }
 
   #issuerOf(chatId: string, { uri, server }: JsonObject): string {
-    const issuers = this.store.calls.linkIssuers(chatId, asString(uri) ?? '').filter((one) => !server || one === server);
-    if (issuers.length > 1) throw new Problem(`Several servers gave that link. Set "server" to one of ${JSON.stringify(issuers)}.`);
-    if (issuers[0] === undefined) throw new Problem('That is not a link that a server gave in this conversation, so it cannot be read.');
+    const issuers = this.store.calls
+      .linkIssuers(chatId, asString(uri) ?? '')
+      .filter((one) => !server || one === server);
+    if (issuers.length > 1)
+      throw new Problem(`Several servers gave that link. Set "server" to one of ${JSON.stringify(issuers)}.`);
+    if (issuers[0] === undefined)
+      throw new Problem('That is not a link that a server gave in this conversation, so it cannot be read.');
     return issuers[0];
   }
 
@@ -105,18 +116,31 @@ export class BuiltInTools {
     if (media !== undefined) {
       const block = overflow.media[media - 1];
       if (!block) throw new Problem(`That result has ${overflow.media.length} held-back images or PDFs.`);
-      if (block.tokens > this.settings.outputTokens) throw new Problem('That alone is over the output limit. The user can raise it in Settings.');
+      if (block.tokens > this.settings.outputTokens)
+        throw new Problem('That alone is over the output limit. The user can raise it in Settings.');
       const mimeType = block.type === 'pdf' ? 'application/pdf' : block.mediaType;
-      return { content: [{ type: 'resource', resource: { mimeType, blob: this.store.blobs.read(block.blob).toString('base64') } }] };
+      return {
+        content: [
+          {
+            type: 'resource',
+            resource: { mimeType, blob: this.store.blobs.read(block.blob).toString('base64') },
+          },
+        ],
+      };
     }
-    if (!overflow.text) throw new Problem('All the text of that result was shown. Only images or PDFs were held back.');
+    if (!overflow.text)
+      throw new Problem('All the text of that result was shown. Only images or PDFs were held back.');
 
     const text = this.store.blobs.text(overflow.text);
     const offset = asNumber(args.offset) ?? 0;
-    const tokens = Math.max(SMALLEST_PAGE_TOKENS, Math.min(PAGE_TOKENS, this.settings.outputTokens - PAGE_HEADING_TOKENS));
+    const tokens = Math.max(
+      SMALLEST_PAGE_TOKENS,
+      Math.min(PAGE_TOKENS, this.settings.outputTokens - PAGE_HEADING_TOKENS),
+    );
     const search = asString(args.search);
     if (search) return textResult(searchText(text, search, offset, tokens));
-    if (offset >= text.length) throw new Problem(`The result ends at character ${formatNumber(text.length)}.`);
+    if (offset >= text.length)
+      throw new Problem(`The result ends at character ${formatNumber(text.length)}.`);
     const page = headWithin(text.slice(offset), tokens);
     const end = offset + page.length;
     const next = end < text.length ? `Continue at offset ${end}.` : 'This is the end.';

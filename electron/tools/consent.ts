@@ -27,7 +27,8 @@ interface Grant extends ToolName {
 export type Assessment = Decision & { changes?: DiffLine[] };
 
 const keyOf = ({ server, tool }: ToolName): string => JSON.stringify([server, tool]);
-const changesBetween = (before: unknown, now: unknown): DiffLine[] => difference(canonicalJson(before, 2), canonicalJson(now, 2));
+const changesBetween = (before: unknown, now: unknown): DiffLine[] =>
+  difference(canonicalJson(before, 2), canonicalJson(now, 2));
 
 /** What the person has allowed and trusted. Consent is tied to definitions, not names, and lapses when they change. */
 export class Consent {
@@ -44,7 +45,8 @@ export class Consent {
     this.#trustedLaunches = store.remember('trust');
     this.#reconcile();
     for (const source of [settings.changed, servers.file.changed]) source.on(() => this.#reconcile());
-    for (const source of [settings.changed, servers.changed, store.chats.optionsChanged]) source.on(() => this.changed.emit());
+    for (const source of [settings.changed, servers.changed, store.chats.optionsChanged])
+      source.on(() => this.changed.emit());
   }
 
   modeOf(chatId: string): PermissionMode {
@@ -66,7 +68,9 @@ export class Consent {
 
   allowedServers(chatId: string): string[] {
     const { allowedServers = [] } = this.store.chats.get(chatId).options;
-    return allowedServers.filter(({ server, launch }) => launch === fingerprint(this.#launchOf(server))).map(({ server }) => server);
+    return allowedServers
+      .filter(({ server, launch }) => launch === fingerprint(this.#launchOf(server)))
+      .map(({ server }) => server);
   }
 
   assess(chatId: string, server: string, tool: ToolDefinition): Assessment {
@@ -86,7 +90,9 @@ export class Consent {
     if (decision.verdict !== 'ask') return decision;
     const granted = this.#grants.get(keyOf(name))?.subject;
     const trusted = mode === 'acceptEdits' ? this.#trustedLaunches.get(server) : undefined;
-    const changes = granted ? changesBetween(granted, subject) : changesBetween(trusted ?? subject.launch, subject.launch);
+    const changes = granted
+      ? changesBetween(granted, subject)
+      : changesBetween(trusted ?? subject.launch, subject.launch);
     return { ...decision, changes: changes.length > 0 ? changes : undefined };
   }
 
@@ -98,7 +104,8 @@ export class Consent {
   }
 
   allowForChat(chatId: string, server: string, allowed: boolean): void {
-    const others = this.store.chats.get(chatId).options.allowedServers?.filter((one) => one.server !== server) ?? [];
+    const others =
+      this.store.chats.get(chatId).options.allowedServers?.filter((one) => one.server !== server) ?? [];
     const added = allowed ? [{ server, launch: fingerprint(this.#launchOf(server)) }] : [];
     this.store.chats.setOptions(chatId, { allowedServers: [...others, ...added] });
   }
@@ -117,7 +124,9 @@ export class Consent {
 
   /** A rule that the app wrote covers only the tool it was written for, as it was then. */
   #allowRule(name: ToolName, subject: Subject): string | undefined {
-    const known = new Map(this.servers.all.map(({ name: server, catalog }) => [server, catalog.tools.map((tool) => tool.name)]));
+    const known = new Map(
+      this.servers.all.map(({ name: server, catalog }) => [server, catalog.tools.map((tool) => tool.name)]),
+    );
     const written = new Set(this.#grants.entries().map(([, grant]) => ruleFor(grant)));
     const stillGranted = sameJson(this.#grants.get(keyOf(name))?.subject, subject);
     return this.settings.value.permissions.allow.find((rule) =>
@@ -130,8 +139,10 @@ export class Consent {
     // An editor may empty the file for a moment while saving, and forgetting then would loosen the rules after it.
     if (this.settings.problem || this.settings.isEmpty) return;
     const { allow, trustedServers } = this.settings.value.permissions;
-    for (const [key, grant] of this.#grants.entries()) if (!allow.includes(ruleFor(grant))) this.#grants.delete(key);
-    for (const [server] of this.#trustedLaunches.entries()) if (!trustedServers.includes(server)) this.#trustedLaunches.delete(server);
+    for (const [key, grant] of this.#grants.entries())
+      if (!allow.includes(ruleFor(grant))) this.#grants.delete(key);
+    for (const [server] of this.#trustedLaunches.entries())
+      if (!trustedServers.includes(server)) this.#trustedLaunches.delete(server);
     for (const server of trustedServers) {
       const launch = this.#launchOf(server);
       if (launch && !this.#trustedLaunches.get(server)) this.#trustedLaunches.set(server, launch);

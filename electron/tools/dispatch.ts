@@ -22,8 +22,17 @@ export class Dispatch {
   translate(chatId: string, alias: string, input: unknown): Pick<Call, 'server' | 'tool' | 'arguments'> {
     const args = asObject(input);
     const tool = this.toolbox.all.find((one) => one.alias === alias);
-    if (!tool) return { server: alias === READ_LINK.name ? this.#linkServer(chatId, args) : undefined, tool: alias, arguments: args };
-    return { server: tool.server, tool: tool.definition.name, arguments: 'schema' in tool ? restoreNames(args, tool.schema.renamed) : args };
+    if (!tool)
+      return {
+        server: alias === READ_LINK.name ? this.#linkServer(chatId, args) : undefined,
+        tool: alias,
+        arguments: args,
+      };
+    return {
+      server: tool.server,
+      tool: tool.definition.name,
+      arguments: 'schema' in tool ? restoreNames(args, tool.schema.renamed) : args,
+    };
   }
 
   /** Neighbouring read-only calls run together. Any other waits for those before it, and holds up those after. */
@@ -63,8 +72,12 @@ export class Dispatch {
     return () => {
       const { chatId } = call;
       if (alias === READ_OUTPUT.name) return this.builtIn.readOutput(chatId);
-      const target = alias === READ_LINK.name ? this.builtIn.readLink(chatId, call.arguments) : this.#serverTool(call);
-      if (call.origin === 'model' && !this.toolbox.switchesOf(chatId)(target.server ?? '', target.definition.name)) {
+      const target =
+        alias === READ_LINK.name ? this.builtIn.readLink(chatId, call.arguments) : this.#serverTool(call);
+      if (
+        call.origin === 'model' &&
+        !this.toolbox.switchesOf(chatId)(target.server ?? '', target.definition.name)
+      ) {
         throw new NotRun('The user has switched this tool off for this chat.');
       }
       return target;
@@ -72,13 +85,21 @@ export class Dispatch {
   }
 
   #serverTool({ server, tool: name, origin }: Call): Target {
-    if (server === undefined) throw new Problem(`There is no tool called ${name}. Its server may have disconnected, or withdrawn it.`);
+    if (server === undefined)
+      throw new Problem(
+        `There is no tool called ${name}. Its server may have disconnected, or withdrawn it.`,
+      );
     const { session } = this.servers.get(server);
     const tool = this.toolbox.all.find((one) => one.server === server && one.definition.name === name);
     if (!tool) throw new NotRun(`${server} no longer offers the tool ${name}.`);
     if ('problem' in tool && origin === 'model') throw new NotRun(tool.problem);
     const { definition } = tool;
     const renamed = 'schema' in tool && origin === 'model' ? tool.schema.renamed : undefined;
-    return { server, definition, renamed, run: (args, options) => session.callTool(definition, args, options) };
+    return {
+      server,
+      definition,
+      renamed,
+      run: (args, options) => session.callTool(definition, args, options),
+    };
   }
 }

@@ -25,7 +25,10 @@ const TEXT_SHARE = 0.2;
 
 export function outputLimit(meta: JsonObject, tokens: number): OutputLimit {
   const declared = asNumber(meta['anthropic/maxResultSizeChars']) ?? 0;
-  return { tokens, chars: declared >= 1 ? Math.min(Math.floor(declared), LIMITS.resultCharsCeiling) : undefined };
+  return {
+    tokens,
+    chars: declared >= 1 ? Math.min(Math.floor(declared), LIMITS.resultCharsCeiling) : undefined,
+  };
 }
 
 /** Cuts a result to the limit, with a notice that tells Claude how to get the rest. */
@@ -44,7 +47,8 @@ export function applyLimit(contents: (string | MediaBlock)[], limit: OutputLimit
   const shown = media.filter((block) => !held.has(block));
 
   const textRoom = limit.tokens - sum(shown.map(({ tokens }) => tokens));
-  const fits = limit.chars === undefined ? needed <= textRoom : sum(texts.map(({ length }) => length)) <= limit.chars;
+  const fits =
+    limit.chars === undefined ? needed <= textRoom : sum(texts.map(({ length }) => length)) <= limit.chars;
   const notices: string[] = [];
   if (heldBack.length > 0) {
     notices.push(
@@ -54,7 +58,10 @@ export function applyLimit(contents: (string | MediaBlock)[], limit: OutputLimit
   }
   if (fits) return { contents: [...contents.filter((content) => !held.has(content)), ...notices], heldBack };
 
-  const head = limit.chars === undefined ? headWithin(text, Math.max(textRoom / 2, textRoom - NOTICE_TOKENS)) : sliceText(text, 0, limit.chars);
+  const head =
+    limit.chars === undefined
+      ? headWithin(text, Math.max(textRoom / 2, textRoom - NOTICE_TOKENS))
+      : sliceText(text, 0, limit.chars);
   notices.unshift(
     `[Output truncated at the limit: this is the first ${formatNumber(head.length)} of ${formatNumber(text.length)} characters. ` +
       `To read on, call ${READ_OUTPUT.name} with id "${id}" and offset ${head.length}, or give it text to search for.]`,

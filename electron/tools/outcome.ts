@@ -16,18 +16,26 @@ const REASON_CHARS = 10_000;
 
 /** The outcome of a call that brought no result. */
 export function failedOutcome(reason: string): Outcome {
-  const text = (isBlank(reason) ? 'The tool failed, and gave no reason.' : truncate(reason, REASON_CHARS)).toWellFormed();
+  const text = (
+    isBlank(reason) ? 'The tool failed, and gave no reason.' : truncate(reason, REASON_CHARS)
+  ).toWellFormed();
   const tokens = textTokens(text);
   const parts: Part[] = [{ kind: 'text', text, length: text.length }];
   return { isError: true, parts, blocks: [{ type: 'text', text }], tokens, fullTokens: tokens, warnings: [] };
 }
 
-function structureWarnings({ outputSchema }: ToolDefinition, { structuredContent, isError }: JsonObject): string[] {
+function structureWarnings(
+  { outputSchema }: ToolDefinition,
+  { structuredContent, isError }: JsonObject,
+): string[] {
   if (!outputSchema || isError === true) return [];
-  if (structuredContent === undefined) return ['The tool declares an output schema, but gave no structured content.'];
+  if (structuredContent === undefined)
+    return ['The tool declares an output schema, but gave no structured content.'];
   const errors = mismatches(outputSchema, structuredContent);
   if (!errors) return ['The tool’s output schema cannot be used, so the result was not checked against it.'];
-  return errors.length > 0 ? [`The result does not match the tool’s output schema: ${errors.join('; ')}.`] : [];
+  return errors.length > 0
+    ? [`The result does not match the tool’s output schema: ${errors.join('; ')}.`]
+    : [];
 }
 
 /** Servers repeat their structure as text for older clients, or wrap their text as `{"result": text}`. */
@@ -36,7 +44,8 @@ function withStructure(pieces: Piece[], structured: Piece, value: unknown): Piec
     part.kind === 'text' && !part.uri && typeof forClaude === 'string' ? forClaude : undefined;
   const fields = typeof value === 'object' && value !== null ? (Object.values(value) as unknown[]) : [value];
   const repeats = (text: string | undefined, original: unknown): boolean =>
-    text !== undefined && (text === original || (original !== null && sameJson(tryParseJson(text), original)));
+    text !== undefined &&
+    (text === original || (original !== null && sameJson(tryParseJson(text), original)));
 
   const others = pieces.filter((piece) => !repeats(plainText(piece), value));
   const texts = others.map(plainText).filter((text) => text !== undefined);
@@ -46,7 +55,8 @@ function withStructure(pieces: Piece[], structured: Piece, value: unknown): Piec
 }
 
 function forClaude({ part, forClaude: content }: Piece, isError: boolean): string | MediaBlock {
-  if (typeof content !== 'string') return isError ? '[An image or PDF came with this error. The user can see it.]' : content;
+  if (typeof content !== 'string')
+    return isError ? '[An image or PDF came with this error. The user can see it.]' : content;
   return part.kind === 'text' && part.uri ? `[Resource ${JSON.stringify(part.uri)}]\n${content}` : content;
 }
 
@@ -63,14 +73,20 @@ export class Outcomes {
     const isError = result.isError === true;
     const pieces = await this.piecesOf(chatId, call.server ?? '', result);
     const warnings = structureWarnings(tool, result);
-    const contents = pieces.map((piece) => forClaude(piece, isError)).filter((content) => typeof content !== 'string' || !isBlank(content));
-    if (contents.length === 0) contents.push(isError ? 'The tool failed, and gave no reason.' : 'The tool ran, and gave no output.');
+    const contents = pieces
+      .map((piece) => forClaude(piece, isError))
+      .filter((content) => typeof content !== 'string' || !isBlank(content));
+    if (contents.length === 0)
+      contents.push(isError ? 'The tool failed, and gave no reason.' : 'The tool ran, and gave no output.');
 
     const limited = applyLimit(contents, outputLimit(tool.meta, this.settings.outputTokens), call.id);
     const blocks = await this.converter.toBlocks(chatId, limited.contents);
-    const parts = pieces.map(({ part }) => part).filter((part) => part.kind !== 'text' || part.blob !== undefined || !isBlank(part.text));
+    const parts = pieces
+      .map(({ part }) => part)
+      .filter((part) => part.kind !== 'text' || part.blob !== undefined || !isBlank(part.text));
     if (call.origin === 'model') this.store.calls.recordLinks(chatId, parts);
-    if (parts.length > SHOWN_PARTS) warnings.push(`${count(parts.length - SHOWN_PARTS, 'more part')} can be read under “Server sent”.`);
+    if (parts.length > SHOWN_PARTS)
+      warnings.push(`${count(parts.length - SHOWN_PARTS, 'more part')} can be read under “Server sent”.`);
 
     const [raw, text] = await Promise.all([
       this.store.blobs.put(chatId, JSON.stringify(result, null, 2)),
@@ -81,22 +97,32 @@ export class Outcomes {
       parts: parts.slice(0, SHOWN_PARTS),
       blocks,
       tokens: blockTokens(blocks),
-      fullTokens: sum(contents.map((content) => (typeof content === 'string' ? textTokens(content) : content.tokens))),
+      fullTokens: sum(
+        contents.map((content) => (typeof content === 'string' ? textTokens(content) : content.tokens)),
+      ),
       warnings,
       raw,
-      overflow: text !== undefined || limited.heldBack.length > 0 ? { text, media: limited.heldBack } : undefined,
+      overflow:
+        text !== undefined || limited.heldBack.length > 0 ? { text, media: limited.heldBack } : undefined,
     };
   }
 
-  async piecesOf(chatId: string, server: string, { content, structuredContent }: JsonObject): Promise<Piece[]> {
+  async piecesOf(
+    chatId: string,
+    server: string,
+    { content, structuredContent }: JsonObject,
+  ): Promise<Piece[]> {
     const pieces: Piece[] = [];
-    for (const block of asArray([content ?? []].flat())) pieces.push(await this.converter.fromBlock(chatId, server, block));
+    for (const block of asArray([content ?? []].flat()))
+      pieces.push(await this.converter.fromBlock(chatId, server, block));
     if (structuredContent == null) return pieces;
     const json = JSON.stringify(structuredContent);
     const part: Part =
       json.length <= TREE_CHARS
         ? { kind: 'data', value: structuredContent }
-        : await this.converter.textPart(chatId, JSON.stringify(structuredContent, null, 2), { mimeType: 'application/json' });
+        : await this.converter.textPart(chatId, JSON.stringify(structuredContent, null, 2), {
+            mimeType: 'application/json',
+          });
     return withStructure(pieces, { part, forClaude: json }, structuredContent);
   }
 }

@@ -22,7 +22,10 @@ export type Decision =
 function modeRuns({ mode, labels, trusted }: Facts): boolean {
   if (mode === 'bypassPermissions') return true;
   if (labels.destructive === true) return false;
-  return mode === 'auto' || (mode === 'acceptEdits' && trusted && (labels.readOnly === true || labels.destructive === false));
+  return (
+    mode === 'auto' ||
+    (mode === 'acceptEdits' && trusted && (labels.readOnly === true || labels.destructive === false))
+  );
 }
 
 /** The first line that applies wins. */

@@ -52,11 +52,13 @@ function matchesAs(rule: string, { server, tool }: ToolName): boolean {
 
 const hasArguments = (rule: string): boolean => /(?<!\\)\(/.test(rule);
 /** A star before the server's name has ended, as in `*` and `mcp__git*`. */
-const spansServers = (rule: string): boolean => !/^mcp__.+?__/.test(piecesOf(rule)[0] ?? '') && piecesOf(rule).length > 1;
+const spansServers = (rule: string): boolean =>
+  !/^mcp__.+?__/.test(piecesOf(rule)[0] ?? '') && piecesOf(rule).length > 1;
 
 /** Why a rule has no effect, if it has none. */
 export function ruleWarning(rule: string, allows: boolean): string | undefined {
-  if (!rule.startsWith(PREFIX) && !spansServers(rule)) return 'Skipped: rules look like mcp__server or mcp__server__tool.';
+  if (!rule.startsWith(PREFIX) && !spansServers(rule))
+    return 'Skipped: rules look like mcp__server or mcp__server__tool.';
   if (hasArguments(rule)) return 'Skipped: rules cannot match arguments.';
   return allows && spansServers(rule) ? 'Skipped: an allow rule must name its server.' : undefined;
 }
@@ -64,7 +66,9 @@ export function ruleWarning(rule: string, allows: boolean): string | undefined {
 /** For deny and ask rules, any reading of the rule is enough. */
 export function restricts(rule: string, name: ToolName): boolean {
   if (hasArguments(rule)) return false;
-  return spansServers(rule) ? matchesGlob(rule, `${PREFIX}${name.server}__${name.tool}`) : matchesAs(rule, name);
+  return spansServers(rule)
+    ? matchesGlob(rule, `${PREFIX}${name.server}__${name.tool}`)
+    : matchesAs(rule, name);
 }
 
 /**

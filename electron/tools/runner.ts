@@ -8,20 +8,25 @@ import { type Approvals, argumentErrors, type Permission } from './approval';
 import { failedOutcome, type Outcomes } from './outcome';
 import type { FindTarget } from './target';
 
-export const MAY_HAVE_RUN = 'Its outcome is unknown: it may or may not have taken effect. Check before repeating it.';
+export const MAY_HAVE_RUN =
+  'Its outcome is unknown: it may or may not have taken effect. Check before repeating it.';
 const PROGRESS_EVERY_MS = 100;
 
 function denial(approver: Approver, note?: string): string {
   if (approver.by === 'rule') return `The user’s rule ${approver.rule} denied this call, and it did not run.`;
-  if (approver.by === 'mode') return 'This call was denied and did not run: it needs approval, and the chat is set never to ask.';
+  if (approver.by === 'mode')
+    return 'This call was denied and did not run: it needs approval, and the chat is set never to ask.';
   return `The user denied this call, and it did not run.${note ? ` They said: ${note}` : ''}`;
 }
 
 function explainFailure(error: unknown, started: boolean, stopped: boolean): [EndedCallState, string] {
-  if (stopped && started) return ['cancelled', `The user cancelled this call while it was running. ${MAY_HAVE_RUN}`];
+  if (stopped && started)
+    return ['cancelled', `The user cancelled this call while it was running. ${MAY_HAVE_RUN}`];
   if (stopped) return ['never-ran', 'The user stopped this call before it started. It never ran.'];
   if (error instanceof OutcomeUnknown) return ['unknown', `${error.message} ${MAY_HAVE_RUN}`];
-  return error instanceof NotRun ? ['never-ran', `${error.message} The call never ran.`] : ['failed', messageOf(error)];
+  return error instanceof NotRun
+    ? ['never-ran', `${error.message} The call never ran.`]
+    : ['failed', messageOf(error)];
 }
 
 /** The one way that a tool runs: validate, decide, ask, call, convert, limit, record. */
@@ -44,16 +49,21 @@ export class ToolRunner {
     const signal = AbortSignal.any([stop, cancelled.signal]);
     let call = queued;
     const update = (change: Partial<Call>): Call => (call = this.calls.save({ ...call, ...change }));
-    const end = (state: EndedCallState, change: Partial<Call>): Call => update({ state, endedAt: Date.now(), progress: undefined, ...change });
+    const end = (state: EndedCallState, change: Partial<Call>): Call =>
+      update({ state, endedAt: Date.now(), progress: undefined, ...change });
     this.#running.set(call.id, cancelled);
     try {
       signal.throwIfAborted();
       const errors = argumentErrors(find(), call.arguments);
-      if (errors.length > 0) throw new Problem(`The arguments do not match the tool’s schema, so it was not called: ${errors.join('; ')}.`);
+      if (errors.length > 0)
+        throw new Problem(
+          `The arguments do not match the tool’s schema, so it was not called: ${errors.join('; ')}.`,
+        );
 
       const permission = await this.approvals.obtain(call, find, signal, () => update({ state: 'asking' }));
       const { approver } = permission;
-      if (!permission.allowed) return end('denied', { approver, outcome: failedOutcome(denial(approver, permission.note)) });
+      if (!permission.allowed)
+        return end('denied', { approver, outcome: failedOutcome(denial(approver, permission.note)) });
       signal.throwIfAborted();
 
       const edited = !sameJson(permission.arguments, call.arguments) || undefined;

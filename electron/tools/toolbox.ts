@@ -23,11 +23,16 @@ export interface UsableTool {
   tokens: number;
 }
 
-export type ServerTool = UsableTool | { server: string; definition: ToolDefinition; alias: string; problem: string };
+export type ServerTool =
+  UsableTool | { server: string; definition: ToolDefinition; alias: string; problem: string };
 
 /** A lone surrogate anywhere would make the whole request invalid JSON to the API. */
 function wellFormed<T>(value: T): T {
-  return JSON.parse(JSON.stringify(value).replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escape) => (escape === '\\\\' ? escape : '\\ufffd'))) as T;
+  return JSON.parse(
+    JSON.stringify(value).replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (escape) =>
+      escape === '\\\\' ? escape : '\\ufffd',
+    ),
+  ) as T;
 }
 
 export function prepareTool(server: string, definition: ToolDefinition): ServerTool {
@@ -35,8 +40,12 @@ export function prepareTool(server: string, definition: ToolDefinition): ServerT
   try {
     const schema = adaptSchema(definition.inputSchema);
     const own = truncate(definition.description || definition.title || '', LIMITS.descriptionChars);
-    const realName = alias.endsWith(`__${definition.name}`) ? '' : `(This is the tool ${JSON.stringify(truncate(definition.name, 200))}.)`;
-    const description = [truncate(schema.constraint, LIMITS.descriptionChars), own, realName].filter(Boolean).join('\n\n');
+    const realName = alias.endsWith(`__${definition.name}`)
+      ? ''
+      : `(This is the tool ${JSON.stringify(truncate(definition.name, 200))}.)`;
+    const description = [truncate(schema.constraint, LIMITS.descriptionChars), own, realName]
+      .filter(Boolean)
+      .join('\n\n');
     const api = wellFormed({ name: alias, description, input_schema: schema.forApi });
     return { server, definition, alias, api, schema, tokens: jsonTokens(api) };
   } catch (error) {
@@ -64,13 +73,17 @@ export class Toolbox {
   ) {}
 
   get all(): ServerTool[] {
-    return this.servers.ready.flatMap(({ name, catalog }) => catalog.tools.filter(isForModel).map((tool) => this.#prepare(name, tool)));
+    return this.servers.ready.flatMap(({ name, catalog }) =>
+      catalog.tools.filter(isForModel).map((tool) => this.#prepare(name, tool)),
+    );
   }
 
   /** What Claude may be offered, before a chat's own switches. Sorted, so that connection order cannot change a request. */
   get available(): UsableTool[] {
     const usable = this.all.filter((tool): tool is UsableTool => this.#whySetAside(tool) === undefined);
-    return [...new Map(usable.map((tool) => [tool.alias, tool])).values()].sort((a, b) => (a.alias < b.alias ? -1 : 1));
+    return [...new Map(usable.map((tool) => [tool.alias, tool])).values()].sort((a, b) =>
+      a.alias < b.alias ? -1 : 1,
+    );
   }
 
   get summaries(): ToolSummary[] {
@@ -78,7 +91,16 @@ export class Toolbox {
       const { name, title, description, labels } = tool.definition;
       const usable = 'api' in tool ? tool : undefined;
       const inputSchema = usable?.schema.forForm ?? asObject(tool.definition.inputSchema);
-      return { server: tool.server, name, title, description, labels, inputSchema, tokens: usable?.tokens ?? 0, setAside: this.#whySetAside(tool) };
+      return {
+        server: tool.server,
+        name,
+        title,
+        description,
+        labels,
+        inputSchema,
+        tokens: usable?.tokens ?? 0,
+        setAside: this.#whySetAside(tool),
+      };
     });
   }
 
@@ -92,11 +114,15 @@ export class Toolbox {
 
   switchesOf(chatId: string): (server: string, tool?: string) => boolean {
     const { switchedOff = [] } = this.chats.get(chatId).options;
-    return (server, tool) => !switchedOff.some((off) => off.server === server && (off.tool === undefined || off.tool === tool));
+    return (server, tool) =>
+      !switchedOff.some((off) => off.server === server && (off.tool === undefined || off.tool === tool));
   }
 
   switch(chatId: string, server: string, tool: string | undefined, on: boolean): void {
-    const others = this.chats.get(chatId).options.switchedOff?.filter((off) => off.server !== server || off.tool !== tool) ?? [];
+    const others =
+      this.chats
+        .get(chatId)
+        .options.switchedOff?.filter((off) => off.server !== server || off.tool !== tool) ?? [];
     this.chats.setOptions(chatId, { switchedOff: on ? others : [...others, { server, tool }] });
   }
 

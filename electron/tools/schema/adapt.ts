@@ -21,7 +21,9 @@ export interface AdaptedSchema {
 const ACCEPTED_NAME = /^[a-zA-Z0-9_.-]{1,64}$/;
 const MERGED = new Set(['allOf', 'anyOf', 'oneOf', '$ref']);
 /** These speak of parameters by name, and would be wrong after merging or renaming. Calls are still checked against them. */
-const NAME_BOUND = new Set('if then else not dependentRequired dependentSchemas propertyNames unevaluatedProperties'.split(' '));
+const NAME_BOUND = new Set(
+  'if then else not dependentRequired dependentSchemas propertyNames unevaluatedProperties'.split(' '),
+);
 
 function acceptedNames(names: string[]): Map<string, string> {
   const taken = new Set(names);
@@ -40,7 +42,8 @@ function acceptedNames(names: string[]): Map<string, string> {
 export function adaptSchema(given: unknown): AdaptedSchema {
   const original = given === true ? {} : (given ?? {});
   if (!isObject(original)) throw new Problem('it is not an object');
-  if (JSON.stringify(original).length > LIMITS.schemaChars) throw new Problem(`it is over ${formatNumber(LIMITS.schemaChars)} characters long`);
+  if (JSON.stringify(original).length > LIMITS.schemaChars)
+    throw new Problem(`it is over ${formatNumber(LIMITS.schemaChars)} characters long`);
   const schema = modernise(original);
   const fault = schemaFault(schema);
   if (fault) throw new Problem(fault);
@@ -51,7 +54,9 @@ export function adaptSchema(given: unknown): AdaptedSchema {
   const renamed = acceptedNames([...properties.keys()]);
   const rename = (name: string): string => renamed.get(name) ?? name;
   const reshaped = renamed.size > 0 || Object.keys(schema).some((key) => MERGED.has(key));
-  const kept = Object.entries(schema).filter(([key]) => !MERGED.has(key) && !(reshaped && NAME_BOUND.has(key)));
+  const kept = Object.entries(schema).filter(
+    ([key]) => !MERGED.has(key) && !(reshaped && NAME_BOUND.has(key)),
+  );
 
   const assemble = (nameOf: (name: string) => string): ApiTool['input_schema'] => ({
     ...withoutUnusedDefinitions({
@@ -61,11 +66,15 @@ export function adaptSchema(given: unknown): AdaptedSchema {
     }),
     type: 'object',
   });
-  const constraint = alternatives.map((choice) => `Input constraint: provide ${describeAlternatives(choice, rename)}.`).join(' ');
+  const constraint = alternatives
+    .map((choice) => `Input constraint: provide ${describeAlternatives(choice, rename)}.`)
+    .join(' ');
   return { forApi: assemble(rename), forForm: assemble(String), constraint, renamed };
 }
 
 export function restoreNames(input: JsonObject, renamed: Map<string, string>): JsonObject {
   const originals = new Map([...renamed].map(([original, accepted]) => [accepted, original]));
-  return Object.fromEntries(Object.entries(input).map(([name, value]) => [originals.get(name) ?? name, value]));
+  return Object.fromEntries(
+    Object.entries(input).map(([name, value]) => [originals.get(name) ?? name, value]),
+  );
 }

@@ -35,14 +35,18 @@ function valuesOf(schema: unknown): unknown[] | undefined {
 
 function both(a: unknown, b: unknown): unknown {
   if (!isObject(a) || !isObject(b)) return { allOf: [a, b] };
-  const clash = Object.keys(b).some((key) => key in a && key !== 'description' && canonicalJson(a[key]) !== canonicalJson(b[key]));
+  const clash = Object.keys(b).some(
+    (key) => key in a && key !== 'description' && canonicalJson(a[key]) !== canonicalJson(b[key]),
+  );
   return clash ? { allOf: [a, b] } : { ...b, ...a };
 }
 
 function either(schemas: unknown[]): unknown {
   const options = distinct(schemas);
   if (options.length === 1) return options[0];
-  const plain = distinct(options.map((option) => ({ ...asObject(option), const: undefined, enum: undefined })));
+  const plain = distinct(
+    options.map((option) => ({ ...asObject(option), const: undefined, enum: undefined })),
+  );
   const lists = options.map(valuesOf);
   if (plain.length > 1 || lists.includes(undefined)) return { anyOf: options };
   const { const: one, enum: many, ...shared } = asObject(plain[0]);
@@ -67,7 +71,10 @@ function addAll(flat: Flat, other: Flat): void {
 }
 
 function addAny(flat: Flat, branches: Flat[], exactlyOne: boolean): void {
-  const byName = Map.groupBy(branches.flatMap((branch) => [...branch.properties]), ([name]) => name);
+  const byName = Map.groupBy(
+    branches.flatMap((branch) => [...branch.properties]),
+    ([name]) => name,
+  );
   const properties = new Map<string, unknown>();
   for (const [name, entries] of byName) {
     // A branch that narrows a shared parameter must not narrow it for the branches that do not.
@@ -75,7 +82,8 @@ function addAny(flat: Flat, branches: Flat[], exactlyOne: boolean): void {
     properties.set(name, either(entries.map(([, schema]) => schema)));
   }
   const required = branches.map((branch) => branch.required).reduce((all, some) => all.intersection(some));
-  const alternatives = branches.length > 1 ? [{ exactlyOne, groups: branches.map(toGroup) }] : (branches[0]?.alternatives ?? []);
+  const alternatives =
+    branches.length > 1 ? [{ exactlyOne, groups: branches.map(toGroup) }] : (branches[0]?.alternatives ?? []);
   addAll(flat, { properties, required, alternatives });
 }
 
@@ -95,7 +103,9 @@ export function flatten(root: JsonObject): Flat {
 
     const parts = asArray(schema.allOf).map((part) => collect(part, within));
     if (typeof schema.$ref === 'string' && !within.includes(schema.$ref)) {
-      parts.unshift(collect(asObject(root.$defs)[schema.$ref.slice(DEFINITION_PREFIX.length)], [...within, schema.$ref]));
+      parts.unshift(
+        collect(asObject(root.$defs)[schema.$ref.slice(DEFINITION_PREFIX.length)], [...within, schema.$ref]),
+      );
     }
     for (const part of parts) {
       if (!part) return undefined;
@@ -115,10 +125,17 @@ export function flatten(root: JsonObject): Flat {
 }
 
 /** Says in words what flattening took out of the schema. */
-export function describeAlternatives({ exactlyOne, groups }: Alternatives, rename: (name: string) => string): string {
+export function describeAlternatives(
+  { exactlyOne, groups }: Alternatives,
+  rename: (name: string) => string,
+): string {
   const describe = ({ required, optional, fixed, alternatives }: Group): string => {
     const list = (names: string[]): string =>
-      names.map((name) => (fixed.has(name) ? `${rename(name)} = ${JSON.stringify(fixed.get(name))}` : rename(name))).join(', ');
+      names
+        .map((name) =>
+          fixed.has(name) ? `${rename(name)} = ${JSON.stringify(fixed.get(name))}` : rename(name),
+        )
+        .join(', ');
     const pieces = [list(required), optional.length > 0 && `optional: ${list(optional)}`];
     const nested = alternatives.map((inner) => `with ${describeAlternatives(inner, rename)}`);
     return `(${[...pieces, ...nested].filter(Boolean).join('; ') || 'no parameters'})`;

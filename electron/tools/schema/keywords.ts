@@ -1,14 +1,34 @@
 import { asArray, asObject, asStrings, isObject, type JsonObject } from '#shared/json';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'array', 'null'];
-const TYPE_SLIPS = new Map(Object.entries({ str: 'string', int: 'integer', float: 'number', bool: 'boolean', dict: 'object', list: 'array' }));
+const TYPE_SLIPS = new Map(
+  Object.entries({
+    str: 'string',
+    int: 'integer',
+    float: 'number',
+    bool: 'boolean',
+    dict: 'object',
+    list: 'array',
+  }),
+);
 /** Identifiers and definitions mean nothing once references have been resolved. */
-const DROPPED = new Set(['$schema', '$id', 'id', '$anchor', '$defs', 'definitions', '$recursiveAnchor', '$dynamicAnchor', '$vocabulary']);
+const DROPPED = new Set([
+  '$schema',
+  '$id',
+  'id',
+  '$anchor',
+  '$defs',
+  'definitions',
+  '$recursiveAnchor',
+  '$dynamicAnchor',
+  '$vocabulary',
+]);
 
 function translateType(schema: JsonObject): void {
   const named = [schema.type].flat().map((type) => (typeof type === 'string' ? type.toLowerCase() : type));
   const types = named.map((type) => (typeof type === 'string' ? (TYPE_SLIPS.get(type) ?? type) : type));
-  if (schema.nullable === true && Array.isArray(schema.enum) && !schema.enum.includes(null)) schema.enum = [...asArray(schema.enum), null];
+  if (schema.nullable === true && Array.isArray(schema.enum) && !schema.enum.includes(null))
+    schema.enum = [...asArray(schema.enum), null];
   if (schema.nullable === true) types.push('null');
   delete schema.nullable;
   if (schema.type === undefined || types.includes('any')) return void delete schema.type;
@@ -19,7 +39,10 @@ function translateType(schema: JsonObject): void {
 }
 
 function translateBounds(schema: JsonObject): void {
-  for (const [exclusive, inclusive] of [['exclusiveMinimum', 'minimum'], ['exclusiveMaximum', 'maximum']] as const) {
+  for (const [exclusive, inclusive] of [
+    ['exclusiveMinimum', 'minimum'],
+    ['exclusiveMaximum', 'maximum'],
+  ] as const) {
     if (typeof schema[exclusive] !== 'boolean') continue;
     if (schema[exclusive]) [schema[exclusive], schema[inclusive]] = [schema[inclusive], undefined];
     else schema[exclusive] = undefined;
@@ -27,7 +50,9 @@ function translateBounds(schema: JsonObject): void {
 }
 
 function translateRequired(schema: JsonObject): void {
-  const flagged = Object.entries(asObject(schema.properties)).filter(([, property]) => asObject(property).required === true);
+  const flagged = Object.entries(asObject(schema.properties)).filter(
+    ([, property]) => asObject(property).required === true,
+  );
   const names = new Set([...asStrings([schema.required].flat()), ...flagged.map(([name]) => name)]);
   schema.required = names.size > 0 || Array.isArray(schema.required) ? [...names] : undefined;
 }
@@ -35,7 +60,10 @@ function translateRequired(schema: JsonObject): void {
 function translateDependencies(schema: JsonObject): void {
   for (const [name, dependency] of Object.entries(asObject(schema.dependencies))) {
     const keyword = isObject(dependency) ? 'dependentSchemas' : 'dependentRequired';
-    schema[keyword] = { ...asObject(schema[keyword]), [name]: isObject(dependency) ? dependency : [dependency].flat() };
+    schema[keyword] = {
+      ...asObject(schema[keyword]),
+      [name]: isObject(dependency) ? dependency : [dependency].flat(),
+    };
   }
   delete schema.dependencies;
 }
@@ -50,12 +78,16 @@ export function translateKeywords(original: JsonObject): JsonObject {
   translateRequired(schema);
   translateDependencies(schema);
   if (Array.isArray(schema.items)) {
-    [schema.prefixItems, schema.items] = [schema.items.length > 0 ? schema.items : undefined, schema.additionalItems];
+    [schema.prefixItems, schema.items] = [
+      schema.items.length > 0 ? schema.items : undefined,
+      schema.additionalItems,
+    ];
   }
   delete schema.additionalItems;
   if (schema.examples !== undefined && !Array.isArray(schema.examples)) schema.examples = [schema.examples];
   if (Array.isArray(schema.properties) && schema.properties.length === 0) schema.properties = {};
-  if (schema.divisibleBy !== undefined) [schema.multipleOf, schema.divisibleBy] = [schema.divisibleBy, undefined];
+  if (schema.divisibleBy !== undefined)
+    [schema.multipleOf, schema.divisibleBy] = [schema.divisibleBy, undefined];
   if (schema.$recursiveRef !== undefined) [schema.$ref, schema.$recursiveRef] = ['#', undefined];
   return Object.fromEntries(Object.entries(schema).filter(meaningful));
 }

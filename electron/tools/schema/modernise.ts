@@ -4,7 +4,9 @@ import { LIMITS } from '#shared/limits';
 import { translateKeywords } from './keywords';
 
 const ONE_SCHEMA = new Set(
-  'items additionalProperties unevaluatedProperties unevaluatedItems propertyNames contains contentSchema not if then else'.split(' '),
+  'items additionalProperties unevaluatedProperties unevaluatedItems propertyNames contains contentSchema not if then else'.split(
+    ' ',
+  ),
 );
 const SCHEMA_LIST = new Set(['allOf', 'anyOf', 'oneOf', 'prefixItems']);
 const SCHEMA_MAP = new Set(['properties', 'patternProperties', 'dependentSchemas']);
@@ -17,7 +19,10 @@ export function mapSubschemas(schema: JsonObject, change: (subschema: unknown) =
     if (ONE_SCHEMA.has(key)) return [key, change(value)] as const;
     if (SCHEMA_LIST.has(key) && Array.isArray(value)) return [key, asArray(value).map(change)] as const;
     if (!SCHEMA_MAP.has(key) || !isObject(value)) return [key, value] as const;
-    return [key, Object.fromEntries(Object.entries(value).map(([name, item]) => [name, change(item)]))] as const;
+    return [
+      key,
+      Object.fromEntries(Object.entries(value).map(([name, item]) => [name, change(item)])),
+    ] as const;
   });
   return Object.fromEntries(mapped);
 }
@@ -27,10 +32,15 @@ function follow(root: JsonObject, reference: string): unknown {
     const named = Object.values({ ...asObject(root.definitions), ...asObject(root.$defs) }).map(asObject);
     return named.find(({ $id, id, $anchor }) => [$id, id, `#${String($anchor)}`].includes(reference));
   }
-  return reference.split('/').slice(1).reduce<unknown>((parent, step) => {
-    const key = decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~');
-    return typeof parent === 'object' && parent !== null && Object.hasOwn(parent, key) ? (parent as JsonObject)[key] : undefined;
-  }, root);
+  return reference
+    .split('/')
+    .slice(1)
+    .reduce<unknown>((parent, step) => {
+      const key = decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~');
+      return typeof parent === 'object' && parent !== null && Object.hasOwn(parent, key)
+        ? (parent as JsonObject)[key]
+        : undefined;
+    }, root);
 }
 
 /**
@@ -46,7 +56,11 @@ export function modernise(root: JsonObject): JsonObject {
     const target = follow(root, reference);
     if (target === undefined) throw new Problem(`it refers to ${reference}, which is not part of the schema`);
     if (!names.has(target)) {
-      const stem = reference.split('/').at(-1)?.replace(/[^\w.-]/g, '') || 'root';
+      const stem =
+        reference
+          .split('/')
+          .at(-1)
+          ?.replace(/[^\w.-]/g, '') || 'root';
       const name = taken.has(stem) ? `${stem}-${names.size}-` : stem;
       taken.add(name);
       names.set(target, name);

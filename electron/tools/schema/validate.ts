@@ -6,7 +6,13 @@ import { modernise } from './modernise';
 const MOST_ERRORS = 8;
 const regExp = Object.assign((pattern: string) => schemaPattern(pattern), { code: 'new RegExp' });
 // Formats are annotations in draft 2020-12, and servers accept more than theirs say.
-const OPTIONS = { strict: false, validateFormats: false, logger: false, ownProperties: true, code: { regExp } } as const;
+const OPTIONS = {
+  strict: false,
+  validateFormats: false,
+  logger: false,
+  ownProperties: true,
+  code: { regExp },
+} as const;
 
 const metaValidator = new Ajv2020(OPTIONS);
 const compiled = new WeakMap<JsonObject, ValidateFunction | undefined>();
@@ -14,10 +20,14 @@ const compiled = new WeakMap<JsonObject, ValidateFunction | undefined>();
 type Rename = (name: string) => string;
 
 function describe({ instancePath, message = 'is not valid', params }: ErrorObject, rename: Rename): string {
-  const steps = instancePath.split('/').slice(1).map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const steps = instancePath
+    .split('/')
+    .slice(1)
+    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
   const [first, ...rest] = steps;
   const { missingProperty, additionalProperty, allowedValues, allowedValue } = asObject(params);
-  if (typeof missingProperty === 'string' && first === undefined) return `${rename(missingProperty)} is required`;
+  if (typeof missingProperty === 'string' && first === undefined)
+    return `${rename(missingProperty)} is required`;
   const detail = additionalProperty ?? allowedValues ?? allowedValue;
   const where = first === undefined ? 'the value' : [rename(first), ...rest].join('.');
   return `${where} ${message}${detail === undefined ? '' : `: ${JSON.stringify(detail)}`}`;
@@ -29,15 +39,30 @@ function summarise(errors: ErrorObject[] | null | undefined, rename: Rename): st
 
 /** What makes a schema invalid under draft 2020-12, if anything does. */
 export function schemaFault(schema: JsonObject): string | undefined {
-  return metaValidator.validateSchema(schema) === true ? undefined : summarise(metaValidator.errors, String)[0];
+  return metaValidator.validateSchema(schema) === true
+    ? undefined
+    : summarise(metaValidator.errors, String)[0];
 }
 
 /** How `value` breaks a server's schema. Undefined when the schema cannot be used to tell. */
-export function mismatches(schema: JsonObject, value: unknown, rename: Rename = String): string[] | undefined {
+export function mismatches(
+  schema: JsonObject,
+  value: unknown,
+  rename: Rename = String,
+): string[] | undefined {
   if (!compiled.has(schema)) {
     // A validator of its own, so that one schema's ids and cache never meet another's.
-    const validator = new Ajv2020({ ...OPTIONS, allErrors: true, meta: false, validateSchema: false, inlineRefs: false });
-    compiled.set(schema, withinDeadline(() => validator.compile({ ...modernise(schema), $async: false })));
+    const validator = new Ajv2020({
+      ...OPTIONS,
+      allErrors: true,
+      meta: false,
+      validateSchema: false,
+      inlineRefs: false,
+    });
+    compiled.set(
+      schema,
+      withinDeadline(() => validator.compile({ ...modernise(schema), $async: false })),
+    );
   }
   const validate = compiled.get(schema);
   return validate && withinDeadline(() => (validate(value) ? [] : summarise(validate.errors, rename)));

@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import type { Activity } from '#shared/chat';
+import { useActivity, useChatId } from '../state/app';
+import { act } from '../state/bridge';
+import { Button } from '../ui/Button';
+import { Callout, Clock, Spinner } from '../ui/Status';
+import { Bubble } from './Messages';
+
+function wordsFor(step: Activity['step'], streaming: boolean): string | undefined {
+  if (step.kind === 'waiting-for-servers')
+    return `Waiting for ${new Intl.ListFormat('en').format(step.servers)} to start…`;
+  if (step.kind === 'compacting') return 'Summarising the chat to make room…';
+  if (step.kind === 'preparing') return 'Preparing…';
+  return step.kind === 'replying' && !streaming ? 'Claude is working…' : undefined;
+}
+
+/** What the chat is doing that has no card of its own, and the messages that wait their turn. */
+export function ActivityRow({ streaming }: { streaming: boolean }): ReactNode {
+  const chatId = useChatId();
+  const activity = useActivity();
+  if (!activity) return null;
+  const { step, pending } = activity;
+  const words = wordsFor(step, streaming);
+  const cancel = (
+    <Button small onClick={() => act('chat.stop', { chatId })}>
+      Cancel
+    </Button>
+  );
+  return (
+    <>
+      {step.kind === 'retrying' && (
+        <Callout tone="warning" actions={cancel}>
+          {step.reason} Retrying in <Clock>{(now) => Math.max(0, Math.ceil((step.at - now) / 1000))}</Clock>{' '}
+          s.
+        </Callout>
+      )}
+      {words && (
+        <p className="text-muted flex items-center gap-2 text-sm">
+          <Spinner />
+          {words}
+        </p>
+      )}
+      {pending.map((text, index) => text && <Bubble key={index} text={text} attachments={[]} faint />)}
+    </>
+  );
+}

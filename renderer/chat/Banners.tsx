@@ -1,0 +1,82 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Failure } from '#shared/failure';
+import { type MirroredState, useApp } from '../state/app';
+import { showFailure, useUi } from '../state/ui';
+import { IconButton } from '../ui/Button';
+import { Remedies } from '../ui/Remedies';
+import { Callout } from '../ui/Status';
+
+function Banner({
+  failure,
+  tone,
+  onDismiss,
+}: {
+  failure: Failure;
+  tone: 'error' | 'warning';
+  onDismiss: () => void;
+}): ReactNode {
+  const actions = (
+    <>
+      <Remedies remedies={failure.remedies} />
+      <IconButton label="Dismiss" icon={X} onClick={onDismiss} />
+    </>
+  );
+  return (
+    <Callout tone={tone} actions={actions}>
+      <span className="line-clamp-4">{failure.message}</span>
+    </Callout>
+  );
+}
+
+/** What is wrong with the set-up, and would otherwise go unnoticed from the chat. */
+function standingProblems({
+  servers,
+  settings,
+  account,
+}: Pick<MirroredState, 'servers' | 'settings' | 'account'>): Failure[] {
+  const failed = servers.servers.flatMap(({ name, status }) =>
+    status.state === 'failed' ? [{ name, reason: status.reason }] : [],
+  );
+  const [first] = failed;
+  const aboutServers = [
+    servers.problem,
+    failed.length > 1
+      ? `These servers are not running: ${failed.map(({ name }) => name).join(', ')}.`
+      : first && `${first.name} is not running. ${first.reason}`,
+  ];
+  const aboutSettings = [
+    ...settings.problems,
+    account.ready
+      ? undefined
+      : 'Claude needs an API key to reply. Tools, resources and prompts work without one.',
+  ];
+  return [
+    ...aboutServers.flatMap((message): Failure[] => (message ? [{ message, remedies: ['servers'] }] : [])),
+    ...aboutSettings.flatMap((message): Failure[] => (message ? [{ message, remedies: ['settings'] }] : [])),
+  ];
+}
+
+export function Banners({ quiet }: { quiet: boolean }): ReactNode {
+  const failure = useUi((state) => state.failure);
+  const servers = useApp((state) => state.servers);
+  const settings = useApp((state) => state.settings);
+  const account = useApp((state) => state.account);
+  const [dismissed, setDismissed] = useState<string[]>([]);
+  const standing = quiet
+    ? []
+    : standingProblems({ servers, settings, account }).filter(({ message }) => !dismissed.includes(message));
+  return (
+    <div className="column flex flex-col gap-2 pb-2 empty:hidden">
+      {standing.map((problem) => (
+        <Banner
+          key={problem.message}
+          failure={problem}
+          tone="warning"
+          onDismiss={() => setDismissed([...dismissed, problem.message])}
+        />
+      ))}
+      {failure && <Banner failure={failure} tone="error" onDismiss={() => showFailure(undefined)} />}
+    </div>
+  );
+}

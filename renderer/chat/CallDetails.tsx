@@ -1,0 +1,96 @@
+import { Paperclip } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Call } from '#shared/calls';
+import { type Block, blobUrl } from '#shared/content';
+import { count } from '#shared/format';
+import { Arguments } from '../content/Arguments';
+import { LongText } from '../content/LongText';
+import { Parts } from '../content/Parts';
+import { act } from '../state/bridge';
+import { showScreen } from '../state/ui';
+import { Button } from '../ui/Button';
+import { Fold } from '../ui/Fold';
+
+function Titled({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5">
+      <p className="text-muted text-xs font-semibold">{title}</p>
+      {children}
+    </div>
+  );
+}
+
+function SentBlock({ block }: { block: Block }): ReactNode {
+  if (block.type === 'text') return <LongText start={block.text} name="result" />;
+  if (block.type === 'stored-text') return <LongText blob={block.blob} name="result" />;
+  if (block.type === 'pdf') return <p className="well">A PDF of {count(block.pages, 'page')}</p>;
+  return (
+    <img
+      src={blobUrl(block.blob, block.mediaType)}
+      alt="As Claude received it"
+      className="max-h-40 self-start rounded-lg border"
+    />
+  );
+}
+
+export function CallDetails({ call, decidedBy }: { call: Call; decidedBy?: string }): ReactNode {
+  const { outcome, origin, chatId, id: callId } = call;
+  const attachResult = (): void => {
+    act('draft.attachResult', { chatId, callId });
+    showScreen('chat');
+  };
+  return (
+    <div className="flex flex-col gap-3 border-t p-3">
+      <Titled title={call.edited ? 'Arguments, as you edited them' : 'Arguments'}>
+        <div className="*:max-h-60">
+          <Arguments values={call.arguments} />
+        </div>
+      </Titled>
+      {outcome && (
+        <Titled title={outcome.isError ? 'Error' : 'Result'}>
+          {outcome.parts.length > 0 ? (
+            <Parts parts={outcome.parts} />
+          ) : (
+            <p className="well text-muted">No output</p>
+          )}
+        </Titled>
+      )}
+      {outcome?.raw && (
+        <Fold
+          heading={
+            <span className="text-muted text-sm">
+              {origin === 'model' ? 'Compare what was sent and received' : 'What the server sent'}
+            </span>
+          }
+        >
+          <div className="mt-2 grid gap-3 @lg:auto-cols-fr @lg:grid-flow-col">
+            <Titled title="Server sent">
+              <LongText blob={outcome.raw} name={`${call.tool}.json`} />
+            </Titled>
+            {origin === 'model' && (
+              <Titled title="Claude received">
+                {outcome.blocks.slice(0, 200).map((block, index) => (
+                  <SentBlock key={index} block={block} />
+                ))}
+              </Titled>
+            )}
+          </div>
+        </Fold>
+      )}
+      <div className="text-muted flex items-center justify-between gap-3 text-sm empty:hidden">
+        {(decidedBy ?? origin === 'person') && (
+          <span className="min-w-0 wrap-anywhere">
+            {[decidedBy, origin === 'person' && 'Claude sees this only if you attach it']
+              .filter(Boolean)
+              .join(' · ')}
+          </span>
+        )}
+        {origin === 'person' && outcome?.raw && (
+          <Button small icon={Paperclip} className="text-ink" onClick={attachResult}>
+            Attach result
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}

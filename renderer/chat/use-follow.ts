@@ -1,0 +1,62 @@
+import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
+
+const AT_BOTTOM_PX = 2;
+
+/** Keeps the end in view as content grows. Any scroll upwards stops that, until the person is back at the end. */
+export function useFollow(scroller: RefObject<HTMLElement | null>): {
+  following: boolean;
+  resume: () => void;
+} {
+  const [following, setFollowing] = useState(true);
+  const follows = useRef(true);
+
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!element?.firstElementChild) return;
+    const listening = new AbortController();
+    const set = (value: boolean): void => setFollowing((follows.current = value));
+    const gap = (): number => element.scrollHeight - element.scrollTop - element.clientHeight;
+    let lastTop = element.scrollTop;
+    const onScroll = (): void => {
+      if (element.scrollTop < lastTop && gap() > AT_BOTTOM_PX) set(false);
+      else if (element.scrollTop > lastTop && gap() <= AT_BOTTOM_PX) set(true);
+      lastTop = element.scrollTop;
+    };
+    const observer = new ResizeObserver(() => {
+      // A scroll may have happened whose event has not come yet.
+      onScroll();
+      if (follows.current) element.scrollTop = element.scrollHeight;
+      lastTop = element.scrollTop;
+    });
+    const options = { signal: listening.signal, passive: true };
+    element.addEventListener('scroll', onScroll, options);
+    element.addEventListener(
+      'wheel',
+      ({ deltaY }) => deltaY < 0 && element.scrollTop > 0 && set(false),
+      options,
+    );
+    // Opening a card should show its top, not jump to its end.
+    element.addEventListener(
+      'click',
+      ({ target }) => {
+        if (target instanceof Element && target.closest('[aria-expanded=false]')) {
+          follows.current = false;
+          requestAnimationFrame(() => set(gap() <= AT_BOTTOM_PX));
+        }
+      },
+      { ...options, capture: true },
+    );
+    observer.observe(element);
+    observer.observe(element.firstElementChild);
+    return () => {
+      listening.abort();
+      observer.disconnect();
+    };
+  }, [scroller]);
+
+  const resume = (): void => {
+    setFollowing((follows.current = true));
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  };
+  return { following, resume };
+}

@@ -1,0 +1,156 @@
+import { Plus, Square } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { isBlank } from '#shared/format';
+import { useApp, useChatId } from '../state/app';
+import { act } from '../state/bridge';
+import { setDraft, useDraft } from '../state/draft';
+import { openOverlay, useUi } from '../state/ui';
+import { Button } from '../ui/Button';
+import { noteTyping } from '../ui/keys';
+import { Spacer } from '../ui/Modal';
+import { OptionList, useCursor } from '../ui/OptionList';
+import { Placeholder } from '../ui/Status';
+import { useSettledEnter } from '../ui/use-enter';
+import { ArgumentHint } from './ArgumentHint';
+import { DraftChips } from './DraftChips';
+import { Meter, ModelPicker, ModePicker } from './Pickers';
+import { submitDraft } from './submit';
+import { upload } from './uploads';
+import { type Replace, useSuggestions } from './use-suggestions';
+
+function send(): void {
+  noteTyping(false);
+  submitDraft();
+}
+
+function Toolbar({ hasText }: { hasText: boolean }): ReactNode {
+  const chatId = useChatId();
+  const busy = useApp((state) => chatId in state.activities);
+  const hasChips = useApp((state) => state.chat.chips.length > 0);
+  return (
+    <div className="flex items-center gap-1 px-3 pt-1 pb-3">
+      <Button small icon={Plus} onClick={() => openOverlay({ kind: 'attach' })}>
+        Attach
+      </Button>
+      <ModePicker />
+      <Spacer />
+      <Meter />
+      <ModelPicker />
+      {busy ? (
+        <Button key="stop" small look="primary" className="px-3" onClick={() => act('chat.stop', { chatId })}>
+          <Square className="size-2.5 fill-current" aria-hidden />
+          Stop
+        </Button>
+      ) : (
+        <Button
+          key="send"
+          small
+          look="primary"
+          className="px-3"
+          disabled={!hasText && !hasChips}
+          onClick={send}
+        >
+          Send
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function Composer({ hidden }: { hidden: boolean }): ReactNode {
+  const { text, chatId, switching } = useDraft();
+  const focusRequests = useUi((state) => state.focusRequests);
+  const input = useRef<HTMLTextAreaElement>(null);
+  const [caret, setCaret] = useState(0);
+  const [focused, setFocused] = useState(false);
+  const [dismissedAt, setDismissedAt] = useState<number>();
+
+  useEffect(() => {
+    if (!hidden && !useUi.getState().menu) input.current?.focus();
+  }, [hidden, chatId, focusRequests]);
+
+  // The caret can be placed only once the new text is there.
+  const wantedCaret = useRef<number>(undefined);
+  useLayoutEffect(() => {
+    if (wantedCaret.current !== undefined)
+      input.current?.setSelectionRange(wantedCaret.current, wantedCaret.current);
+    wantedCaret.current = undefined;
+  }, [text]);
+
+  const replace: Replace = (start, end, inserted) => {
+    const next = text.slice(0, start) + inserted + text.slice(end);
+    setDraft(next);
+    setCaret(start + inserted.length);
+    wantedCaret.current = start + inserted.length;
+  };
+  const offered = useSuggestions(text, Math.min(caret, text.length), replace, send);
+  if (dismissedAt !== undefined && offered?.start !== dismissedAt) setDismissedAt(undefined);
+  const suggesting = focused && dismissedAt === undefined ? offered : undefined;
+  const options = suggesting?.options ?? [];
+  const cursor = useCursor(options.length, suggesting?.word, suggesting?.complete ? -1 : 0);
+  const enter = useSettledEnter(suggesting?.loading ?? false, () =>
+    (options[cursor.index]?.choose ?? send)(),
+  );
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (cursor.onArrow(event)) return;
+    if (event.key === 'Escape' && suggesting) setDismissedAt(suggesting.start);
+    else if (event.key === 'Escape') act('chat.stop', { chatId });
+    else if (event.key === 'Enter' && !event.shiftKey) enter();
+    else if (event.key === 'Tab' && !event.shiftKey && options.length > 0)
+      options[Math.max(0, cursor.index)]?.choose();
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <div hidden={hidden} className="column pb-4">
+      <div className="bg-raised @container relative rounded-2xl border shadow-[0_2px_12px_rgb(0_0_0/0.04)] has-[textarea:focus]:border-muted/50">
+        {suggesting && (options.length > 0 || !suggesting.complete) && (
+          <div
+            onMouseDown={(event) => event.preventDefault()}
+            className="floating absolute inset-x-0 bottom-full z-10 mb-2 max-h-[min(20rem,45vh)] overflow-y-auto p-1"
+          >
+            <OptionList label="Suggestions" options={options} cursor={cursor} />
+            {options.length === 0 && (
+              <Placeholder loading={suggesting.loading}>
+                {suggesting.loading ? 'Looking…' : 'There are no resources or files yet.'}
+              </Placeholder>
+            )}
+            {suggesting.notes.map((note) => (
+              <Placeholder key={note}>{note}</Placeholder>
+            ))}
+          </div>
+        )}
+        <DraftChips />
+        <textarea
+          ref={input}
+          aria-label="Message"
+          placeholder="Ask Claude. @ attaches, / picks a prompt"
+          value={text}
+          readOnly={switching}
+          onChange={({ target }) => {
+            noteTyping(true);
+            setDraft(target.value);
+            setCaret(target.selectionStart);
+          }}
+          onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
+          onFocus={() => setFocused(true)}
+          onBlur={() => setFocused(false)}
+          onKeyDown={onKeyDown}
+          onPaste={(event) => {
+            const { files, types } = event.clipboardData;
+            // Office programs copy a picture of the text along with the text.
+            if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return;
+            event.preventDefault();
+            void upload([...files]);
+          }}
+          className="text-read block field-sizing-content max-h-[35vh] min-h-12 w-full resize-none px-4 pt-3 pb-1.5 wrap-anywhere outline-none"
+          {...cursor.inputProps}
+        />
+        <ArgumentHint text={text} />
+        <Toolbar hasText={!isBlank(text)} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+import { DropdownMenu } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { formatTokens } from '#shared/format';
+import { MODE_WORDS, PERMISSION_MODES, type PermissionMode } from '#shared/settings';
+import { useDraftCosts } from '../chat/use-cost';
+import { chooseMode } from '../dialogs/choose-mode';
+import { useApp, useChatId } from '../state/app';
+import { act } from '../state/bridge';
+import { runCommand } from '../state/commands';
+import { openOverlay, useUi } from '../state/ui';
+import { Button } from '../ui/Button';
+import { ChoiceMenu, MENU_ROW } from '../ui/ChoiceMenu';
+import { Placeholder } from '../ui/Status';
+
+const MODES = PERMISSION_MODES.map((value) => ({ value, ...MODE_WORDS[value] }));
+
+export function ModePicker(): ReactNode {
+  const chatId = useChatId();
+  const current = useApp((state) => state.chat.mode);
+  const allowedServers = useApp((state) => state.chat.allowedServers);
+  const choose = (mode: PermissionMode): void =>
+    chooseMode(mode, () => act('chat.setMode', { chatId, mode }));
+  return (
+    <ChoiceMenu
+      id="mode"
+      title="Permission mode"
+      current={MODE_WORDS[current].label}
+      value={current}
+      choices={MODES}
+      onChoose={(mode) => choose(mode as PermissionMode)}
+      className={current === 'bypassPermissions' ? 'bg-danger/10 text-danger! font-medium' : undefined}
+    >
+      {allowedServers.length > 0 && <DropdownMenu.Separator className="my-1 border-t" />}
+      {allowedServers.map((server) => (
+        <DropdownMenu.Item
+          key={server}
+          className={MENU_ROW}
+          onSelect={() => act('chat.revokeServer', { chatId, server })}
+        >
+          Ask again for {server} in this chat
+        </DropdownMenu.Item>
+      ))}
+    </ChoiceMenu>
+  );
+}
+
+export function ModelPicker(): ReactNode {
+  const chatId = useChatId();
+  const current = useApp((state) => state.chat.model);
+  const list = useApp((state) => state.models);
+  const models = list.state === 'ready' ? list.models : [];
+  return (
+    <ChoiceMenu
+      id="model"
+      title="Model"
+      current={models.find(({ id }) => id === current)?.name.replace(/^Claude /, '') ?? current}
+      value={current}
+      choices={models.map(({ id, name, window }) => ({
+        value: id,
+        label: name,
+        detail: `${id} · ${formatTokens(window)} window`,
+      }))}
+      onChoose={(model) => act('chat.setModel', { chatId, model })}
+    >
+      {list.state === 'loading' && <Placeholder loading>Loading the models…</Placeholder>}
+      {list.state === 'ready' && models.length === 0 && (
+        <Placeholder>This address lists no models.</Placeholder>
+      )}
+      {list.state === 'failed' && <Placeholder>The models could not be listed. {list.reason}</Placeholder>}
+      <DropdownMenu.Separator className="my-1 border-t" />
+      {list.state === 'failed' && (
+        <DropdownMenu.Item className={MENU_ROW} onSelect={() => act('models.refresh', {})}>
+          Try again
+        </DropdownMenu.Item>
+      )}
+      <DropdownMenu.Item className={MENU_ROW} onSelect={() => openOverlay({ kind: 'other-model' })}>
+        Another model, by name…
+      </DropdownMenu.Item>
+    </ChoiceMenu>
+  );
+}
+
+export function Meter(): ReactNode {
+  const cost = useApp((state) => state.cost);
+  const open = useUi((state) => state.contextOpen);
+  const draft = useDraftCosts();
+  if (!cost) return null;
+  const total = cost.total + draft.total;
+  return (
+    <Button
+      look="quiet"
+      small
+      aria-pressed={open}
+      title="Estimated size of the next request"
+      onClick={() => runCommand('context')}
+      className={total > 0.8 * cost.window ? 'text-danger!' : undefined}
+    >
+      <span className="sr-only">Context: about </span>
+      <span className="tabular-nums">
+        <span aria-hidden>~</span>
+        {formatTokens(total)}
+        <span className="@max-lg:sr-only"> tokens</span>
+      </span>
+    </Button>
+  );
+}

@@ -1,0 +1,37 @@
+import { type BuiltInCommand, missingArguments, parseArguments, parseCommand } from '#shared/commands';
+import { isBlank } from '#shared/format';
+import { useApp } from '../state/app';
+import { act } from '../state/bridge';
+import { runCommand } from '../state/commands';
+import { setDraft, takeDraft, useDraft } from '../state/draft';
+import { openOverlay, showFailure } from '../state/ui';
+
+function runBuiltIn(name: BuiltInCommand, rest: string): void {
+  const { chat, models } = useApp.getState();
+  const wanted = rest.trim().toLowerCase();
+  const offered = name === 'model' && wanted && models.state === 'ready' ? models.models : [];
+  const model =
+    offered.find(({ id }) => id === wanted) ??
+    offered.find((one) => `${one.id} ${one.name}`.toLowerCase().includes(wanted));
+  // Words after a command that takes none stay in the composer.
+  setDraft(model ? '' : rest);
+  if (model) act('chat.setModel', { chatId: chat.id, model: model.id });
+  else runCommand(name);
+}
+
+/** What Enter does with the draft. Main gives the text back if it cannot be sent. */
+export function submitDraft(): void {
+  const { chat, servers } = useApp.getState();
+  const { text, switching } = useDraft.getState();
+  if (switching || (isBlank(text) && chat.chips.every(({ mentioned }) => mentioned))) return;
+  showFailure(undefined);
+  const command = parseCommand(text, servers.prompts);
+  if (command.kind === 'built-in') return runBuiltIn(command.name, command.rest);
+  if (command.kind === 'prompt') {
+    const { prompt, rest } = command;
+    const values = parseArguments(rest, prompt.arguments);
+    if (missingArguments(prompt.arguments, values).length > 0)
+      return openOverlay({ kind: 'prompt', prompt, values, fromDraft: true });
+  }
+  act('chat.send', { chatId: chat.id, text: takeDraft() });
+}

@@ -1,0 +1,62 @@
+import { FileText, Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Attachment, AttachmentSource } from '#shared/content';
+import { formatTokens } from '#shared/format';
+import { useApp } from '../state/app';
+import { openOverlay } from '../state/ui';
+import { classes } from '../ui/classes';
+
+function describe(name: string, source: AttachmentSource): string {
+  if (source.kind === 'file') return source.path;
+  return source.kind === 'upload' ? name : `${name}, from ${source.server}`;
+}
+
+interface ChipProps {
+  name: string;
+  source: AttachmentSource;
+  /** Absent until it has been read. */
+  attachment?: Attachment;
+  failed?: boolean;
+  children?: ReactNode;
+}
+
+/** An attachment, in the composer or in a sent message. */
+export function Chip({ name, source, attachment, failed, children }: ChipProps): ReactNode {
+  const changed = useApp(({ chat }) => attachment !== undefined && chat.changed.includes(attachment.id));
+  const Icon = source.kind === 'result' ? Wrench : FileText;
+  return (
+    <li
+      className={classes(
+        'bg-raised flex h-7 max-w-full items-center gap-1.5 rounded-lg border px-2 text-sm',
+        failed && 'border-danger/60',
+      )}
+    >
+      <button
+        type="button"
+        disabled={!attachment}
+        title={[describe(name, source), attachment?.warning].filter(Boolean).join('\n')}
+        onClick={() => attachment && openOverlay({ kind: 'attachment', attachment })}
+        className={classes(
+          'flex min-w-0 items-center gap-1.5 rounded',
+          failed ? 'text-danger' : 'text-resource',
+        )}
+      >
+        <Icon className="size-3.5" aria-hidden />
+        <span className="max-w-80 truncate">{name}</span>
+      </button>
+      {attachment && (
+        <span className="text-muted shrink-0 tabular-nums">{formatTokens(attachment.tokens)} tokens</span>
+      )}
+      {attachment && changed && (
+        <button
+          type="button"
+          onClick={() => openOverlay({ kind: 'difference', attachment })}
+          className="text-tool shrink-0 rounded hover:underline"
+        >
+          changed since
+        </button>
+      )}
+      {children}
+    </li>
+  );
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import type { ToolLabels } from '#shared/servers';
+import { Badge } from '../ui/Status';
+
+/** A tool's labels, always marked as the server's own claims. */
+export function Labels({ labels: { readOnly, destructive, openWorld } }: { labels: ToolLabels }): ReactNode {
+  const plain = [
+    readOnly !== undefined && (readOnly ? 'Read-only' : 'Makes changes'),
+    destructive === false && !readOnly && 'Non-destructive',
+    openWorld !== undefined && (openWorld ? 'Open world: reaches outside systems' : 'Closed world'),
+  ].filter((label) => label !== false);
+  if (plain.length === 0 && !destructive)
+    return (
+      <p className="text-muted text-sm">The server gives this tool no labels, so it could do anything.</p>
+    );
+  return (
+    <p className="text-muted flex flex-wrap items-center gap-1.5 text-sm">
+      {destructive && <Badge className="border-danger/40 text-danger">Destructive</Badge>}
+      {plain.map((label) => (
+        <Badge key={label} className="text-ink">
+          {label}
+        </Badge>
+      ))}
+      <span className="ml-0.5">as the server labels it</span>
+    </p>
+  );
+}

@@ -1,0 +1,73 @@
+import { ImageOff } from 'lucide-react';
+import { Lexer } from 'marked';
+import { memo, type ReactNode, useMemo } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { asStrings } from '#shared/json';
+import { isOpenable, isWebAddress } from '#shared/urls';
+import { act } from '../state/bridge';
+import { CodeBlock } from './CodeBlock';
+
+function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactNode {
+  if (!isOpenable(href)) return <span>{children}</span>;
+  return (
+    <a
+      href={href}
+      title={href}
+      draggable={false}
+      onClick={(event) => {
+        event.preventDefault();
+        act('app.openLink', { url: href });
+      }}
+    >
+      {children}
+    </a>
+  );
+}
+
+const COMPONENTS: Components = {
+  a: Link,
+  // Loading an image would tell its host whatever the address holds, so it opens in the browser, on a click.
+  img: ({ src = '', alt }) => (
+    <Link href={src}>
+      <ImageOff className="text-muted mr-1 inline align-text-bottom" aria-hidden />
+      {alt || 'Image'}
+      {isWebAddress(src) && ` (image at ${new URL(src).host})`}
+    </Link>
+  ),
+  input: ({ checked }) => (
+    <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'To do'} />
+  ),
+  pre: ({ node }) => {
+    const [code] = node?.children ?? [];
+    if (code?.type !== 'element') return null;
+    const text = code.children.map((child) => (child.type === 'text' ? child.value : '')).join('');
+    const [className = ''] = asStrings(code.properties.className);
+    return <CodeBlock code={text.replace(/\n$/, '')} language={className.replace('language-', '')} />;
+  },
+};
+
+const PLUGINS = [remarkGfm];
+
+const Block = memo(function Block({ source }: { source: string }): ReactNode {
+  return (
+    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+      {source}
+    </ReactMarkdown>
+  );
+});
+
+/** The top-level blocks, each with the link definitions that it may need. Footnotes need the text whole. */
+function splitBlocks(text: string): string[] {
+  if (/^\[\^[^\]\n]+\]:/m.test(text)) return [text];
+  const tokens = new Lexer({ gfm: true }).blockTokens(text.replaceAll('\r\n', '\n'));
+  const definitions = tokens.flatMap(({ type, raw }) => (type === 'def' ? [raw] : [])).join('\n');
+  const blocks = tokens.filter(({ type }) => type !== 'def' && type !== 'space');
+  return blocks.map(({ type, raw }) => (definitions && type !== 'code' ? `${definitions}\n\n${raw}` : raw));
+}
+
+/** Rendered block by block, so that a growing reply parses only its last one again. HTML shows as text. */
+export default function MarkdownBlocks({ text }: { text: string }): ReactNode {
+  const blocks = useMemo(() => splitBlocks(text), [text]);
+  return blocks.map((source, index) => <Block key={index} source={source} />);
+}

@@ -1,0 +1,108 @@
+import { Download, File, Link2, Paperclip } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type BinaryPart, blobUrl, type LinkPart, type Part } from '#shared/content';
+import { formatBytes } from '#shared/format';
+import { useChatId } from '../state/app';
+import { act } from '../state/bridge';
+import { attach } from '../state/commands';
+import { openOverlay } from '../state/ui';
+import { Button, IconButton } from '../ui/Button';
+import { DataView } from './DataView';
+import { LongText } from './LongText';
+
+function LinkChip({ link: { server, uri, name = uri, description } }: { link: LinkPart }): ReactNode {
+  const chatId = useChatId();
+  return (
+    <span
+      role="group"
+      aria-label={`Link to ${name}`}
+      className="flex max-w-full items-center gap-0.5 rounded-lg border py-0.5 pr-0.5 pl-2 text-sm"
+    >
+      <button
+        type="button"
+        aria-label={`Preview ${name}`}
+        title={[uri, description].filter(Boolean).join('\n')}
+        onClick={() => openOverlay({ kind: 'link', server, uri, name })}
+        className="text-resource flex min-w-0 items-center gap-1.5 rounded pr-1 hover:underline"
+      >
+        <Link2 className="size-3.5" aria-hidden />
+        <span className="truncate">{name}</span>
+      </button>
+      <IconButton
+        label={`Save ${name}`}
+        icon={Download}
+        onClick={() => act('resources.save', { chatId, server, uri })}
+      />
+      <IconButton
+        label={`Attach ${name}`}
+        icon={Paperclip}
+        onClick={() => attach({ kind: 'resource', server, uri, name })}
+      />
+    </span>
+  );
+}
+
+function Binary({ part }: { part: BinaryPart }): ReactNode {
+  const { kind, blob, mimeType, size, note } = part;
+  const name = part.name ?? part.uri ?? kind;
+  return (
+    <div className="flex flex-col items-start gap-1.5">
+      {kind === 'image' && (
+        <img
+          src={blobUrl(blob, mimeType)}
+          alt={name}
+          className="max-h-80 max-w-full rounded-lg border object-contain"
+        />
+      )}
+      {kind === 'audio' && (
+        <audio controls src={blobUrl(blob, mimeType)} aria-label={name} className="h-9 max-w-full" />
+      )}
+      <div className="text-muted flex max-w-full items-center gap-2 text-xs">
+        {kind === 'file' && <File aria-hidden />}
+        <span className="min-w-0 wrap-anywhere">
+          {[part.name ?? part.uri, mimeType, formatBytes(size), note].filter(Boolean).join(' · ')}
+        </span>
+        <Button small look="quiet" icon={Download} onClick={() => act('blob.save', { blob, name, mimeType })}>
+          Save
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function Content({ part, named }: { part: Exclude<Part, LinkPart>; named: boolean }): ReactNode {
+  if (part.kind === 'data') return <DataView value={part.value} />;
+  if (part.kind !== 'text') return <Binary part={part} />;
+  const name = part.name ?? part.uri;
+  return (
+    <div>
+      {named && name && <p className="text-resource mb-1 truncate text-xs">{name}</p>}
+      <LongText
+        start={part.text || '(empty)'}
+        length={part.length}
+        blob={part.blob}
+        name={name ?? 'result'}
+      />
+    </div>
+  );
+}
+
+/** Content from a server or a file. Text stays text, and links are fetched only on a click. */
+export function Parts({ parts, named = true }: { parts: Part[]; named?: boolean }): ReactNode {
+  const links = parts.filter((part) => part.kind === 'link');
+  return (
+    <div className="flex min-w-0 flex-col gap-2">
+      {parts.map(
+        (part, index) =>
+          part.kind !== 'link' && <Content key={index} part={part} named={named || parts.length > 1} />,
+      )}
+      {links.length > 0 && (
+        <div className="flex flex-wrap gap-1.5">
+          {links.map((link, index) => (
+            <LinkChip key={index} link={link} />
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+export interface HighlightJob {
+  id: number;
+  code: string;
+  language: string;
+}
+
+export interface Token {
+  text: string;
+  style?: Record<string, string>;
+}
+
+const waiting = new Map<number, (lines: Token[][]) => void>();
+let worker: Worker | undefined;
+let nextId = 0;
+
+function startWorker(): Worker {
+  const started = new Worker(new URL('./highlight.worker.ts', import.meta.url), { type: 'module' });
+  started.onmessage = ({ data }: MessageEvent<{ id: number; lines: Token[][] }>) => {
+    waiting.get(data.id)?.(data.lines);
+    waiting.delete(data.id);
+  };
+  return started;
+}
+
+/** Colours code off the main thread. There are no lines for a language that it does not know. */
+export function highlight(code: string, language: string): Promise<Token[][]> {
+  const job: HighlightJob = { id: nextId++, code, language };
+  (worker ??= startWorker()).postMessage(job);
+  return new Promise((resolve) => waiting.set(job.id, resolve));
+}

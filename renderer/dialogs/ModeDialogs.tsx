@@ -1,0 +1,74 @@
+import { type ReactNode, useState } from 'react';
+import { useApp } from '../state/app';
+import { act } from '../state/bridge';
+import { closeOverlay } from '../state/ui';
+import { Button } from '../ui/Button';
+import { Body, Footer, Modal, Spacer } from '../ui/Modal';
+import { untrustedServers } from './choose-mode';
+
+export function ConfirmBypass({ apply }: { apply: () => void }): ReactNode {
+  const confirm = (): void => {
+    apply();
+    closeOverlay();
+  };
+  return (
+    <Modal label="Let every tool run without asking?">
+      <Body>
+        <p>
+          Claude will be able to run any tool of any connected server, including ones that delete data. Text
+          in a tool’s result or an attachment could talk it into doing so.
+        </p>
+        <p className="text-muted">
+          Your deny and ask rules still hold, and so do tools that require your consent.
+        </p>
+      </Body>
+      <Footer>
+        <Button data-autofocus onClick={closeOverlay}>
+          Cancel
+        </Button>
+        <Spacer />
+        <Button look="danger" onClick={confirm}>
+          Allow everything
+        </Button>
+      </Footer>
+    </Modal>
+  );
+}
+
+export function OfferTrust(): ReactNode {
+  const [offered] = useState(() => untrustedServers(useApp.getState()));
+  const [servers, setServers] = useState(offered);
+  const trust = (): void => {
+    act('settings.trust', { servers, trusted: true });
+    closeOverlay();
+  };
+  return (
+    <Modal label="Trust these servers’ labels?">
+      <Body>
+        <p>
+          A label such as “read-only” is only the server’s own claim. This mode skips the dialog only for
+          servers that you trust, and trust lapses if a server’s command or address changes.
+        </p>
+        {offered.map((name) => (
+          <label key={name} className="flex items-center gap-2">
+            <input
+              type="checkbox"
+              checked={servers.includes(name)}
+              onChange={({ target }) =>
+                setServers(target.checked ? [...servers, name] : servers.filter((other) => other !== name))
+              }
+            />
+            {name}
+          </label>
+        ))}
+      </Body>
+      <Footer>
+        <Button onClick={closeOverlay}>Not now</Button>
+        <Spacer />
+        <Button look="primary" disabled={servers.length === 0} onClick={trust}>
+          Trust
+        </Button>
+      </Footer>
+    </Modal>
+  );
+}

@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react';
+import { AttachBrowser } from '../composer/AttachBrowser';
+import { Palette } from '../palette/Palette';
+import { useUi } from '../state/ui';
+import { ConfirmBypass, OfferTrust } from './ModeDialogs';
+import { AttachmentPreview, LinkPreview, SourceChanges } from './Previews';
+import { OtherModelForm, PromptForm, TemplateForm, ToolForm } from './RunForms';
+import { Export, Help } from './SmallDialogs';
+
+/** The one dialog that the person has opened. */
+export function Overlays(): ReactNode {
+  const overlay = useUi((state) => state.overlay);
+  switch (overlay?.kind) {
+    case undefined:
+      return null;
+    case 'palette':
+      return <Palette />;
+    case 'attach':
+      return <AttachBrowser />;
+    case 'prompt':
+      return <PromptForm {...overlay} />;
+    case 'tool':
+      return <ToolForm tool={overlay.tool} />;
+    case 'template':
+      return <TemplateForm template={overlay.template} />;
+    case 'attachment':
+      return <AttachmentPreview attachment={overlay.attachment} />;
+    case 'difference':
+      return <SourceChanges attachment={overlay.attachment} />;
+    case 'link':
+      return <LinkPreview {...overlay} />;
+    case 'bypass':
+      return <ConfirmBypass apply={overlay.apply} />;
+    case 'trust':
+      return <OfferTrust />;
+    case 'other-model':
+      return <OtherModelForm />;
+    case 'export':
+      return <Export />;
+    case 'help':
+      return <Help />;
+  }
+}

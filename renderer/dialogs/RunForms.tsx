@@ -1,0 +1,180 @@
+import { Braces, SquareSlash, Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { fieldsOf } from '#shared/form';
+import type { JsonObject } from '#shared/json';
+import type { PromptSummary, ResourceSummary, ToolSummary } from '#shared/servers';
+import { expandTemplate, templateVariables } from '#shared/templates';
+import { Labels } from '../content/Labels';
+import { CompletedFields, textField } from '../forms/CompletedFields';
+import { Fields, type FormState, useForm } from '../forms/Fields';
+import { useApp, useChatId } from '../state/app';
+import { act, request } from '../state/bridge';
+import { attach } from '../state/commands';
+import { setDraft, useDraft } from '../state/draft';
+import { closeOverlay, openOverlay, showFailure, showScreen, useUi } from '../state/ui';
+import { Button } from '../ui/Button';
+import { Body, Footer, Modal, Spacer } from '../ui/Modal';
+import { Callout } from '../ui/Status';
+
+interface FormModalProps {
+  title: string;
+  eyebrow?: ReactNode;
+  description?: string;
+  form: FormState;
+  onSubmit: (values: JsonObject) => void;
+  children: ReactNode;
+}
+
+function FormModal({ title, eyebrow, description, form, onSubmit, children }: FormModalProps): ReactNode {
+  return (
+    <Modal label={title} eyebrow={eyebrow}>
+      <form noValidate onSubmit={form.whenValid(onSubmit)} className="flex min-h-0 flex-col">
+        <Body>
+          {description && (
+            <p className="text-muted -mt-1.5 line-clamp-6 wrap-anywhere whitespace-pre-line">{description}</p>
+          )}
+          {children}
+        </Body>
+        <Footer>
+          <Button onClick={closeOverlay}>Cancel</Button>
+          <Spacer />
+          <Button type="submit" look="primary" data-autofocus={form.fields.length === 0 || undefined}>
+            Submit
+          </Button>
+        </Footer>
+      </form>
+    </Modal>
+  );
+}
+
+function From({ icon, what, server }: { icon: ReactNode; what: string; server: string }): ReactNode {
+  return (
+    <>
+      {icon}
+      <span className="truncate">
+        {what} from <b className="font-semibold">{server}</b>
+      </span>
+    </>
+  );
+}
+
+interface PromptFormProps {
+  prompt: PromptSummary;
+  values?: Record<string, string>;
+  fromDraft?: boolean;
+  failure?: string;
+}
+
+export function PromptForm({ prompt, values, fromDraft, failure }: PromptFormProps): ReactNode {
+  const chatId = useChatId();
+  const { server, name } = prompt;
+  const form = useForm(
+    prompt.arguments.map((argument) => textField({ ...argument, label: argument.title ?? argument.name })),
+    values,
+  );
+  const run = async (given: Record<string, string>): Promise<void> => {
+    // The form closes first, because the server may have a question of its own.
+    if (fromDraft && useDraft.getState().chatId === chatId) setDraft('');
+    showScreen('chat');
+    const response = await request('chat.runPrompt', { chatId, server, name, arguments: given });
+    if (response.ok) return;
+    if (useUi.getState().overlay || useApp.getState().chat.id !== chatId) showFailure(response.failure);
+    else openOverlay({ kind: 'prompt', prompt, values: given, failure: response.failure.message });
+  };
+  return (
+    <FormModal
+      title={prompt.title ?? name}
+      eyebrow={
+        <From icon={<SquareSlash className="text-prompt" aria-hidden />} what="A prompt" server={server} />
+      }
+      description={prompt.description}
+      form={form}
+      onSubmit={(given) => void run(given as Record<string, string>)}
+    >
+      {failure && <Callout tone="error">{failure}</Callout>}
+      <CompletedFields server={server} reference={{ type: 'ref/prompt', name }} form={form} />
+    </FormModal>
+  );
+}
+
+export function TemplateForm({ template }: { template: ResourceSummary }): ReactNode {
+  const { server, uri } = template;
+  const fields = templateVariables(uri).map(({ name, required, isList }) =>
+    textField({
+      name,
+      label: name,
+      required,
+      description: isList ? 'Separate several with commas.' : undefined,
+    }),
+  );
+  const form = useForm(fields);
+  return (
+    <FormModal
+      title={template.name}
+      eyebrow={
+        <From
+          icon={<Braces className="text-resource" aria-hidden />}
+          what="A resource template"
+          server={server}
+        />
+      }
+      description={template.description}
+      form={form}
+      onSubmit={(values) => attach({ ...template, kind: 'resource', uri: expandTemplate(uri, values) })}
+    >
+      <CompletedFields server={server} reference={{ type: 'ref/resource', uri }} form={form} />
+      <p className="well text-resource">
+        {Object.values(form.draft).some(Boolean) ? expandTemplate(uri, form.draft) : uri}
+      </p>
+    </FormModal>
+  );
+}
+
+export function ToolForm({ tool }: { tool: ToolSummary }): ReactNode {
+  const chatId = useChatId();
+  const form = useForm(fieldsOf(tool.inputSchema));
+  const run = (values: JsonObject): void => {
+    showScreen('chat');
+    act('chat.runTool', { chatId, server: tool.server, tool: tool.name, arguments: values });
+  };
+  return (
+    <FormModal
+      title={tool.title ?? tool.name}
+      eyebrow={
+        <From
+          icon={<Wrench className="text-tool" aria-hidden />}
+          what={`Run ${tool.name}`}
+          server={tool.server}
+        />
+      }
+      description={tool.description}
+      form={form}
+      onSubmit={run}
+    >
+      <Labels labels={tool.labels} />
+      {tool.setAside && <Callout tone="warning">Claude is not offered this tool. {tool.setAside}</Callout>}
+      <Fields form={form} />
+    </FormModal>
+  );
+}
+
+export function OtherModelForm(): ReactNode {
+  const chatId = useChatId();
+  const form = useForm([
+    textField({
+      name: 'model',
+      label: 'Model name',
+      description: 'Exactly as the API knows it.',
+      required: true,
+    }),
+  ]);
+  const choose = ({ model }: JsonObject): void => {
+    act('chat.setModel', { chatId, model: String(model).trim() });
+    showScreen('chat');
+  };
+  return (
+    <FormModal title="Another model" form={form} onSubmit={choose}>
+      <Fields form={form} />
+    </FormModal>
+  );
+}

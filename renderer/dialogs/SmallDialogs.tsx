@@ -1,0 +1,64 @@
+import { Fragment, type ReactNode } from 'react';
+import { useChatId } from '../state/app';
+import { act } from '../state/bridge';
+import { closeOverlay } from '../state/ui';
+import { Button } from '../ui/Button';
+import { MODIFIER } from '../ui/keys';
+import { Body, Footer, Modal, Spacer } from '../ui/Modal';
+
+const HELP = [
+  ['@', 'Attach a file or a resource'],
+  ['@server:uri', 'Attach a resource by its address, listed or not'],
+  ['/', 'Pick a prompt or a command'],
+  ['/server:prompt a "b c"', 'Run a prompt with its arguments'],
+  [`${MODIFIER} K`, 'Search everything, or run a tool yourself'],
+  [`${MODIFIER} N`, 'Start a chat'],
+  [`${MODIFIER} ,`, 'Open Settings'],
+  ['Shift Enter', 'Start a new line'],
+  [`${MODIFIER} Enter`, 'Allow a tool call once'],
+  ['Esc', 'Stop a reply, deny a tool call or cancel a form'],
+];
+
+export function Help(): ReactNode {
+  return (
+    <Modal label="Shortcuts and help" light>
+      <Body>
+        <dl className="grid grid-cols-[auto_1fr] items-baseline gap-x-5 gap-y-2.5">
+          {HELP.map(([keys, meaning]) => (
+            <Fragment key={keys}>
+              <dt>
+                <kbd className="bg-sunken rounded px-1.5 py-0.5 text-xs">{keys}</kbd>
+              </dt>
+              <dd>{meaning}</dd>
+            </Fragment>
+          ))}
+        </dl>
+      </Body>
+    </Modal>
+  );
+}
+
+export function Export(): ReactNode {
+  const chatId = useChatId();
+  const save = (format: 'md' | 'json'): void => {
+    closeOverlay();
+    act('chat.export', { chatId, format });
+  };
+  return (
+    <Modal label="Export this chat" light>
+      <Body>
+        <p className="text-muted">
+          Both hold the messages, the text of attachments, and each tool call with its result. Images and
+          other binary content are only named.
+        </p>
+      </Body>
+      <Footer>
+        <Spacer />
+        <Button onClick={() => save('json')}>JSON</Button>
+        <Button look="primary" data-autofocus onClick={() => save('md')}>
+          Markdown
+        </Button>
+      </Footer>
+    </Modal>
+  );
+}

@@ -1,0 +1,62 @@
+import { type ReactNode, useId } from 'react';
+
+/** What ties a control to its label, its description and its error. */
+export interface ControlProps {
+  id: string;
+  'aria-describedby': string;
+  'aria-invalid': boolean;
+  'aria-required': boolean;
+}
+
+interface LabelledProps {
+  label: string;
+  description?: ReactNode;
+  error?: string;
+  required?: boolean;
+  /** For a tick box, whose label stands beside it. */
+  inline?: boolean;
+  children: (control: ControlProps) => ReactNode;
+}
+
+export function Labelled({
+  label,
+  description,
+  error,
+  required = false,
+  inline,
+  children,
+}: LabelledProps): ReactNode {
+  const id = useId();
+  const control = children({
+    id,
+    'aria-describedby': `${id}-about ${id}-error`,
+    'aria-invalid': error !== undefined,
+    'aria-required': required,
+  });
+  return (
+    <div className="flex flex-col gap-1">
+      <div className="flex items-center gap-2">
+        {inline && control}
+        <label htmlFor={id} className="min-w-0 wrap-anywhere">
+          {label}
+        </label>
+        {required && !inline && (
+          <span aria-hidden title="Required" className="text-muted -ml-1">
+            *
+          </span>
+        )}
+      </div>
+      {description && (
+        <p id={`${id}-about`} className="text-muted -mt-0.5 line-clamp-6 text-sm wrap-anywhere">
+          {description}
+        </p>
+      )}
+      {!inline && control}
+      {error && (
+        <p id={`${id}-error`} role="alert" className="text-danger text-sm wrap-anywhere">
+          {error}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,18 @@
+import './state/no-eval';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { App } from './App';
+import { followMain } from './state/events';
+import { guardKeys } from './ui/keys';
+
+followMain();
+guardKeys();
+
+const root = document.getElementById('root');
+if (root) {
+  createRoot(root).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  );
+}

@@ -1,0 +1,103 @@
+import { MessageSquare, Wrench } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { PromptSummary } from '#shared/servers';
+import { commandOptions, promptOptions, search, suggestionOption } from '../composer/options';
+import { useApp } from '../state/app';
+import { act } from '../state/bridge';
+import { attach, openChat, runCommand } from '../state/commands';
+import { useRequest } from '../state/requests';
+import { openOverlay, showScreen } from '../state/ui';
+import { ModalFrame } from '../ui/Modal';
+import { grouped, type Option, OptionList, useCursor } from '../ui/OptionList';
+import { SearchBox } from '../ui/SearchBox';
+import { Placeholder } from '../ui/Status';
+import { useSettledEnter } from '../ui/use-enter';
+
+const MATCHES = 60;
+const RESOURCES = 12;
+const RECENT_CHATS = 8;
+
+function pickPrompt(prompt: PromptSummary): void {
+  if (prompt.arguments.length > 0) return openOverlay({ kind: 'prompt', prompt });
+  showScreen('chat');
+  act('chat.runPrompt', {
+    chatId: useApp.getState().chat.id,
+    server: prompt.server,
+    name: prompt.name,
+    arguments: {},
+  });
+}
+
+export function Palette(): ReactNode {
+  const [query, setQuery] = useState('');
+  const servers = useApp((state) => state.servers);
+  const chats = useApp((state) => state.chats);
+  const tools = useRequest('servers.tools', {}, servers);
+  const resources = useRequest('resources.suggest', { query, files: query !== '' }, servers);
+
+  const commands = commandOptions(runCommand).map((option) => ({
+    ...option,
+    label: option.detail ?? '',
+    detail: undefined,
+    aside: option.label,
+  }));
+  const toolOptions = (tools.value ?? []).map((tool): Option => ({
+    key: JSON.stringify(['tool', tool.server, tool.name]),
+    group: 'Tools',
+    icon: Wrench,
+    tint: 'text-tool',
+    label: tool.name,
+    detail: tool.title ?? tool.description,
+    aside: tool.server,
+    choose: () => openOverlay({ kind: 'tool', tool }),
+  }));
+  const chatOptions = chats.map(({ id, title }): Option => ({
+    key: id,
+    group: 'Chats',
+    icon: MessageSquare,
+    label: title,
+    choose: () => openChat(id),
+  }));
+  const prompts = promptOptions(servers.prompts, pickPrompt);
+  const own = query.trim()
+    ? search(query, [...commands, ...prompts, ...toolOptions, ...chatOptions], MATCHES)
+    : [
+        ...commands,
+        ...chatOptions.slice(0, RECENT_CHATS),
+        ...prompts.slice(0, MATCHES),
+        ...toolOptions.slice(0, MATCHES),
+      ];
+  const attachable =
+    resources.value?.items
+      .slice(0, RESOURCES)
+      .map((item) => suggestionOption(item, () => attach(item.target))) ?? [];
+  // A resource whose name holds the very words outranks a loose match among the rest.
+  const isExact = (option?: Option): boolean =>
+    option?.label.toLowerCase().includes(query.trim().toLowerCase()) ?? false;
+  const options = grouped(
+    isExact(attachable[0]) && !isExact(own[0]) ? [...attachable, ...own] : [...own, ...attachable],
+  );
+
+  const loading = tools.loading || resources.loading;
+  const failure = tools.failure ?? resources.failure;
+  const cursor = useCursor(options.length, query);
+  const enter = useSettledEnter(loading, () => options[cursor.index]?.choose());
+  return (
+    <ModalFrame label="Command palette" light>
+      <SearchBox
+        label="Search commands, prompts, tools, resources and chats"
+        query={query}
+        onChange={setQuery}
+        cursor={cursor}
+        onEnter={enter}
+      />
+      <div className="max-h-104 overflow-y-auto p-1.5">
+        <OptionList label="Results" options={options} cursor={cursor} />
+        {failure && <Placeholder>{failure.message}</Placeholder>}
+        {options.length === 0 && (
+          <Placeholder loading={loading}>{loading ? 'Looking…' : 'Nothing matches.'}</Placeholder>
+        )}
+      </div>
+    </ModalFrame>
+  );
+}

@@ -1,0 +1,160 @@
+import { FolderPlus, RotateCw, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { formatDuration, formatNumber } from '#shared/format';
+import type { ServerSummary } from '#shared/servers';
+import { act } from '../state/bridge';
+import { Button, IconButton } from '../ui/Button';
+import { RemovableRows } from '../ui/Screen';
+import { Callout, Clock } from '../ui/Status';
+import { Switch } from '../ui/Switch';
+import { Prompts, Resources, Tools } from './Offers';
+import { ServerLog } from './ServerLog';
+import { StatusDot } from './status';
+
+function Roots({ server, roots }: { server: string; roots: string[] }): ReactNode {
+  const rows = roots.map((path) => ({
+    key: path,
+    name: path,
+    content: path,
+    remove: () => act('servers.unshareFolder', { server, path }),
+  }));
+  return (
+    <div className="flex flex-col gap-2">
+      <p className="text-muted text-sm">
+        The server is told these folders as its roots, and restarts. Some servers use them in place of the
+        folders in their command.
+      </p>
+      <RemovableRows rows={rows} empty="No folder is shared with this server." />
+      <Button
+        small
+        icon={FolderPlus}
+        className="self-start"
+        onClick={() => act('servers.shareFolder', { server })}
+      >
+        Share a folder
+      </Button>
+    </div>
+  );
+}
+
+function Troubles({
+  summary: { name: server, status, notes, silenced },
+}: {
+  summary: ServerSummary;
+}): ReactNode {
+  const retry = (
+    <>
+      <Button small onClick={() => act('app.openFile', { file: 'mcp.json' })}>
+        Edit mcp.json
+      </Button>
+      <Button small onClick={() => act('servers.restart', { server })}>
+        Try again
+      </Button>
+    </>
+  );
+  const unsilence = (
+    <Button small onClick={() => act('servers.silence', { server, silenced: false })}>
+      Let it ask again
+    </Button>
+  );
+  return (
+    <>
+      {status.state === 'failed' && (
+        <Callout tone="error" actions={retry}>
+          {status.reason}
+        </Callout>
+      )}
+      {status.state === 'failed' && status.detail && <pre className="well">{status.detail}</pre>}
+      {status.state === 'starting' && status.progress && <pre className="well">{status.progress}</pre>}
+      {notes.slice(0, 20).map((note) => (
+        <Callout key={note} tone="warning">
+          {note}
+        </Callout>
+      ))}
+      {silenced && (
+        <Callout tone="info" actions={unsilence}>
+          Silenced: its questions are declined without being shown.
+        </Callout>
+      )}
+    </>
+  );
+}
+
+export function ServerCard({ summary }: { summary: ServerSummary }): ReactNode {
+  const { name: server, status, counts, launch, roots } = summary;
+  const [tab, setTab] = useState<string>();
+  const [removing, setRemoving] = useState(false);
+  const offers = [
+    { name: 'Tools', amount: counts.tools, content: <Tools server={server} /> },
+    { name: 'Resources', amount: counts.resources, content: <Resources server={server} /> },
+    { name: 'Prompts', amount: counts.prompts, content: <Prompts server={server} /> },
+  ];
+  const tabs = [
+    ...(status.state === 'ready' ? offers : []),
+    {
+      name: 'Shared folders',
+      amount: roots.length || undefined,
+      content: <Roots server={server} roots={roots} />,
+    },
+    { name: 'Log', amount: undefined, content: <ServerLog server={server} /> },
+  ];
+  const confirmRemoval = (
+    <>
+      <Button small autoFocus onClick={() => setRemoving(false)}>
+        Keep
+      </Button>
+      <Button small look="danger" onClick={() => act('servers.remove', { server })}>
+        Remove
+      </Button>
+    </>
+  );
+  return (
+    <section aria-label={server} className="flex flex-col gap-2 rounded-xl border px-4 pt-3 pb-2.5">
+      <div className="flex items-center gap-2">
+        <StatusDot status={status} />
+        <h2 className="truncate font-semibold">{server}</h2>
+        <span className="text-muted min-w-0 flex-1 truncate text-sm">
+          {status.state === 'ready' && `Connected · ${status.transport} · ${status.protocol}`}
+          {status.state === 'starting' && (
+            <Clock>{(now) => `Starting… ${formatDuration(Math.max(0, now - status.since))}`}</Clock>
+          )}
+          {status.state === 'off' && 'Off'}
+        </span>
+        <IconButton
+          label={`Restart ${server}`}
+          icon={RotateCw}
+          disabled={status.state === 'off'}
+          onClick={() => act('servers.restart', { server })}
+        />
+        <IconButton label={`Remove ${server}`} icon={Trash2} onClick={() => setRemoving(true)} />
+        <Switch
+          label={`Run ${server}`}
+          on={status.state !== 'off'}
+          onChange={(on) => act('servers.switch', { server, on })}
+        />
+      </div>
+      {launch && <p className="text-muted -mt-1 font-mono text-xs wrap-anywhere">{launch}</p>}
+      {removing && (
+        <Callout tone="warning" actions={confirmRemoval}>
+          Remove {server} from mcp.json?
+        </Callout>
+      )}
+      <Troubles summary={summary} />
+      <div className="-ml-2 flex flex-wrap gap-0.5">
+        {tabs.map(({ name, amount }) => (
+          <Button
+            key={name}
+            small
+            look="quiet"
+            aria-expanded={tab === name}
+            onClick={() => setTab(tab === name ? undefined : name)}
+            className="aria-expanded:bg-chosen aria-expanded:text-ink"
+          >
+            {name} {amount !== undefined && formatNumber(amount)}
+          </Button>
+        ))}
+      </div>
+      {tabs.find(({ name }) => name === tab)?.content}
+    </section>
+  );
+}

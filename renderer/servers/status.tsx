@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import { count } from '#shared/format';
+import type { ServerStatus, ServerSummary } from '#shared/servers';
+import { classes } from '../ui/classes';
+
+const DOTS: Record<ServerStatus['state'], string> = {
+  off: 'bg-muted/50',
+  starting: 'bg-tool animate-pulse',
+  ready: 'bg-good',
+  failed: 'bg-danger',
+};
+
+export function StatusDot({ status }: { status: ServerStatus }): ReactNode {
+  return <span aria-hidden className={classes('size-2 shrink-0 rounded-full', DOTS[status.state])} />;
+}
+
+export function StatusWords({ server: { status, counts } }: { server: ServerSummary }): ReactNode {
+  const words = { off: 'Off', starting: 'Starting…', ready: count(counts.tools, 'tool'), failed: 'Failed' }[
+    status.state
+  ];
+  return (
+    <span className={classes('shrink-0 text-sm', status.state === 'failed' ? 'text-danger' : 'text-muted')}>
+      {words}
+    </span>
+  );
+}

@@ -1,0 +1,115 @@
+import { FolderPlus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { type AccountView, DEFAULT_ADDRESS } from '#shared/settings';
+import { Labelled } from '../forms/Labelled';
+import { useApp } from '../state/app';
+import { act } from '../state/bridge';
+import { useSubmit } from '../state/requests';
+import { Button } from '../ui/Button';
+import { RemovableRows, Screen, Section } from '../ui/Screen';
+import { Callout } from '../ui/Status';
+import { AccountForm } from './AccountForm';
+import { Permissions } from './Permissions';
+
+const KEY_WORDS: Record<AccountView['key'], string> = {
+  none: 'No key is saved for this address.',
+  environment: 'The key comes from ANTHROPIC_API_KEY.',
+  keychain: 'A key is saved, encrypted by the system’s keychain.',
+  memory: 'A key is held until Trefoil closes.',
+  plain: 'A key is saved, unencrypted.',
+};
+
+function Account(): ReactNode {
+  const { key, address, addressFromEnvironment, problem } = useApp((state) => state.account);
+  const canRemoveKey = (key !== 'none' && key !== 'environment') || problem !== undefined;
+  const canRemoveAddress = address !== DEFAULT_ADDRESS && !addressFromEnvironment;
+  const removals = (
+    <>
+      {canRemoveKey && (
+        <Button small className="bg-raised" onClick={() => act('account.remove', { what: 'key' })}>
+          Remove key
+        </Button>
+      )}
+      {canRemoveAddress && (
+        <Button small className="bg-raised" onClick={() => act('account.remove', { what: 'address' })}>
+          Remove address
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Section title="Claude" hint="A saved key is sent only to the address that it was saved for.">
+      <Callout tone="info" actions={removals}>
+        {problem ?? KEY_WORDS[key]}
+      </Callout>
+      <AccountForm key={address} action="Save" />
+    </Section>
+  );
+}
+
+function OutputLimit({ value, fromEnvironment }: { value: number; fromEnvironment: boolean }): ReactNode {
+  const [tokens, setTokens] = useState(String(value));
+  const { submit, failure } = useSubmit('settings.setOutputTokens');
+  const save = (): void => void (tokens !== String(value) && submit({ tokens }));
+  return (
+    <Labelled
+      label="Output limit, in tokens"
+      error={failure?.message}
+      description={fromEnvironment ? 'Set by MAX_MCP_OUTPUT_TOKENS.' : undefined}
+    >
+      {(control) => (
+        <input
+          {...control}
+          inputMode="numeric"
+          disabled={fromEnvironment}
+          value={tokens}
+          onChange={({ target }) => setTokens(target.value)}
+          onBlur={save}
+          onKeyDown={({ key }) => key === 'Enter' && save()}
+          className="control w-40 disabled:opacity-50"
+        />
+      )}
+    </Labelled>
+  );
+}
+
+export function SettingsScreen(): ReactNode {
+  const { folders, outputTokens, problems } = useApp((state) => state.settings);
+  const folderRows = folders.map((path) => ({
+    key: path,
+    name: path,
+    content: path,
+    remove: () => act('settings.removeFolder', { path }),
+  }));
+  const openFile = (
+    <Button small look="quiet" onClick={() => act('app.openFile', { file: 'settings.json' })}>
+      Open settings.json
+    </Button>
+  );
+  return (
+    <Screen title="Settings" actions={openFile}>
+      {problems.map((problem) => (
+        <Callout key={problem} tone="error">
+          {problem}
+        </Callout>
+      ))}
+      <Account />
+      <Section
+        title="Folders"
+        hint="Typing @ lists the files in these, less what .gitignore names. Nothing is read until you attach it."
+      >
+        <RemovableRows rows={folderRows} empty="No folders yet." />
+        <Button icon={FolderPlus} className="self-start" onClick={() => act('settings.addFolder', {})}>
+          Add folder
+        </Button>
+      </Section>
+      <Permissions />
+      <Section
+        title="Tool output"
+        hint="Of a longer result, Claude gets the beginning and a way to page through the rest."
+      >
+        <OutputLimit key={outputTokens.value} {...outputTokens} />
+      </Section>
+    </Screen>
+  );
+}

@@ -1,0 +1,21 @@
+import { create } from 'zustand';
+import type { Activity } from '#shared/chat';
+import type { AppState } from '#shared/contract';
+import type { Question } from '#shared/questions';
+
+/** Main's state. Nothing is rendered until it has arrived, apart from the cost, which comes a moment later. */
+export type MirroredState = Omit<AppState, 'cost'> & Partial<Pick<AppState, 'cost'>> & { loaded?: true };
+
+export const useApp = create<MirroredState>(() => ({}) as MirroredState);
+
+export function useChatId(): string {
+  return useApp((state) => state.chat.id);
+}
+
+export function useActivity(): Activity | undefined {
+  return useApp((state) => state.activities[state.chat.id]);
+}
+
+export function questionsHere({ questions, chat }: MirroredState): Question[] {
+  return questions.filter(({ chatId }) => chatId === undefined || chatId === chat.id);
+}

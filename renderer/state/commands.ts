@@ -1,0 +1,62 @@
+import type { BuiltInCommand } from '#shared/commands';
+import type { MenuCommand } from '#shared/contract';
+import type { Remedy } from '#shared/failure';
+import type { FileSummary, ResourceSummary } from '#shared/servers';
+import { useApp } from './app';
+import { act, request } from './bridge';
+import { saveDraft, useDraft } from './draft';
+import { openOverlay, showFailure, showScreen, useUi } from './ui';
+
+const currentChat = (): { chatId: string } => ({ chatId: useApp.getState().chat.id });
+
+/** With no id, a new chat. */
+export function openChat(chatId?: string): void {
+  saveDraft();
+  showScreen('chat');
+  useDraft.setState({ switching: true });
+  void (chatId ? request('chats.open', { chatId }) : request('chats.new', {})).then((response) => {
+    if (response.ok) return;
+    useDraft.setState({ switching: false });
+    showFailure(response.failure);
+  });
+}
+
+export function runCommand(command: BuiltInCommand | MenuCommand): void {
+  switch (command) {
+    case 'new':
+      return openChat();
+    case 'search':
+      return openOverlay({ kind: 'palette' });
+    case 'help':
+    case 'export':
+      return openOverlay({ kind: command });
+    case 'servers':
+    case 'settings':
+      return showScreen(command);
+    case 'model':
+    case 'mode':
+      return useUi.setState({ screen: 'chat', overlay: undefined, menu: command });
+    case 'context':
+      showScreen('chat');
+      return useUi.setState(({ contextOpen }) => ({ contextOpen: !contextOpen }));
+    case 'compact':
+      showScreen('chat');
+      return act('chat.compact', currentChat());
+  }
+}
+
+export function applyRemedy(remedy: Remedy): void {
+  showFailure(undefined);
+  if (remedy === 'retry' || remedy === 'continue') act('chat.resume', currentChat());
+  else runCommand(remedy);
+}
+
+/** A template first needs its variables. */
+export function attach(
+  target: FileSummary | Pick<ResourceSummary, 'kind' | 'server' | 'uri' | 'name'>,
+): void {
+  showScreen('chat');
+  if (target.kind === 'file') act('draft.attachFile', { ...currentChat(), path: target.path });
+  else if (target.kind === 'template') openOverlay({ kind: 'template', template: target });
+  else act('draft.attachResource', { ...currentChat(), server: target.server, uri: target.uri });
+}

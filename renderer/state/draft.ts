@@ -1,0 +1,39 @@
+import { create } from 'zustand';
+import { act } from './bridge';
+
+const SAVE_AFTER_MS = 200;
+
+interface DraftState {
+  chatId: string;
+  text: string;
+  /** Another chat has been asked for, and what is typed now would be lost with this one. */
+  switching: boolean;
+}
+
+/** Apart from the rest, so that a keystroke renders the composer and nothing else. */
+export const useDraft = create<DraftState>(() => ({ chatId: '', text: '', switching: false }));
+
+let unsaved: number | undefined;
+
+export function saveDraft(): void {
+  if (unsaved === undefined) return;
+  clearTimeout(unsaved);
+  unsaved = undefined;
+  const { chatId, text } = useDraft.getState();
+  act('draft.save', { chatId, text });
+}
+
+export function setDraft(text: string): void {
+  useDraft.setState({ text });
+  clearTimeout(unsaved);
+  unsaved = window.setTimeout(saveDraft, SAVE_AFTER_MS);
+}
+
+/** Empties the composer without saving, since main takes the draft as it sends. */
+export function takeDraft(): string {
+  const { text } = useDraft.getState();
+  clearTimeout(unsaved);
+  unsaved = undefined;
+  useDraft.setState({ text: '' });
+  return text;
+}

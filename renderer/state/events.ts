@@ -1,0 +1,46 @@
+import type { Event } from '#shared/contract';
+import { useApp } from './app';
+import { act } from './bridge';
+import { runCommand } from './commands';
+import { saveDraft, setDraft, useDraft } from './draft';
+import { byId, useTranscript } from './transcript';
+
+function apply(event: Event): void {
+  switch (event.name) {
+    case 'state':
+      return useApp.setState(event.payload);
+    case 'chat.opened': {
+      const { draft, calls, ...snapshot } = event.payload;
+      const sameChat = snapshot.chatId === useDraft.getState().chatId;
+      saveDraft();
+      useDraft.setState({ chatId: snapshot.chatId, switching: false, ...(sameChat ? {} : { text: draft }) });
+      useTranscript.setState({ ...snapshot, calls: byId(calls) });
+      return useApp.setState({ loaded: true });
+    }
+    case 'chat.item':
+      return useTranscript.setState(({ items }) => ({ items: [...items, event.payload] }));
+    case 'chat.call':
+      return useTranscript.setState(({ calls }) => ({
+        calls: { ...calls, [event.payload.id]: event.payload },
+      }));
+    case 'chat.delta': {
+      const { index, type, text } = event.payload;
+      return useTranscript.setState(({ streaming }) => ({
+        streaming: streaming.toSpliced(index, 1, { type, text: (streaming[index]?.text ?? '') + text }),
+      }));
+    }
+    case 'chat.streamEnded':
+      return useTranscript.setState({ streaming: [] });
+    case 'draft.restored':
+      return setDraft([event.payload, useDraft.getState().text].filter(Boolean).join('\n\n'));
+    case 'command':
+      return useApp.getState().loaded && runCommand(event.payload);
+  }
+}
+
+/** Makes the stores mirror main. */
+export function followMain(): void {
+  window.trefoil.onEvents((events) => events.forEach(apply));
+  window.addEventListener('beforeunload', saveDraft);
+  act('app.sync', {});
+}

@@ -1,0 +1,52 @@
+import { useEffect, useState } from 'react';
+import type { Input, RequestName, Result } from '#shared/contract';
+import type { Failure } from '#shared/failure';
+import { request } from './bridge';
+
+export interface Fetched<Value> {
+  /** The latest answer, which is kept while the next one loads. */
+  value?: Value;
+  failure?: Failure;
+  loading: boolean;
+}
+
+/** Asks main whenever the input or `revision` changes. An answer that has been overtaken is dropped. */
+export function useRequest<Name extends RequestName>(
+  name: Name,
+  input: Input<Name> | undefined,
+  revision?: unknown,
+): Fetched<Result<Name>> {
+  const key = input && JSON.stringify(input);
+  const [answer, setAnswer] = useState<{ key?: string; value?: Result<Name>; failure?: Failure }>({});
+  useEffect(() => {
+    if (key === undefined) return;
+    let current = true;
+    void request(name, JSON.parse(key) as Input<Name>).then((response) => {
+      if (current)
+        setAnswer(response.ok ? { key, value: response.value } : { key, failure: response.failure });
+    });
+    return () => void (current = false);
+  }, [name, key, revision]);
+  return key === undefined
+    ? { loading: false }
+    : { value: answer.value, failure: answer.failure, loading: answer.key !== key };
+}
+
+export interface Submission<Name extends RequestName> {
+  submit: (input: Input<Name>, onDone?: () => void) => void;
+  busy: boolean;
+  failure?: Failure;
+}
+
+/** For a form that shows its own progress and failure. */
+export function useSubmit<Name extends RequestName>(name: Name): Submission<Name> {
+  const [state, setState] = useState<{ busy: boolean; failure?: Failure }>({ busy: false });
+  const submit: Submission<Name>['submit'] = (input, onDone) => {
+    setState({ busy: true });
+    void request(name, input).then((response) => {
+      setState({ busy: false, failure: response.ok ? undefined : response.failure });
+      if (response.ok) onDone?.();
+    });
+  };
+  return { ...state, submit };
+}

@@ -1,0 +1,55 @@
+import { create } from 'zustand';
+import type { Attachment } from '#shared/content';
+import type { Failure } from '#shared/failure';
+import type { PromptSummary, ResourceSummary, ToolSummary } from '#shared/servers';
+
+export type Screen = 'chat' | 'servers' | 'settings';
+
+export type Overlay =
+  | { kind: 'palette' | 'attach' | 'help' | 'export' | 'other-model' | 'trust' }
+  | {
+      kind: 'prompt';
+      prompt: PromptSummary;
+      values?: Record<string, string>;
+      fromDraft?: boolean;
+      failure?: string;
+    }
+  | { kind: 'tool'; tool: ToolSummary }
+  | { kind: 'template'; template: ResourceSummary }
+  | { kind: 'attachment' | 'difference'; attachment: Attachment }
+  | { kind: 'link'; server: string; uri: string; name: string }
+  | { kind: 'bypass'; apply: () => void };
+
+interface UiState {
+  screen: Screen;
+  overlay?: Overlay;
+  menu?: 'model' | 'mode';
+  contextOpen: boolean;
+  failure?: Failure;
+  /** Counts requests for the composer to take the focus. */
+  focusRequests: number;
+}
+
+/** What only this window knows. */
+export const useUi = create<UiState>(() => ({ screen: 'chat', contextOpen: false, focusRequests: 0 }));
+
+export function showScreen(screen: Screen): void {
+  useUi.setState(({ focusRequests }) => ({
+    screen,
+    overlay: undefined,
+    failure: undefined,
+    focusRequests: focusRequests + 1,
+  }));
+}
+
+export function openOverlay(overlay: Overlay): void {
+  useUi.setState({ overlay });
+}
+
+export function closeOverlay(): void {
+  useUi.setState({ overlay: undefined });
+}
+
+export function showFailure(failure: Failure | undefined): void {
+  useUi.setState({ failure });
+}

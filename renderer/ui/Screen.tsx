@@ -1,0 +1,80 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { showScreen } from '../state/ui';
+import { IconButton } from './Button';
+
+export function TitleBar({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  return (
+    <header className="flex h-12 shrink-0 items-center gap-2 border-b pr-3 pl-5">
+      <h1 className="min-w-0 flex-1 truncate font-semibold">{title}</h1>
+      {children}
+    </header>
+  );
+}
+
+/** A page that takes the chat's place. */
+export function Screen({
+  title,
+  actions,
+  children,
+}: {
+  title: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <>
+      <TitleBar title={title}>
+        {actions}
+        <IconButton label="Back to chat" icon={X} onClick={() => showScreen('chat')} />
+      </TitleBar>
+      <div className="min-h-0 flex-1 overflow-y-auto">
+        <div className="column flex flex-col gap-8 py-6">{children}</div>
+      </div>
+    </>
+  );
+}
+
+export function Section({
+  title,
+  hint,
+  children,
+}: {
+  title: string;
+  hint?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="flex flex-col gap-3">
+      <div>
+        <h2 className="font-semibold">{title}</h2>
+        {hint && <p className="text-muted mt-0.5 text-sm">{hint}</p>}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** Bordered rows, each with a way to remove it. */
+export function RemovableRows({
+  rows,
+  empty,
+}: {
+  rows: { key: string; name: string; content: ReactNode; remove: () => void }[];
+  empty: string;
+}): ReactNode {
+  if (rows.length === 0)
+    return <p className="text-muted rounded-lg border border-dashed px-3 py-2 text-sm">{empty}</p>;
+  return (
+    <ul className="divide-y rounded-lg border">
+      {rows.map(({ key, name, content, remove }) => (
+        <li key={key} className="flex items-center gap-2 py-1.5 pr-1.5 pl-3 text-sm">
+          <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 wrap-anywhere">
+            {content}
+          </div>
+          <IconButton label={`Remove ${name}`} icon={X} onClick={remove} />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,16 @@
+import { useEffect, useEffectEvent, useRef } from 'react';
+
+/** Enter that is pressed before the list has caught up with the typing waits for it, rather than picking a stale option. */
+export function useSettledEnter(loading: boolean, choose: () => void): () => void {
+  const waiting = useRef(false);
+  const onSettled = useEffectEvent(choose);
+  useEffect(() => {
+    if (loading || !waiting.current) return;
+    waiting.current = false;
+    onSettled();
+  }, [loading]);
+  return () => {
+    if (loading) waiting.current = true;
+    else choose();
+  };
+}
