@@ -11,13 +11,11 @@ export interface TemplateVariable {
 export function templateVariables(template: string): TemplateVariable[] {
   const variables = [...template.matchAll(/\{([+#./;?&]?)([^{}]+)\}/g)].flatMap(
     ([, operator = '', names = '']) =>
-      names
-        .split(',')
-        .map((spec) => ({
-          name: spec.replace(/\*$|:\d+$/, ''),
-          required: operator === '' || operator === '+',
-          isList: spec.endsWith('*'),
-        })),
+      names.split(',').map((spec) => ({
+        name: spec.replace(/\*$|:\d+$/, ''),
+        required: operator === '' || operator === '+',
+        isList: spec.endsWith('*'),
+      })),
   );
   return variables.filter(({ name }, index) => variables.findIndex((other) => other.name === name) === index);
 }

@@ -120,7 +120,9 @@ export class Mirror {
 
   #followOpenChat(): void {
     const { store, streams, drafts } = this.core;
-    const sendFor = (chatId: string, event: Event): void => void (chatId === this.chatId && this.send(event));
+    const sendFor = (chatId: string, event: Event): void => {
+      if (chatId === this.chatId) this.send(event);
+    };
     store.calls.saved.on((call) => sendFor(call.chatId, { name: 'chat.call', payload: call }));
     streams.grew.on(({ chatId, delta }) => sendFor(chatId, { name: 'chat.delta', payload: delta }));
     streams.ended.on((chatId) => sendFor(chatId, { name: 'chat.streamEnded', payload: null }));
@@ -146,8 +148,8 @@ export class Mirror {
   #invalidate(...slices: Slice[]): void {
     for (const slice of slices) if (slice !== 'cost') this.#dirty.add(slice);
     if (this.#dirty.size > 0) this.#flushSoon ??= setImmediate(() => this.#flush());
-    if (!slices.includes('cost')) return;
-    this.#costLater ??= setTimeout(() => {
+    if (!slices.includes('cost') || this.#costLater) return;
+    this.#costLater = setTimeout(() => {
       this.#costLater = undefined;
       this.#dirty.add('cost');
       this.#flush();

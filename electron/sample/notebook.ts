@@ -11,14 +11,12 @@ const TONES = ['friendly', 'formal', 'brief'];
 function registerResources(server: McpServer, notes: Notes): void {
   const template = new ResourceTemplate('note://notes/{name}', {
     list: () => ({
-      resources: notes
-        .all()
-        .map(([name, text]) => ({
-          name,
-          uri: noteUri(name),
-          title: name,
-          description: text.replace(/^# /, '').split('\n')[0],
-        })),
+      resources: notes.all().map(([name, text]) => ({
+        name,
+        uri: noteUri(name),
+        title: name,
+        description: text.replace(/^# /, '').split('\n')[0],
+      })),
     }),
     complete: { name: (typed) => notes.namesWith(typed) },
   });

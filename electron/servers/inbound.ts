@@ -68,7 +68,9 @@ export class Inbound {
     let browserStep: Promise<Answer> | undefined;
     try {
       const signal = AbortSignal.any([this.closed, withdrawn.signal]);
-      return await this.#answer(method, params, candidates, signal, (step) => (browserStep = step));
+      return await this.#answer(method, params, candidates, signal, (step) => {
+        browserStep = step;
+      });
     } catch (error) {
       if (error instanceof ProtocolError) throw error;
       throw new ProtocolError(

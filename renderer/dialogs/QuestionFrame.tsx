@@ -88,8 +88,9 @@ export function QuestionFrame({
   useEffect(() => {
     if (covered) return;
     // On the window, so that it also works after a click on the transcript.
-    const onKey = (event: globalThis.KeyboardEvent): void =>
-      void (event.key === 'Escape' && !event.defaultPrevented && onEscape());
+    const onKey = (event: globalThis.KeyboardEvent): void => {
+      if (event.key === 'Escape' && !event.defaultPrevented) onEscape();
+    };
     window.addEventListener('keydown', onKey);
     return () => window.removeEventListener('keydown', onKey);
   }, [covered, onEscape]);

@@ -1,6 +1,7 @@
 import type { KeyboardEvent, ReactNode } from 'react';
 import type { Field, FormDraft } from '#shared/form';
 import { numberRange } from '#shared/form-values';
+import { asString } from '#shared/json';
 import type { ControlProps } from './Labelled';
 
 type Value = FormDraft[string];
@@ -72,16 +73,17 @@ function Typed({ field, value, onChange, control }: Props<'text' | 'number' | 'j
 function Chosen({ field, value, onChange, control }: Props<'choice' | 'choices'>): ReactNode {
   const chosen = Array.isArray(value) ? value : [];
   if (field.kind === 'choice') {
+    const values = field.choices.map((choice) => asString(choice.value) ?? JSON.stringify(choice.value));
     return (
       <select
         {...control}
-        value={String(field.choices[chosen[0] ?? -1]?.value ?? '')}
+        value={values[chosen[0] ?? -1] ?? ''}
         onChange={({ target }) => onChange(target.selectedIndex > 0 ? [target.selectedIndex - 1] : [])}
         className="control h-9"
       >
         <option value="">{field.required ? 'Choose…' : 'None'}</option>
         {field.choices.map((choice, index) => (
-          <option key={index} value={String(choice.value)}>
+          <option key={index} value={values[index]}>
             {choice.label}
           </option>
         ))}

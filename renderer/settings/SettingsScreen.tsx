@@ -50,7 +50,9 @@ function Account(): ReactNode {
 function OutputLimit({ value, fromEnvironment }: { value: number; fromEnvironment: boolean }): ReactNode {
   const [tokens, setTokens] = useState(String(value));
   const { submit, failure } = useSubmit('settings.setOutputTokens');
-  const save = (): void => void (tokens !== String(value) && submit({ tokens }));
+  const save = (): void => {
+    if (tokens !== String(value)) submit({ tokens });
+  };
   return (
     <Labelled
       label="Output limit, in tokens"

@@ -86,7 +86,7 @@ export function OptionList({
   if (options.length === 0) return null;
   const groups = Map.groupBy(options.entries(), ([, { group }]) => group);
   return (
-    <div id={listId} role="listbox" aria-label={label}>
+    <div id={listId} role="listbox" aria-label={label} tabIndex={0} className="-outline-offset-2">
       {[...groups].map(([group, members]) => (
         <div key={group} role="group" aria-label={group}>
           <div aria-hidden className="text-muted truncate px-2.5 pt-2 pb-1 text-xs font-semibold">

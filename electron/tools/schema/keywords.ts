@@ -31,8 +31,8 @@ function translateType(schema: JsonObject): void {
     schema.enum = [...asArray(schema.enum), null];
   if (schema.nullable === true) types.push('null');
   delete schema.nullable;
-  if (schema.type === undefined || types.includes('any')) return void delete schema.type;
-  // An unknown type is left as it is, to be reported.
+  if (types.includes('any')) delete schema.type;
+  // An unknown type is left as it is, to be reported, and an absent one stays absent.
   if (!types.every((type) => TYPES.includes(type as string))) return;
   const unique = [...new Set(types)];
   schema.type = unique.length === 1 ? unique[0] : unique;

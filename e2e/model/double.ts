@@ -1,0 +1,190 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { listing, MODELS } from './models.ts';
+import { blocksOf, Rejection } from './rejection.ts';
+import { checkRequest, countTokens } from './rules.ts';
+import { Signatures } from './signatures.ts';
+
+export const KEY = 'sk-ant-test-key-0123456789';
+
+const ERROR_TYPES = {
+  400: 'invalid_request_error',
+  401: 'authentication_error',
+  404: 'not_found_error',
+  429: 'rate_limit_error',
+  529: 'overloaded_error',
+};
+
+/** A step of the script that calls one tool. */
+export const use = (name, input = {}) => ({ calls: [{ name, input }] });
+
+/** The tools that the model has at the end of a request, with the appended changes applied. */
+export function toolsIn({ tools = [], messages }) {
+  const current = new Map(tools.map((tool) => [tool.name, tool]));
+  for (const { type, tool } of messages.flatMap(blocksOf)) {
+    if (type === 'tool_addition') current.set(tool.definition.name, tool.definition);
+    if (type === 'tool_removal') current.delete(tool.name);
+  }
+  return [...current.values()];
+}
+
+export const textOf = (holder) =>
+  blocksOf(holder)
+    .flatMap((block) => block.text ?? [])
+    .join('\n');
+
+/** The latest tool results in a request, each with its text joined. */
+export function resultsIn({ messages }) {
+  const last = messages.findLast((message) => blocksOf(message).some(({ type }) => type === 'tool_result'));
+  return last.content.map((result) => ({ ...result, text: textOf(result) }));
+}
+
+/**
+ * The only double in the tests: a Messages API on loopback that follows a script and refuses what the real one would.
+ *
+ * A step is a string, a function of the request that gives a step, or an object with any of: `text` (a string,
+ * or an iterable of strings and of promises to wait for), `thinking`, `calls`, `stopReason`, `cut` to drop the
+ * connection after the text, and `error` ({status, message, details, headers}).
+ */
+export class ModelDouble {
+  requests = [];
+  rejections = [];
+  keysSeen = [];
+  models = MODELS;
+  key = KEY;
+  url = '';
+  fallback = 'OK.';
+  #script = [];
+  #signatures = new Signatures();
+  #server = createServer((request, response) => this.#handle(request, response));
+
+  async start(port = 0) {
+    await once(this.#server.listen(port, '127.0.0.1'), 'listening');
+    this.url = `http://127.0.0.1:${this.#server.address().port}`;
+    return this;
+  }
+
+  async close() {
+    this.#server.closeAllConnections();
+    await new Promise((resolve) => this.#server.close(resolve));
+  }
+
+  /** Replaces whatever is left of the script. */
+  script(...steps) {
+    this.#script = steps;
+  }
+
+  get last() {
+    return this.requests.at(-1);
+  }
+
+  async #handle(request, response) {
+    const fail = ({ status, message, details, headers }) => {
+      response.writeHead(status, { 'content-type': 'application/json', ...headers });
+      response.end(
+        JSON.stringify({
+          type: 'error',
+          error: { type: ERROR_TYPES[status] ?? 'api_error', message, details },
+        }),
+      );
+    };
+    const key = request.headers.authorization?.replace('Bearer ', '');
+    this.keysSeen.push(key);
+    if (this.key && key !== this.key) return fail({ status: 401, message: 'invalid API key' });
+    if (request.url.startsWith('/v1/models'))
+      return response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify(listing(this.models)));
+
+    const body = await json(request).catch(() => undefined);
+    if (!body) return response.destroy();
+    const model = this.models.find(({ id }) => id === body.model);
+    if (!model) return fail({ status: 404, message: `model: ${body.model}` });
+    try {
+      checkRequest(body, request.headers, model);
+      this.#signatures.check(body, model);
+    } catch (error) {
+      this.rejections.push(error instanceof Rejection ? error.message : error.stack);
+      return fail({ status: 400, message: error.message, details: error.details });
+    }
+    this.requests.push(body);
+    let step = this.#script.shift() ?? this.fallback;
+    if (typeof step === 'function') step = await step(body);
+    if (step.error) return fail(step.error);
+    await this.#stream(body, typeof step === 'string' ? { text: step } : step, response);
+  }
+
+  async #stream(request, { text, thinking = '', calls = [], stopReason, cut }, response) {
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    const send = (type, data) =>
+      response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+    let index = -1;
+    const start = (block) => send('content_block_start', { index: ++index, content_block: block });
+    const delta = (change) => send('content_block_delta', { index, delta: change });
+    const stop = () => send('content_block_stop', { index });
+    const usage = {
+      input_tokens: countTokens(request),
+      output_tokens: 1,
+      cache_read_input_tokens: 0,
+      cache_creation_input_tokens: 0,
+    };
+    let written = 0;
+
+    send('message_start', {
+      message: {
+        id: `msg_${randomUUID()}`,
+        type: 'message',
+        role: 'assistant',
+        model: request.model,
+        content: [],
+        stop_reason: null,
+        usage,
+      },
+    });
+    send('ping');
+    if (request.thinking) {
+      start({ type: 'thinking', thinking: '', signature: '' });
+      if (thinking) delta({ type: 'thinking_delta', thinking });
+      delta({ type: 'signature_delta', signature: this.#signatures.sign(request, thinking) });
+      stop();
+    }
+    if (text !== undefined) {
+      start({ type: 'text', text: '' });
+      for (const piece of typeof text === 'string' ? (text.match(/[^]{1,40}/gu) ?? []) : text) {
+        if (response.destroyed) return;
+        if (typeof piece !== 'string') await piece;
+        else delta({ type: 'text_delta', text: piece });
+        written += piece.length ?? 0;
+      }
+      if (cut) return response.write('', () => response.destroy());
+      stop();
+    }
+    for (const {
+      id = `toolu_${randomUUID()}`,
+      name,
+      input = {},
+      json: partial = JSON.stringify(input),
+    } of calls) {
+      start({ type: 'tool_use', id, name, input: {} });
+      for (const piece of partial.match(/[^]{1,30}/gu))
+        delta({ type: 'input_json_delta', partial_json: piece });
+      stop();
+    }
+    const reason = stopReason ?? (calls.length > 0 ? 'tool_use' : 'end_turn');
+    send('message_delta', {
+      delta: { stop_reason: reason },
+      usage: { output_tokens: 20 + Math.ceil(written / 2.8) },
+    });
+    send('message_stop');
+    response.end();
+  }
+}
+
+/** Something for a scripted reply to wait at, until the test opens it. */
+export function gate() {
+  let open;
+  const passed = new Promise((resolve) => (open = resolve));
+  return Object.assign(passed, { open });
+}

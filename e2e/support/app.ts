@@ -1,0 +1,187 @@
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { _electron, test as base, expect } from '@playwright/test';
+import { KEY, ModelDouble } from '../model/double.ts';
+import { readLines, ROOT, scripted, workshopHttp, writeJson } from './servers.ts';
+
+const executablePath = createRequire(import.meta.url)('electron');
+const NOT_INHERITED = /^(ANTHROPIC_|MCP_|MAX_MCP_|ELECTRON_|DBUS_SESSION)/;
+
+/** The built app in real Electron, with a data folder of its own. */
+class Trefoil {
+  folder = realpathSync(mkdtempSync(join(tmpdir(), 'trefoil-e2e-')));
+  home = join(this.folder, 'home');
+  pageErrors = [];
+  cleanups = [];
+
+  constructor(model) {
+    this.model = model;
+    mkdirSync(this.home);
+    // Stands in for the system's browser, and notes what it was given.
+    this.write('bin/xdg-open', `#!/bin/sh\nprintf '%s\\n' "$1" >> '${this.folder}/opened'\n`, 0o755);
+  }
+
+  write(name, content, mode?) {
+    const path = join(this.folder, name);
+    mkdirSync(join(path, '..'), { recursive: true });
+    writeFileSync(path, content, { mode });
+    return path;
+  }
+
+  configure({ servers, settings }) {
+    if (servers)
+      writeJson(join(this.home, 'mcp.json'), typeof servers === 'string' ? servers : { mcpServers: servers });
+    if (settings) writeJson(join(this.home, 'settings.json'), settings);
+  }
+
+  scripted = (script) => scripted(this.folder, script);
+  opened = () => readLines(join(this.folder, 'opened'));
+  settings = () => JSON.parse(readFileSync(join(this.home, 'settings.json'), 'utf8'));
+
+  async workshopHttp() {
+    const server = await workshopHttp();
+    this.cleanups.push(server.close);
+    return server;
+  }
+
+  /** Every file in the data folder that holds `text`. */
+  filesHolding(text) {
+    const files = readdirSync(this.home, { recursive: true, withFileTypes: true }).filter((entry) =>
+      entry.isFile(),
+    );
+    return files
+      .map((file) => join(file.parentPath, file.name))
+      .filter((path) => readFileSync(path).includes(text));
+  }
+
+  async launch({ env = this.env ?? {}, args = this.args ?? [], ready = true, ...config } = {}) {
+    Object.assign(this, { env, args });
+    this.configure(config);
+    const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
+    const own = {
+      TREFOIL_HOME: this.home,
+      ANTHROPIC_API_KEY: KEY,
+      ANTHROPIC_BASE_URL: this.model.url,
+      PATH: join(this.folder, 'bin') + delimiter + process.env.PATH,
+    };
+    this.app = await _electron.launch({
+      executablePath,
+      args: [
+        ROOT,
+        '--disable-gpu',
+        '--password-store=basic',
+        ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+        ...args,
+      ],
+      env: Object.fromEntries(
+        Object.entries({ ...Object.fromEntries(inherited), ...own, ...env }).filter(
+          ([, value]) => value !== undefined,
+        ),
+      ),
+    });
+    const page = (this.page = await this.app.firstWindow());
+    page.on('pageerror', (error) => this.pageErrors.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && this.pageErrors.push(message.text()));
+    this.composer = page.getByLabel('Message', { exact: true });
+    this.transcript = page.getByLabel('Conversation');
+    this.dialog = page.getByRole('dialog').or(page.getByRole('alertdialog'));
+    this.chips = page.getByRole('list', { name: 'Attachments' }).getByRole('listitem');
+    await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+    if (ready)
+      await expect(page.getByRole('list', { name: 'Server status' }).getByText('Starting')).toHaveCount(0);
+    return page;
+  }
+
+  async restart(options?) {
+    await this.app.close();
+    return this.launch(options);
+  }
+
+  button = (name, within = this.page) =>
+    within.getByRole('button', { name, exact: typeof name === 'string' });
+  option = (name) => this.page.getByRole('option', { name });
+  card = (name) => this.transcript.getByRole('group', { name: `Tool call ${name}` });
+  answer = (name) => this.button(name, this.dialog).click();
+
+  async send(text) {
+    await this.composer.fill(text);
+    await this.composer.press('Enter');
+  }
+
+  /** Waits for this text, and then for the turn to be over. */
+  async finished(text) {
+    await expect(this.transcript).toContainText(text);
+    await expect(this.button('Send')).toBeVisible();
+  }
+
+  /** Scripts the model, ending on a reply that is new, sends a message and waits for that reply. */
+  async turn(text, ...steps) {
+    const ending = `Reply ${this.model.requests.length} is done.`;
+    this.model.script(...steps, ending);
+    await this.send(text);
+    await this.finished(ending);
+  }
+
+  async pick(query, option = query) {
+    await this.page.keyboard.press('ControlOrMeta+k');
+    await this.page.keyboard.type(query);
+    await this.option(option).first().click();
+  }
+
+  async chooseMode(label) {
+    await this.button(/^Permission mode/).click();
+    await this.page.getByRole('menuitemradio', { name: label }).click();
+  }
+
+  /** The system's file dialogs cannot be driven, so this gives the answer that a person would. */
+  async answerFileDialogs(path) {
+    await this.app.evaluate(({ dialog }, chosen) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
+      dialog.showSaveDialog = async () => ({ canceled: false, filePath: chosen });
+    }, path);
+  }
+
+  async dispose() {
+    await this.app?.close().catch(() => undefined);
+    for (const cleanup of this.cleanups) await cleanup();
+    const logged = readLines(join(this.home, 'logs/main.log'));
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    return logged;
+  }
+}
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  model: async ({}, provide) => {
+    const model = await new ModelDouble().start();
+    await provide(model);
+    await model.close();
+    expect(model.rejections, 'requests that the API would refuse').toEqual([]);
+  },
+  trefoil: async ({ model }, provide, info) => {
+    const trefoil = new Trefoil(model);
+    await provide(trefoil);
+    if (info.status !== 'passed')
+      await trefoil.page
+        ?.screenshot({ path: info.outputPath('failure.png'), timeout: 5_000 })
+        .catch(() => undefined);
+    expect(await trefoil.dispose(), 'errors in the main process').toEqual([]);
+    expect(trefoil.pageErrors, 'errors in the page').toEqual([]);
+  },
+});
+
+export const allowing = (...servers) => ({
+  permissions: { allow: servers.map((server) => `mcp__${server}`) },
+});
+
+export { expect };
