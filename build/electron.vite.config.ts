@@ -25,7 +25,7 @@ export default defineConfig({
       host: '127.0.0.1',
       port: 5273,
       strictPort: true,
-      hmr: { protocol: 'ws', host: '127.0.0.1', port: 5273 },
+      ws: { protocol: 'ws', host: '127.0.0.1', port: 5273 },
     },
     build: { minify: true, chunkSizeWarningLimit: 1000, rolldownOptions: { input: 'renderer/index.html' } },
   },

@@ -13,6 +13,7 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatDuration(ms: number): string {
+  if (ms < 100) return `${Math.round(ms)} ms`;
   if (ms < 60_000) return `${ms < 10_000 ? (ms / 1000).toFixed(1) : Math.floor(ms / 1000)} s`;
   const seconds = Math.floor(ms / 1000) % 60;
   return `${Math.floor(ms / 60_000)} min${seconds ? ` ${seconds} s` : ''}`;

@@ -78,7 +78,10 @@ export async function runTurn(services: ChatServices, job: Job): Promise<void> {
       'continue',
     );
   } catch (error) {
-    if (signal.aborted) return notify(store, chatId, 'Stopped.', 'continue');
+    if (signal.aborted) {
+      notify(store, chatId, 'Stopped.', 'continue');
+      return;
+    }
     const { message, remedies } = toFailure(error);
     warn(store, chatId, message, ...new Set([...remedies, 'retry' as const]));
   }

@@ -62,9 +62,9 @@ function registerPrompts(server: McpServer, notes: Notes): void {
       description: 'Has Claude write a note and save it',
       argsSchema: {
         topic: z.string().describe('What the note is about'),
-        tone: completable(z.string().describe('How it should sound'), (typed) =>
+        tone: completable(z.string().optional().describe('How it should sound'), (typed = '') =>
           TONES.filter((tone) => tone.startsWith(typed)),
-        ).optional(),
+        ),
       },
     },
     ({ topic, tone = 'friendly' }) => ({

@@ -81,7 +81,10 @@ export class Connection {
       // The MCP SDK is loaded only once a server needs it.
       const { Session } = await import('./session');
       const session = await Session.open(this.#owner(launch), this.services, launch.signal);
-      if (launch !== this.#launch) return await session.close();
+      if (launch !== this.#launch) {
+        await session.close();
+        return;
+      }
       this.#session = session;
       this.#show({ state: 'ready', protocol: session.protocol, transport: session.line.transportName });
     } catch (error) {

@@ -47,9 +47,7 @@ function standingProblems({
   ];
   const aboutSettings = [
     ...settings.problems,
-    account.ready
-      ? undefined
-      : 'Claude needs an API key to reply. Tools, resources and prompts work without one.',
+    account.ready ? undefined : 'Claude needs an API key to reply. Everything else works without one.',
   ];
   return [
     ...aboutServers.flatMap((message): Failure[] => (message ? [{ message, remedies: ['servers'] }] : [])),

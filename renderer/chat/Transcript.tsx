@@ -70,7 +70,7 @@ export function Transcript(): ReactNode {
         aria-label="Conversation"
         aria-busy={streaming.length > 0}
         tabIndex={0}
-        className="relative min-h-0 flex-1 basis-0 overflow-y-auto -outline-offset-2"
+        className="relative min-h-0 flex-1 basis-0 overflow-y-auto [scrollbar-gutter:stable_both-edges] -outline-offset-2"
       >
         <div className="column flex min-h-full flex-col gap-4 py-5">
           {hasEarlier && <Earlier firstId={items[0]?.id} />}

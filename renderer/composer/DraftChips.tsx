@@ -15,7 +15,10 @@ function DraftChip({ chip }: { chip: ChipState }): ReactNode {
   const remove = async (): Promise<void> => {
     saveDraft();
     const response = await request('draft.remove', target);
-    if (!response.ok) return showFailure(response.failure);
+    if (!response.ok) {
+      showFailure(response.failure);
+      return;
+    }
     if (chip.source.kind === 'resource') setDraft(response.value);
     showScreen('chat');
   };

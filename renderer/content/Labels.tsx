@@ -5,9 +5,9 @@ import { Badge } from '../ui/Status';
 /** A tool's labels, always marked as the server's own claims. */
 export function Labels({ labels: { readOnly, destructive, openWorld } }: { labels: ToolLabels }): ReactNode {
   const plain = [
-    readOnly !== undefined && (readOnly ? 'Read-only' : 'Makes changes'),
+    readOnly ? 'Read-only' : readOnly === false && !destructive && 'Makes changes',
     destructive === false && !readOnly && 'Non-destructive',
-    openWorld !== undefined && (openWorld ? 'Open world: reaches outside systems' : 'Closed world'),
+    openWorld !== undefined && (openWorld ? 'Open world: reaches outside systems' : 'No outside systems'),
   ].filter((label) => label !== false);
   if (plain.length === 0 && !destructive)
     return (

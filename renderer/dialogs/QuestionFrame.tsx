@@ -110,7 +110,13 @@ export function QuestionFrame({
         )}
       >
         <header className="px-5 pt-4">
-          <p id={`${id}-who`} className="text-muted mr-44 flex items-center gap-1.5 text-sm wrap-anywhere">
+          <p
+            id={`${id}-who`}
+            className={classes(
+              'text-muted flex items-center gap-1.5 text-sm wrap-anywhere',
+              question.frequent ? 'mr-52' : waiting > 1 ? 'mr-28' : 'mr-14',
+            )}
+          >
             {eyebrow}
           </p>
           <h2

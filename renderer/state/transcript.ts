@@ -29,7 +29,10 @@ export async function loadEarlier(): Promise<void> {
   const first = items[0];
   if (!first) return;
   const response = await request('chat.earlier', { chatId, before: first.id });
-  if (!response.ok) return showFailure(response.failure);
+  if (!response.ok) {
+    showFailure(response.failure);
+    return;
+  }
   const page = response.value;
   useTranscript.setState((now) =>
     now.items[0] === first
