@@ -32,7 +32,15 @@ function install(what, packages) {
   run('Updating the package lists', ['apt-get', 'update', '-qq']);
   run(
     `Installing ${what}`,
-    ['apt-get', 'install', '-qqy', '--no-install-recommends', ...packages.map(localName)],
+    [
+      'apt-get',
+      'install',
+      '-qqy',
+      '-o',
+      'DPkg::Lock::Timeout=120',
+      '--no-install-recommends',
+      ...packages.map(localName),
+    ],
     {
       DEBIAN_FRONTEND: 'noninteractive',
     },

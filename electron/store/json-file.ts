@@ -1,13 +1,13 @@
 import { readFileSync, statSync, unwatchFile, watchFile } from 'node:fs';
 import { basename } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
+import type { JSONPath } from 'jsonc-parser';
 import { type Dispose, Emitter } from '#shared/emitter';
 import { messageOf, Problem } from '#shared/failure';
 import { formatBytes, isBlank } from '#shared/format';
 import type { JsonObject } from '#shared/json';
 import { LIMITS } from '#shared/limits';
-import { parseJsonObject } from './jsonc';
+import { editJson, parseJsonObject } from './jsonc';
 import { decodeText } from './text';
 
 const POLL_MS = 300;
@@ -63,13 +63,7 @@ export class JsonFile<Value> {
 
   /** Sets one value, or removes it when it is undefined. */
   set(path: JSONPath, value: unknown, insert = false): void {
-    const text = this.#editableText();
-    const formattingOptions = {
-      insertSpaces: !/^\t/m.test(text),
-      tabSize: /^ +(?=")/m.exec(text)?.[0].length ?? 2,
-    };
-    const edits = modify(text, path, value, { formattingOptions, isArrayInsertion: insert });
-    writeFileSync(this.path, applyEdits(text, edits), { mode: 0o600 });
+    writeFileSync(this.path, editJson(this.#editableText(), path, value, insert), { mode: 0o600 });
     this.reload();
   }
 

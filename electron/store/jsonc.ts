@@ -1,4 +1,15 @@
-import { parse, type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
+import {
+  applyEdits,
+  findNodeAtLocation,
+  type JSONPath,
+  modify,
+  parse,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+  stripComments,
+  visit,
+} from 'jsonc-parser';
 import { Problem } from '#shared/failure';
 import { isObject, type JsonObject } from '#shared/json';
 
@@ -62,4 +73,33 @@ export function parseJsonObject(text: string): JsonObject {
   if (!isObject(json)) throw new Problem('it must hold one object, between { and }.');
   refuseRepeatedKeys(text);
   return json;
+}
+
+/** jsonc-parser's own removal takes the neighbours' comments with it. */
+function without(text: string, path: JSONPath): string {
+  const root = parseTree(text, [], OPTIONS);
+  const value = root && findNodeAtLocation(root, path);
+  if (!value) return text;
+  const { offset, length } = value.parent?.type === 'property' ? value.parent : value;
+  const bare = stripComments(text, ' ');
+  const next = offset + length + bare.slice(offset + length).search(/\S/);
+  const previous = bare.slice(0, offset).trimEnd().length - 1;
+  const comma = [next, previous].find((position) => bare[position] === ',');
+  const ownLine = /\r?\n[ \t]*$/.exec(text.slice(previous, offset))?.[0] ?? '';
+  const aloneOnLine = /^[ \t]*,?[ \t]*\r?\n/.test(text.slice(offset + length));
+  const lead = aloneOnLine ? ownLine.length : 0;
+  return applyEdits(text, [
+    { offset: offset - lead, length: length + lead, content: '' },
+    ...(comma === undefined ? [] : [{ offset: comma, length: 1, content: '' }]),
+  ]);
+}
+
+/** Sets one value, or removes it when it is undefined. Everything else stays as it was written. */
+export function editJson(text: string, path: JSONPath, value: unknown, insert: boolean): string {
+  if (value === undefined) return without(text, path);
+  const formattingOptions = {
+    insertSpaces: !/^\t/m.test(text),
+    tabSize: /^ +(?=")/m.exec(text)?.[0].length ?? 2,
+  };
+  return applyEdits(text, modify(text, path, value, { formattingOptions, isArrayInsertion: insert }));
 }

@@ -61,9 +61,7 @@ export class Settings extends JsonFile<SettingsValues> {
     const { items, isList } = this.#list(path);
     const index = items.indexOf(item);
     if (index < 0) return;
-    // jsonc-parser can leave a stray character when it removes the last item, so then the list is rewritten.
-    if (isList && index < items.length - 1) this.set([...path, index], undefined);
-    else this.set(path, items.toSpliced(index, 1));
+    this.set(isList ? [...path, index] : path, undefined);
     this.removeFrom(path, item);
   }
 

@@ -1,0 +1,124 @@
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { imageSize } from 'image-size';
+import { expect, onTestFinished } from 'vitest';
+import { createCore } from '../../electron/chat/core';
+import { KEY, ModelDouble } from '../model/double.ts';
+import { scripted, writeJson } from './servers.ts';
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'trefoil-unit-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
+
+const cipher = ['aes-256-ctr', randomBytes(32), randomBytes(16)];
+/** The desktop's keychain and image decoder need a window, and are covered end to end. These take their place. */
+export const keychain = {
+  isAvailable: () => true,
+  encrypt: (text) => createCipheriv(...cipher).update(text),
+  decrypt: (sealed) =>
+    createDecipheriv(...cipher)
+      .update(sealed)
+      .toString(),
+};
+
+async function fitImage(bytes) {
+  try {
+    return imageSize(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Trefoil without its window: real SQLite, real servers, and the model double. */
+export class Harness {
+  home = mkdtempSync(join(tmpdir(), 'trefoil-core-'));
+  model = new ModelDouble();
+  opened = [];
+
+  scripted = (script) => scripted(this.home, script);
+
+  configure({ servers, settings }) {
+    if (servers)
+      writeJson(join(this.home, 'mcp.json'), typeof servers === 'string' ? servers : { mcpServers: servers });
+    if (settings) writeJson(join(this.home, 'settings.json'), settings);
+    this.core?.servers.file.reload();
+    this.core?.settings.reload();
+  }
+
+  async start({ env = this.env ?? {}, ready = true, ...config } = {}) {
+    this.env = env;
+    if (!this.model.url) await this.model.start();
+    await this.core?.close();
+    this.core = undefined;
+    this.configure(config);
+    const base = {
+      PATH: process.env.PATH,
+      HOME: this.home,
+      ANTHROPIC_API_KEY: KEY,
+      ANTHROPIC_BASE_URL: this.model.url,
+    };
+    const openBrowser = async (url) => void this.opened.push(url);
+    this.core = createCore({
+      home: this.home,
+      env: { ...base, ...env },
+      fetch,
+      keychain,
+      fitImage,
+      openBrowser,
+    });
+    this.chatId ??= this.core.store.chats.blank();
+    this.core.servers.start();
+    if (ready) await this.settled();
+    return this.core;
+  }
+
+  settled = () =>
+    expect
+      .poll(() => this.core.servers.all.filter(({ status }) => status.state === 'starting').length)
+      .toBe(0);
+  status = (server) => this.core.servers.get(server).status;
+  idle = () => expect.poll(() => this.core.conversation.jobs.activities[this.chatId]).toBeUndefined();
+  path = () => this.core.store.entries.path(this.chatId);
+  calls = () => this.core.store.calls.between(this.chatId, 0, Number.MAX_SAFE_INTEGER);
+  notices = () => this.path().flatMap((entry) => (entry.kind === 'notice' ? [entry.text] : []));
+
+  async send(text, ...steps) {
+    this.model.script(...steps);
+    await this.core.conversation.send(this.chatId, text);
+  }
+
+  async turn(text, ...steps) {
+    await this.send(text, ...steps);
+    await this.idle();
+  }
+
+  async question() {
+    await expect.poll(() => this.core.questions.list.length).toBeGreaterThan(0);
+    return this.core.questions.list[0];
+  }
+
+  async answer(given) {
+    const question = await this.question();
+    expect(this.core.questions.answer(question.id, given)).toEqual({});
+    return question;
+  }
+
+  async dispose() {
+    await this.core?.close();
+    await this.model.close();
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 3 });
+    expect(this.model.rejections).toEqual([]);
+  }
+}
+
+export function harness() {
+  const made = new Harness();
+  onTestFinished(() => made.dispose());
+  return made;
+}
+
+export const BYPASS = { permissions: { defaultMode: 'bypassPermissions' } };
