@@ -63,6 +63,15 @@ function endToEndTests() {
   run('End-to-end tests', [...ensureDisplay(), process.execPath, ...playwright, ...extraArgs]);
 }
 
+/**
+ * The suite needs Node 22, and the product `node:sqlite`, so both run on Electron's own Node.
+ * @param {Electron} electron
+ * @returns {void}
+ */
+function conformance(electron) {
+  run('MCP conformance', [electron.path, 'e2e/conformance/run.mjs', ...extraArgs], AS_NODE);
+}
+
 /** @type {Record<string, () => void>} */
 const commands = {
   build() {
@@ -95,6 +104,9 @@ const commands = {
     prepareElectron();
     endToEndTests();
   },
+  conformance() {
+    conformance(prepareElectron());
+  },
   test() {
     const electron = prepareElectron();
     check('Format check', 'prettier/bin/prettier.cjs', ['--check', '.']);
@@ -107,6 +119,7 @@ const commands = {
     ]);
     check('Type check', 'typescript/bin/tsc', []);
     unitTests(electron);
+    conformance(electron);
     endToEndTests();
   },
 };

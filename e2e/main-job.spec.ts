@@ -20,9 +20,10 @@ test('the whole job on real files: a key, a server, an allowed write and a denie
 
   await trefoil.button('Servers').click();
   const { command, args } = filesystem(files);
+  await page.getByLabel('Command, URL or JSON').fill([command, ...args].map((word) => `"${word}"`).join(' '));
+  await trefoil.button('Review').click();
   await page.getByLabel('Name', { exact: true }).fill('files');
-  await page.getByLabel('Command or URL').fill([command, ...args].map((word) => `"${word}"`).join(' '));
-  await trefoil.button('Add server').click();
+  await trefoil.answer('Add server');
   await expect(page.getByRole('region', { name: 'files' })).toContainText('Connected');
   await trefoil.button('New chat').click();
 

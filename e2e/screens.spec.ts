@@ -1,29 +1,9 @@
-// Visits every screen in both themes, checks it with axe, and leaves a picture of it in test-results/screens.
+// Visits the screens that no other test inspects.
 import { join } from 'node:path';
-import axe from 'axe-core';
 import { use } from './model/double.ts';
 import { expect, test } from './support/app.ts';
 import { png, wav } from './support/media.ts';
-import { answering, everything, filesystem, ROOT, sample, textResult } from './support/servers.ts';
-
-async function inspect({ page }, name) {
-  await page.evaluate(axe.source);
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    await page.screenshot({ path: join(ROOT, `test-results/screens/${name}-${colorScheme}.png`) });
-    const { violations } = await page.evaluate(() =>
-      globalThis.axe.run({ resultTypes: ['violations'], preload: false }),
-    );
-    const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    expect
-      .soft(
-        grave.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`),
-        `${name}, ${colorScheme}`,
-      )
-      .toEqual([]);
-  }
-  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
-}
+import { answering, everything, filesystem, sample, textResult } from './support/servers.ts';
 
 const ANSWER = `The budget holds: **480 euros** are left after the hotel.
 
@@ -41,9 +21,9 @@ test('first run, settings and servers', async ({ trefoil }) => {
   await page.getByLabel('API key').fill('wrong');
   await trefoil.button('Continue').click();
   await expect(page.getByRole('alert')).toBeVisible();
-  await inspect(trefoil, 'welcome');
+  await trefoil.inspect('welcome');
   await trefoil.button('Skip for now').click();
-  await inspect(trefoil, 'empty');
+  await trefoil.inspect('empty');
 
   const broken = trefoil.scripted({ stderr: 'Error: DATABASE_URL is not set\n', exit: 1 });
   trefoil.configure({
@@ -60,9 +40,9 @@ test('first run, settings and servers', async ({ trefoil }) => {
   await trefoil.button('Servers').click();
   await trefoil.button('Tools 4').click();
   await expect(page.getByText('DATABASE_URL')).toBeVisible();
-  await inspect(trefoil, 'servers');
+  await trefoil.inspect('servers');
   await trefoil.button('Settings').click();
-  await inspect(trefoil, 'settings');
+  await trefoil.inspect('settings');
 });
 
 test('a chat, its menus and its panel', async ({ trefoil, model }) => {
@@ -84,7 +64,7 @@ test('a chat, its menus and its panel', async ({ trefoil, model }) => {
   await trefoil.button('Attach').click();
   await page.keyboard.type('lisbon');
   await expect(page.getByRole('region', { name: 'Preview' })).toContainText('Sintra');
-  await inspect(trefoil, 'attach');
+  await trefoil.inspect('attach');
   await page.keyboard.press('Enter');
   await trefoil.send('Does the Lisbon budget still hold?');
   await trefoil.finished('480 euros');
@@ -92,23 +72,23 @@ test('a chat, its menus and its panel', async ({ trefoil, model }) => {
   await trefoil.button(/^Context/).click();
   await trefoil.composer.fill('Now compare it with @lisb');
   await expect(trefoil.option(/receipts/)).toBeVisible();
-  await inspect(trefoil, 'chat');
+  await trefoil.inspect('chat');
   await trefoil.button('Close the panel').click();
 
   await trefoil.composer.fill('/');
-  await inspect(trefoil, 'commands');
+  await trefoil.inspect('commands');
   await trefoil.composer.fill('/mcp__notebook__draft_note cats ');
   await trefoil.button(/^Permission mode/).click();
-  await inspect(trefoil, 'modes');
+  await trefoil.inspect('modes');
   await page.getByRole('menuitemradio', { name: 'Allow safe tools' }).click();
-  await inspect(trefoil, 'trust');
+  await trefoil.inspect('trust');
   await page.keyboard.press('Escape');
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type('note');
   await expect(trefoil.option(/search_notes/)).toBeVisible();
-  await inspect(trefoil, 'palette');
+  await trefoil.inspect('palette');
   await trefoil.option(/draft_note/).click();
-  await inspect(trefoil, 'prompt-form');
+  await trefoil.inspect('prompt-form');
   await page.keyboard.press('Escape');
 
   await trefoil.turn(
@@ -117,7 +97,7 @@ test('a chat, its menus and its panel', async ({ trefoil, model }) => {
   );
   await trefoil.button('changed since').click();
   await expect(trefoil.dialog).toContainText('raincoat');
-  await inspect(trefoil, 'difference');
+  await trefoil.inspect('difference');
 });
 
 test('questions', async ({ trefoil, model }) => {
@@ -138,20 +118,20 @@ test('questions', async ({ trefoil, model }) => {
   );
   await trefoil.send('Clean up my notes');
   await expect(trefoil.dialog).toBeVisible();
-  await inspect(trefoil, 'approval');
+  await trefoil.inspect('approval');
   await trefoil.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(720, 600));
   await expect.poll(() => page.evaluate(() => innerWidth)).toBe(720);
-  await inspect(trefoil, 'approval-narrow');
+  await trefoil.inspect('approval-narrow');
   await trefoil.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1200, 820));
   await trefoil.answer('Deny');
   await trefoil.answer('Submit');
-  await inspect(trefoil, 'form');
+  await trefoil.inspect('form');
   await trefoil.answer('Decline');
   await expect(trefoil.button('Open in browser')).toBeVisible();
-  await inspect(trefoil, 'browser-step');
+  await trefoil.inspect('browser-step');
   await trefoil.answer('Cancel');
   await expect(trefoil.dialog).toContainText('Name this trip');
-  await inspect(trefoil, 'sampling');
+  await trefoil.inspect('sampling');
 });
 
 test('results', async ({ trefoil }) => {
@@ -181,12 +161,12 @@ test('results', async ({ trefoil }) => {
     use('mcp__postgres__chart'),
     use('mcp__postgres__query', { sql: 'select lower(email), count(*) from users' }),
   );
-  await inspect(trefoil, 'results');
+  await trefoil.inspect('results');
   await trefoil.card('query').getByRole('button').click();
   await trefoil.button('Compare what was sent and received').click();
   await page.getByText('Claude received').scrollIntoViewIfNeeded();
-  await inspect(trefoil, 'result-open');
+  await trefoil.inspect('result-open');
   await trefoil.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(720, 600));
   await expect.poll(() => page.evaluate(() => innerWidth)).toBe(720);
-  await inspect(trefoil, 'chat-narrow');
+  await trefoil.inspect('chat-narrow');
 });

@@ -1,4 +1,4 @@
-import { app } from 'electron';
+import { app, powerMonitor } from 'electron';
 import { createCore } from './chat/core';
 import { createHandlers } from './desktop/handlers';
 import { useDataFolder } from './desktop/home';
@@ -6,12 +6,13 @@ import { ImageFitter } from './desktop/images';
 import { bindRequests, sendEvents } from './desktop/ipc';
 import { keychain } from './desktop/keychain';
 import { closeBeforeQuit, reportFatal, startLog } from './desktop/lifecycle';
+import { terminalEnv } from './desktop/login-shell';
 import { setMenu } from './desktop/menu';
 import { Mirror } from './desktop/mirror';
 import { systemFetch } from './desktop/network';
 import { notifyInBackground } from './desktop/notifications';
 import { registerScheme, servePages } from './desktop/pages';
-import { lockDown } from './desktop/security';
+import { lockDown, openLink } from './desktop/security';
 import { bringForward, createWindow, loadPage } from './desktop/window';
 
 function start(home: string): void {
@@ -21,6 +22,8 @@ function start(home: string): void {
     fetch: systemFetch,
     keychain,
     fitImage: new ImageFitter().fit,
+    terminalEnv,
+    openBrowser: openLink,
   });
   closeBeforeQuit(core.close);
   lockDown();
@@ -35,6 +38,7 @@ function start(home: string): void {
 
   loadPage(window);
   core.servers.start();
+  powerMonitor.on('resume', () => core.servers.wake());
 }
 
 const home = useDataFolder();

@@ -5,6 +5,8 @@ export const LIMITS = {
   attachmentsPerMessage: 100,
   serverMessageBytes: 64_000_000,
   configFileBytes: 5_000_000,
+  importFileBytes: 50_000_000,
+  serversPerImport: 500,
   listItems: 100_000,
   listPages: 5_000,
   localFiles: 200_000,
@@ -22,5 +24,6 @@ export const LIMITS = {
   toolRoundsPerTurn: 50,
   serverWaitMs: 5_000,
   serverStartMs: 300_000,
+  serverRestarts: 4,
   toolCallMs: 1_800_000,
 } as const;

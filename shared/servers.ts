@@ -71,7 +71,14 @@ export type ServerStatus =
   | { state: 'off' }
   | { state: 'starting'; since: number; progress?: string }
   | { state: 'ready'; protocol: string; transport: string }
-  | { state: 'failed'; reason: string; detail?: string };
+  /** For a variable, a secret or a sign-in. `inputs` are the values that the person can type in. */
+  | { state: 'waiting'; reason: string; inputs: string[] }
+  | { state: 'failed'; reason: string; detail?: string; retryAt?: number };
+
+export type SignInState =
+  | { state: 'signed-in' | 'in-browser' }
+  /** `moreAccess` names the scopes, when the person is signed in but not with those. */
+  | { state: 'needed'; moreAccess?: string; failure?: string };
 
 export interface ServerSummary {
   name: string;
@@ -83,6 +90,9 @@ export interface ServerSummary {
   notes: string[];
   roots: string[];
   silenced: boolean;
+  signIn?: SignInState;
+  /** Its `${input:…}` values, each with what the file says about it. */
+  inputs: Record<string, string>;
 }
 
 export interface ServersView {
@@ -100,14 +110,30 @@ export interface LogLine {
   text: string;
 }
 
-export const serverForm = z.object({
-  name: z.string().max(200),
-  /** A command line, or an http(s) address. */
-  target: z.string().max(20_000),
-  /** One `NAME=value` or `Header: value` on each line. */
-  variables: z.string().max(100_000),
-});
-export type ServerForm = z.infer<typeof serverForm>;
+export const OTHER_CLIENTS = ['Claude Desktop', 'Claude Code', 'VS Code', 'Cursor'] as const;
+export type OtherClient = (typeof OTHER_CLIENTS)[number];
+
+/** A pasted or imported entry, as it is shown before its first use. */
+export interface ProposedServer {
+  name: string;
+  runsLocally: boolean;
+  launch: string;
+  /** Its environment or its headers, and the like. */
+  settings: [string, string][];
+  /** Environment variables whose values it would be given. */
+  variables: string[];
+  /** The names of the secrets that go to the keychain. */
+  secrets: string[];
+  warnings: string[];
+  problem?: string;
+  duplicate?: boolean;
+}
+
+export interface Proposal {
+  id: string;
+  replacing: boolean;
+  servers: ProposedServer[];
+}
 
 export const completionRef = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ref/prompt'), name: z.string() }),

@@ -33,6 +33,7 @@ export const DEFAULT_ADDRESS = 'https://api.anthropic.com';
 /** Where a key is kept. The key itself never leaves main. */
 export const KEY_STORAGE = ['keychain', 'memory', 'plain'] as const;
 export type KeyStorage = (typeof KEY_STORAGE)[number];
+export type WithoutKeyring = Exclude<KeyStorage, 'keychain'>;
 
 export interface AccountView {
   /** There is a key, or an address that may not need one. */

@@ -102,6 +102,7 @@ async function receive({ id, method, params = {}, result, error }) {
     if (!METHODS[method])
       throw { code: onProbe === 'invalid' ? -32602 : -32601, message: 'Method not found' };
     send({ id, result: await METHODS[method](params) });
+    if (method === 'tools/list' && script().exitWhenListed) setTimeout(() => process.exit(1), 300);
   } catch (failure) {
     send({ id, error: failure });
   }

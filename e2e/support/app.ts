@@ -12,10 +12,12 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { _electron, test as base, expect } from '@playwright/test';
 import { KEY, ModelDouble } from '../model/double.ts';
+import { inspect } from './inspect.ts';
+import { startKeyring } from './keyring.ts';
 import { readLines, ROOT, scripted, workshopHttp, writeJson } from './servers.ts';
 
 const executablePath = createRequire(import.meta.url)('electron');
-const NOT_INHERITED = /^(ANTHROPIC_|MCP_|MAX_MCP_|ELECTRON_|DBUS_SESSION)/;
+const NOT_INHERITED = /^(ANTHROPIC_|MCP_|MAX_MCP_|ELECTRON_|DBUS_SESSION|XDG_CONFIG|CLAUDE_)/;
 
 /** The built app in real Electron, with a data folder of its own. */
 class Trefoil {
@@ -48,6 +50,16 @@ class Trefoil {
   opened = () => readLines(join(this.folder, 'opened'));
   settings = () => JSON.parse(readFileSync(join(this.home, 'settings.json'), 'utf8'));
 
+  inspect = (name) => inspect(this.page, name);
+
+  /** What `launch` needs in order to have a keyring. */
+  async keyring() {
+    const { launch, close, isReady = () => true } = await startKeyring(this.folder);
+    this.cleanups.push(close);
+    await expect.poll(isReady).toBe(true);
+    return launch;
+  }
+
   async workshopHttp() {
     const server = await workshopHttp();
     this.cleanups.push(server.close);
@@ -70,6 +82,8 @@ class Trefoil {
     const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
     const own = {
       TREFOIL_HOME: this.home,
+      HOME: this.folder,
+      SHELL: '/bin/sh',
       ANTHROPIC_API_KEY: KEY,
       ANTHROPIC_BASE_URL: this.model.url,
       PATH: join(this.folder, 'bin') + delimiter + process.env.PATH,

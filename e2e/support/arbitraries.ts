@@ -58,13 +58,11 @@ const inputSchema = fc.oneof(
   { weight: 3, arbitrary: fc.constant({ type: 'object' }) },
   {
     weight: 4,
-    arbitrary: fc
-      .tuple(schema, schema)
-      .map(([root, a]) => ({
-        $schema: 'http://json-schema.org/draft-07/schema#',
-        ...root,
-        definitions: { a },
-      })),
+    arbitrary: fc.tuple(schema, schema).map(([root, a]) => ({
+      $schema: 'http://json-schema.org/draft-07/schema#',
+      ...root,
+      definitions: { a },
+    })),
   },
   { weight: 1, arbitrary: fc.jsonValue({ maxDepth: 2 }) },
 );

@@ -69,6 +69,7 @@ export class Harness {
       keychain,
       fitImage,
       openBrowser,
+      terminalEnv: async () => ({ ...base, ...env }),
     });
     this.chatId ??= this.core.store.chats.blank();
     this.core.servers.start();

@@ -12,11 +12,12 @@ import { Elicitation } from '../questions/elicitation';
 import { Hooks } from '../questions/hooks';
 import { Questions } from '../questions/queue';
 import { Sampling } from '../questions/sampling';
-import { ServerEditor } from '../servers/editing';
+import { ServerEditor } from '../servers/adding/editor';
 import { Servers } from '../servers/servers';
 import type { Keychain } from '../store/secrets';
 import { Settings } from '../store/settings';
 import { Store } from '../store/store';
+import { Vault } from '../store/vault';
 import { Approvals } from '../tools/approval';
 import { BuiltInTools } from '../tools/built-in';
 import { Consent } from '../tools/consent';
@@ -38,12 +39,15 @@ export interface Platform {
   fetch: typeof globalThis.fetch;
   keychain: Keychain;
   fitImage: FitImage;
+  terminalEnv: () => Promise<NodeJS.ProcessEnv>;
+  openBrowser: (url: string) => Promise<void>;
 }
 
 export interface Core extends ChatServices {
   settings: Settings;
   account: Account;
   questions: Questions;
+  vault: Vault;
   editor: ServerEditor;
   runner: ToolRunner;
   outcomes: Outcomes;
@@ -56,7 +60,15 @@ export interface Core extends ChatServices {
 }
 
 /** Trefoil without its window. No server runs until `servers.start()`. */
-export function createCore({ home, env, fetch, keychain, fitImage }: Platform): Core {
+export function createCore({
+  home,
+  env,
+  fetch,
+  keychain,
+  fitImage,
+  terminalEnv,
+  openBrowser,
+}: Platform): Core {
   const store = new Store(home);
   recoverFromExit(store);
   const settings = new Settings(home, store, env);
@@ -66,11 +78,11 @@ export function createCore({ home, env, fetch, keychain, fitImage }: Platform): 
   const models = new Models(account, settings, fetch);
   const converter = new ContentConverter(store.blobs, fitImage);
 
-  const shellEnv = (): Promise<NodeJS.ProcessEnv> => Promise.resolve(env);
+  const vault = new Vault(home, keychain);
   const questions = new Questions();
   const hooks: Hooks = new Hooks(settings, {
     home,
-    env: shellEnv,
+    env: terminalEnv,
     describeChat: (chatId) => ({ transcript: exportForHooks(store, chatId), mode: consent.modeOf(chatId) }),
   });
   const elicitation = new Elicitation(
@@ -82,8 +94,10 @@ export function createCore({ home, env, fetch, keychain, fitImage }: Platform): 
     settings,
     elicitation,
     sampling: new Sampling(questions, models),
-    env: shellEnv,
+    env: terminalEnv,
     fetch,
+    vault,
+    openBrowser,
     greetings: store.remember('greetings'),
     sampleNotes: store.remember('sample-notes'),
   });
@@ -116,7 +130,8 @@ export function createCore({ home, env, fetch, keychain, fitImage }: Platform): 
     settings,
     account,
     questions,
-    editor: new ServerEditor(servers),
+    vault,
+    editor: new ServerEditor(servers, vault, env),
     runner,
     outcomes,
     reader,

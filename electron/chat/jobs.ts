@@ -74,13 +74,3 @@ export class Jobs {
     await Promise.all([...this.#queues.keys()].map((chatId) => this.stop(chatId)));
   }
 }
-
-/** Settles as `promise` does, or rejects as soon as the job is stopped. */
-export function unlessStopped<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(signal.reason as Error);
-    if (signal.aborted) stop();
-    signal.addEventListener('abort', stop, { once: true });
-    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
-  });
-}

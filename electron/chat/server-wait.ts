@@ -1,7 +1,8 @@
 import { LIMITS } from '#shared/limits';
+import { unlessStopped } from '#shared/waiting';
 import type { Connection } from '../servers/connection';
 import type { Servers } from '../servers/servers';
-import { type Job, unlessStopped } from './jobs';
+import type { Job } from './jobs';
 
 /** When each server's start was last waited for in vain. A server that hangs delays one message, not all. */
 const givenUpOn = new WeakMap<Connection, number>();

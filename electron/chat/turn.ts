@@ -1,10 +1,11 @@
 import type { Call } from '#shared/calls';
 import { toFailure } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
+import { unlessStopped } from '#shared/waiting';
 import { ApiError } from '../model/api-error';
 import { compact, shouldCompact } from './compaction';
 import { estimateRequest } from './cost';
-import { type Job, unlessStopped } from './jobs';
+import type { Job } from './jobs';
 import { answerCalls } from './loose-ends';
 import { notify, warn } from './notices';
 import { recordReply } from './record';

@@ -24,7 +24,7 @@ export class PromptExpander {
     const { server, name } = request;
     const result = await this.servers
       .get(server)
-      .session.getPrompt(name, request.arguments, { chatId, signal })
+      .getPrompt(name, request.arguments, { chatId, signal })
       .catch((error: unknown) => {
         signal.throwIfAborted();
         throw new Problem(`The prompt ${name} failed. ${messageOf(error)}`);

@@ -38,7 +38,7 @@ export class AttachmentReader {
   ): Promise<Attachment> {
     const connection = this.servers.get(server);
     refuseIfLarge(connection.catalog.resources.find((resource) => resource.uri === uri)?.size);
-    const result = await connection.session.readResource(uri, { chatId, ...options });
+    const result = await connection.readResource(uri, { chatId, ...options });
     const contents = asArray(result.contents).flatMap((raw) => resourceContents.safeParse(raw).data ?? []);
     if (contents.length === 0) throw new Problem('The server returned no content for it.');
     if (contents.length < asArray(result.contents).length)

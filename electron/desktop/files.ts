@@ -25,9 +25,8 @@ export class FileDialogs {
     private readonly blobs: Blobs,
   ) {}
 
-  async pickFiles(): Promise<string[]> {
-    return (await dialog.showOpenDialog(this.window, { properties: ['openFile', 'multiSelections'] }))
-      .filePaths;
+  async pickFiles(properties: ('multiSelections' | 'showHiddenFiles')[]): Promise<string[]> {
+    return (await dialog.showOpenDialog(this.window, { properties: ['openFile', ...properties] })).filePaths;
   }
 
   async pickFolders(): Promise<string[]> {

@@ -125,7 +125,8 @@ function contextHandlers(
       });
     },
     'draft.pickFiles': async ({ chatId }) => {
-      for (const path of await dialogs.pickFiles()) drafts.attach(chatId, { kind: 'file', path });
+      for (const path of await dialogs.pickFiles(['multiSelections']))
+        drafts.attach(chatId, { kind: 'file', path });
     },
     'draft.read': ({ chatId, chipId }) => drafts.read(chatId, chipId),
     'draft.remove': ({ chatId, chipId }) => drafts.remove(chatId, chipId),
@@ -142,11 +143,25 @@ function contextHandlers(
 }
 
 function serverHandlers(
-  { servers, editor, questions, toolbox }: Core,
+  { servers, editor, questions, toolbox, vault }: Core,
   dialogs: FileDialogs,
 ): Section<'servers' | 'question'> {
   return {
-    'servers.add': ({ form }) => editor.add(form),
+    'servers.proposePaste': ({ text, replacing }) => editor.proposePaste(text, replacing),
+    'servers.proposeClient': ({ client }) => editor.proposeClient(client),
+    'servers.proposeFile': async () => {
+      const [path] = await dialogs.pickFiles(['showHiddenFiles']);
+      return path === undefined ? null : editor.proposeFile(path);
+    },
+    'servers.accept': ({ id, names }) => editor.accept(id, names),
+    'servers.entryText': ({ server }) => editor.textOf(server),
+    'servers.supply': ({ server, values }) => editor.supply(server, values),
+    'servers.forgetSecrets': ({ server }) => editor.forgetSecrets(server),
+    'servers.secretStorage': () => vault.storage,
+    'servers.keepSecrets': ({ storage }) => vault.keepWithoutKeyring(storage),
+    'servers.signIn': ({ server }) => servers.get(server).signIn(),
+    'servers.cancelSignIn': ({ server }) => servers.get(server).authorization?.cancel(),
+    'servers.signOut': ({ server }) => servers.get(server).signOut(),
     'servers.addSample': () => editor.addSample(),
     'servers.remove': ({ server }) => editor.remove(server),
     'servers.restart': ({ server }) => servers.get(server).start(),

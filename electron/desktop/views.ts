@@ -3,7 +3,8 @@ import type { ServerSummary, ServersView } from '#shared/servers';
 import { RULE_LISTS, type SettingsView } from '#shared/settings';
 import type { Core } from '../chat/core';
 import { modelOf } from '../chat/services';
-import { describeLaunch } from '../servers/identity';
+import { describeSafely } from '../servers/identity';
+import { referencesIn } from '../servers/variables';
 import { ruleWarning } from '../tools/rules';
 
 export function settingsView({ settings, consent, servers }: Core): SettingsView {
@@ -31,19 +32,27 @@ export function settingsView({ settings, consent, servers }: Core): SettingsView
 }
 
 export function serversView({ servers, toolbox, questions }: Core): ServersView {
-  const summaries = servers.all.map(({ name, entry, status, catalog, log }): ServerSummary => ({
-    name,
-    launch: log.mask(describeLaunch(entry.launch)),
-    status,
-    counts: {
-      tools: catalog.tools.length,
-      resources: catalog.resources.length + catalog.templates.length,
-      prompts: catalog.prompts.length,
-    },
-    notes: [...Object.values(catalog.notes).flat(), ...toolbox.faults(name)],
-    roots: entry.roots,
-    silenced: questions.isSilenced(name),
-  }));
+  const summaries = servers.all.map(
+    ({ name, entry, status, catalog, log, authorization }): ServerSummary => ({
+      name,
+      launch: log.mask(describeSafely(entry.launch)),
+      status,
+      counts: {
+        tools: catalog.tools.length,
+        resources: catalog.resources.length + catalog.templates.length,
+        prompts: catalog.prompts.length,
+      },
+      notes: [...entry.notes, ...Object.values(catalog.notes).flat(), ...toolbox.faults(name)],
+      roots: entry.roots,
+      silenced: questions.isSilenced(name),
+      signIn: status.state === 'off' ? undefined : authorization?.state,
+      inputs: Object.fromEntries(
+        referencesIn(entry.launch)
+          .filter(({ isInput }) => isInput)
+          .map((input) => [input.name, servers.file.value.inputs.get(input.name) ?? '']),
+      ),
+    }),
+  );
   return {
     servers: summaries,
     prompts: servers.ready.flatMap(({ catalog }) => catalog.prompts),

@@ -7,7 +7,7 @@ import { Problem } from '#shared/failure';
 import { tryParseJson } from '#shared/json';
 import { type AccountView, DEFAULT_ADDRESS, type KeyStorage } from '#shared/settings';
 import { isWebAddress } from '#shared/urls';
-import { type Keychain, seal, unseal } from '../store/secrets';
+import { type Keychain, seal, sealedSecret, unseal } from '../store/secrets';
 
 export interface Credentials {
   address: string;
@@ -16,7 +16,7 @@ export interface Credentials {
 
 const savedAccount = z.object({
   address: z.string().optional(),
-  key: z.object({ address: z.string(), storage: z.enum(['keychain', 'plain']), data: z.string() }).optional(),
+  key: sealedSecret.extend({ address: z.string() }).optional(),
 });
 type SavedAccount = z.infer<typeof savedAccount>;
 

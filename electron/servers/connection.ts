@@ -1,16 +1,23 @@
 import { type Dispose, Emitter } from '#shared/emitter';
 import { messageOf, Problem } from '#shared/failure';
 import { formatDuration, truncate } from '#shared/format';
+import { type JsonObject, sameJson } from '#shared/json';
 import { LIMITS } from '#shared/limits';
 import type { ServerStatus } from '#shared/servers';
+import { unlessStopped } from '#shared/waiting';
 import type { Settings } from '../store/settings';
-import { type Catalog, emptyCatalog } from './catalog';
+import { BackOff } from './back-off';
+import { type Catalog, emptyCatalog, type ToolDefinition } from './catalog';
 import type { ServerEntry } from './entry';
+import { ServerFailure } from './failure';
 import type { Dialling } from './handshake';
 import type { Answerers } from './inbound';
 import { ServerLog } from './log';
-import { NotRun } from './operation';
+import type { Authorization } from './oauth/authorization';
+import { NotRun, type OperationOptions, SessionExpired } from './operation';
 import type { Session, SessionOwner } from './session';
+import { LONGEST_TIMER_MS } from './timer';
+import { Waiting } from './variables';
 
 export type ServerServices = Dialling & Answerers & { settings: Settings };
 
@@ -22,9 +29,13 @@ export class Connection {
   readonly resourceChanged = new Emitter<{ uri: string; certain: boolean }>();
   readonly log = new ServerLog();
   status: ServerStatus = { state: 'off' };
+  /** Outlives a launch, so that a refresh or a sign-in is never under way twice. */
+  authorization?: Authorization;
   #session?: Session;
   #launch?: AbortController;
-  /** Starts and stops, in order, so that two launches of one server never overlap. */
+  #renewing?: Promise<void>;
+  readonly #backOff = new BackOff();
+  /** Starts and stops, in order, so that two processes of one server never overlap. */
   #work: Promise<void> = Promise.resolve();
 
   constructor(
@@ -41,54 +52,142 @@ export class Connection {
   }
 
   get session(): Session {
+    return this.assertRunning();
+  }
+
+  assertRunning(): Session {
     if (this.#session) return this.#session;
     const { status } = this;
     const why =
-      status.state === 'failed'
+      'reason' in status
         ? `is not running. ${status.reason}`
         : `is ${status.state === 'off' ? 'switched off' : 'still starting'}.`;
     throw new NotRun(`${this.name} ${why}`, 'servers');
   }
 
   start(): void {
-    void this.stop();
-    if (this.entry.disabled) return;
-    const launch = (this.#launch = new AbortController());
-    this.#show({ state: 'starting', since: Date.now() });
-    this.#work = this.#work.then(() => this.#connect(launch));
+    this.#backOff.reset();
+    this.#relaunch();
   }
 
   stop(): Promise<void> {
+    this.authorization?.cancel();
+    return this.#end();
+  }
+
+  /** Streams do not survive sleep, and a server that was out of reach may be back. */
+  wake(): void {
+    if (this.entry.launch.kind !== 'remote') return;
+    if (this.status.state === 'failed') this.start();
+    else void this.#renew(this.#session);
+  }
+
+  async signIn(): Promise<void> {
+    if (!(await this.authorization?.signIn())) return;
+    if (this.#session) await this.#renew(this.#session);
+    else this.start();
+  }
+
+  signOut(): void {
+    this.authorization?.signOut();
+    this.start();
+  }
+
+  callTool(tool: ToolDefinition, args: JsonObject, options: OperationOptions): Promise<JsonObject> {
+    return this.#request(options, (session, isRenewed) => {
+      const changed = isRenewed && !session.lists.catalog.tools.some((one) => sameJson(one, tool));
+      if (changed)
+        throw new NotRun('The server restarted, and this tool is no longer the one that was allowed.');
+      return session.callTool(tool, args, options);
+    });
+  }
+
+  getPrompt(name: string, args: Record<string, string>, options: OperationOptions): Promise<JsonObject> {
+    return this.#request(options, (session) => session.getPrompt(name, args, options));
+  }
+
+  readResource(uri: string, options: OperationOptions): Promise<JsonObject> {
+    return this.#request(options, (session) => session.readResource(uri, options));
+  }
+
+  /** A request that an expired session turned away never ran, so it is sent once more on a new one. */
+  async #request<Result>(
+    { signal }: OperationOptions,
+    send: (session: Session, isRenewed: boolean) => Promise<Result>,
+  ): Promise<Result> {
+    const { session } = this;
+    try {
+      return await send(session, false);
+    } catch (error) {
+      if (!(error instanceof SessionExpired)) throw error;
+      await unlessStopped(this.#renew(session), signal ?? new AbortController().signal);
+      return send(this.session, true);
+    }
+  }
+
+  /** Undefined where the server offers no subscriptions. It lasts as long as this session does. */
+  subscribe(uri: string): Dispose | undefined {
+    return this.#session?.offersSubscriptions ? this.#session.subscribe(uri) : undefined;
+  }
+
+  #end(): Promise<void> {
     const session = this.#session;
+    this.#backOff.cancel();
     this.#launch?.abort();
     this.#launch = this.#session = undefined;
     this.#show({ state: 'off' });
     return (this.#work = this.#work.then(() => session?.close()));
   }
 
-  /** Undefined where the server offers no subscriptions. It lasts as long as this launch does. */
-  subscribe(uri: string): Dispose | undefined {
-    return this.#session?.offersSubscriptions ? this.#session.subscribe(uri) : undefined;
+  #relaunch(): void {
+    void this.#end();
+    this.authorization?.forgetChallenge();
+    if (this.entry.disabled) return;
+    const launch = (this.#launch = new AbortController());
+    this.#show({ state: 'starting', since: Date.now() });
+    this.#work = this.#work.then(() => this.#connect(launch));
+  }
+
+  /** Replaces a remote server's session while its tools stay on offer. Calls on the old one may finish. */
+  #renew(old?: Session): Promise<void> {
+    const launch = this.#launch;
+    if (!launch || !old || old !== this.#session) return Promise.resolve();
+    this.#renewing ??= this.#work = this.#work.then(async () => {
+      await this.#connect(launch);
+      this.#renewing = undefined;
+      old.retire(launch.signal);
+    });
+    return this.#renewing;
   }
 
   async #connect(launch: AbortController): Promise<void> {
     const limit = this.services.settings.variable('MCP_TIMEOUT') ?? LIMITS.serverStartMs;
-    const tooSlow = new Problem(
-      `It did not start within ${formatDuration(limit)}. Set MCP_TIMEOUT to wait longer.`,
-    );
-    const timer = setTimeout(() => launch.abort(tooSlow), Math.min(limit, 2 ** 31 - 1));
+    const tooSlow = new AbortController();
+    const giveUp = (): void =>
+      tooSlow.abort(
+        new ServerFailure(
+          `It did not start within ${formatDuration(limit)}. Set MCP_TIMEOUT to wait longer.`,
+          { transient: true },
+        ),
+      );
+    const timer = setTimeout(giveUp, Math.min(limit, LONGEST_TIMER_MS));
     try {
       // The MCP SDK is loaded only once a server needs it.
       const { Session } = await import('./session');
-      const session = await Session.open(this.#owner(launch), this.services, launch.signal);
+      const session = await Session.open(
+        this.#owner(launch),
+        this.services,
+        AbortSignal.any([launch.signal, tooSlow.signal]),
+      );
       if (launch !== this.#launch) {
         await session.close();
         return;
       }
       this.#session = session;
+      this.#backOff.noteUp();
       this.#show({ state: 'ready', protocol: session.protocol, transport: session.line.transportName });
     } catch (error) {
-      if (launch === this.#launch) this.#fail(error);
+      if (launch === this.#launch) this.#fail(error, false);
     } finally {
       clearTimeout(timer);
     }
@@ -103,11 +202,13 @@ export class Connection {
     return {
       entry: this.entry,
       log: this.log,
+      keeper: this,
       callTimeoutMs: () =>
         this.entry.timeoutMs ?? this.services.settings.variable('MCP_TOOL_TIMEOUT') ?? LIMITS.toolCallMs,
       onCatalogChange: whileCurrent(() => this.changed.emit()),
       onResourceChange: whileCurrent((uri, certain) => this.resourceChanged.emit({ uri, certain })),
-      onLost: whileCurrent((reason) => this.#session && this.#fail(reason)),
+      onStale: (session) => void this.#renew(session),
+      onLost: (session, reason) => session === this.#session && this.#fail(reason, true),
       onProgress: whileCurrent((line) => {
         if (this.status.state === 'starting')
           this.#show({ ...this.status, progress: truncate(this.log.mask(line), 200) });
@@ -115,15 +216,22 @@ export class Connection {
     };
   }
 
-  #fail(error: unknown): void {
-    const reason = this.log.mask(messageOf(error));
-    const detail =
-      error instanceof Problem && 'detail' in error && typeof error.detail === 'string'
-        ? this.log.mask(error.detail)
-        : undefined;
+  #fail(error: unknown, wasRunning: boolean): void {
+    const needsSignIn =
+      this.authorization?.state?.state === 'needed' && error instanceof Problem && !wasRunning;
+    const reason = needsSignIn ? 'It needs you to sign in.' : this.log.mask(messageOf(error));
     this.#session = undefined;
     this.log.add('status', reason);
-    this.#show({ state: 'failed', reason, detail });
+    if (needsSignIn || error instanceof Waiting)
+      return this.#show({ state: 'waiting', reason, inputs: error instanceof Waiting ? error.inputs : [] });
+    const { detail, transient } = error instanceof ServerFailure ? error.facts : {};
+    // A program that never started would only fail the same way again, whereas a network comes back.
+    const isRemote = this.entry.launch.kind === 'remote';
+    const worthRetrying = wasRunning || (isRemote ? transient : this.#backOff.isUnderWay);
+    const retryAt = worthRetrying
+      ? this.#backOff.schedule(() => this.#relaunch(), isRemote ? Infinity : LIMITS.serverRestarts)
+      : undefined;
+    this.#show({ state: 'failed', reason, detail: detail && this.log.mask(detail), retryAt });
   }
 
   #show(status: ServerStatus): void {

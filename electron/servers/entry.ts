@@ -1,13 +1,23 @@
 import { z } from 'zod';
 import { messageOf, Problem } from '#shared/failure';
-import { asObject, asString, isObject, type JsonObject } from '#shared/json';
+import { asObject, isObject, type JsonObject } from '#shared/json';
 
 export interface LocalLaunch {
   kind: 'local';
   command: string;
   args: string[];
   env: Record<string, string>;
+  envFile?: string;
   cwd?: string;
+}
+
+export interface OAuthSettings {
+  clientId?: string;
+  clientSecret?: string;
+  clientMetadataUrl?: string;
+  authServerMetadataUrl?: string;
+  callbackPort?: number;
+  scopes?: string;
 }
 
 export interface RemoteLaunch {
@@ -16,6 +26,7 @@ export interface RemoteLaunch {
   headers: Record<string, string>;
   /** Otherwise Streamable HTTP is tried first. */
   sseOnly: boolean;
+  oauth: OAuthSettings;
 }
 
 /** How a server is reached, as written: its variables are not filled in yet. */
@@ -23,97 +34,149 @@ export type Launch = LocalLaunch | RemoteLaunch | { kind: 'sample' } | { kind: '
 
 export interface ServerEntry {
   name: string;
-  /** The key of mcp.json that it stands under. */
-  section: string;
+  /** Where in mcp.json it stands. */
+  path: string[];
   launch: Launch;
   disabled: boolean;
   timeoutMs?: number;
   roots: string[];
+  alwaysLoad?: boolean;
+  /** Overrides version negotiation. */
+  protocol?: 'legacy' | 'modern';
+  /** What is written there, and has no effect. */
+  notes: string[];
 }
 
-const SECTIONS = ['mcpServers', 'servers'];
 const SHORTEST_TIMEOUT_MS = 1_000;
+
+/** Other clients' names for the same thing, with case and punctuation taken out. */
+const SYNONYMS: Record<string, string> = {
+  serverurl: 'url',
+  httpurl: 'url',
+  transport: 'type',
+  transporttype: 'type',
+  arguments: 'args',
+  environment: 'env',
+  auth: 'oauth',
+  scope: 'scopes',
+};
+
+export const plainKey = (key: string): string => key.toLowerCase().replace(/[^a-z]/g, '');
+
+/** An object whose keys may be written in any case, or as another client names them. */
+function lenient<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  const known = new Map([
+    ...Object.keys(shape).map((key) => [plainKey(key), key] as const),
+    ...Object.entries(SYNONYMS),
+  ]);
+  const respell = (value: unknown): unknown =>
+    isObject(value)
+      ? Object.fromEntries(
+          Object.entries(value).flatMap(([key, item]) =>
+            item === null || /^\W|^_/.test(key) ? [] : [[known.get(plainKey(key)) ?? key, item]],
+          ),
+        )
+      : value;
+  return z.preprocess(respell, z.object(shape, 'must be an object, between { and }'));
+}
 
 const scalar = z.union([z.string(), z.number(), z.boolean()], 'must be text in quotes').transform(String);
 const variables = z
   .record(z.string(), scalar.nullable(), 'must be an object of names and values')
-  .nullish()
+  .default({})
   .transform((record) =>
     Object.fromEntries(
-      Object.entries(record ?? {}).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
+      Object.entries(record).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
     ),
   );
-const text = z.string('must be text in quotes').trim().nullish();
+const text = z.string('must be text in quotes').trim().optional();
+const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false').optional();
 
-const entrySchema = z.object({
+const entrySchema = lenient({
   type: text,
   command: text,
-  args: z.array(scalar, 'must be a list, such as ["-y", "package"]').nullish(),
+  args: z.array(scalar, 'must be a list, such as ["-y", "package"]').default([]),
   env: variables,
+  envFile: text,
   cwd: text,
   url: text,
   headers: variables,
-  disabled: z.boolean('must be true or false').nullish(),
-  timeout: z.coerce.number('must be a number of milliseconds').nullish(),
-  roots: z.array(z.string(), 'must be a list of folders').nullish(),
+  headersHelper: z.unknown().optional(),
+  oauth: lenient({
+    clientId: text,
+    clientSecret: text,
+    clientMetadataUrl: text,
+    authServerMetadataUrl: text,
+    callbackPort: z.coerce.number('must be a port number').int().min(1).max(65_535).optional(),
+    scopes: z
+      .union([z.string(), z.array(z.string()).transform((all) => all.join(' '))], 'must be text in quotes')
+      .optional(),
+  }).default({}),
+  disabled: flag,
+  enabled: flag,
+  alwaysLoad: flag,
+  protocol: z.enum(['auto', 'legacy', 'modern'], 'must be "auto", "legacy" or "modern"').optional(),
+  timeout: z.coerce.number('must be a number of milliseconds').optional(),
+  roots: z.array(z.string(), 'must be a list of folders').default([]),
 });
 type RawEntry = z.infer<typeof entrySchema>;
 
-function toLaunch({ type, command, args, env, cwd, url, headers }: RawEntry): Launch {
-  const kind = type?.toLowerCase().replace(/[^a-z]/g, '') || (command ? 'stdio' : 'http');
+function toLaunch({ type, command, args, env, envFile, cwd, url, headers, oauth }: RawEntry): Launch {
+  const kind = plainKey(type ?? '') || (command ? 'stdio' : 'http');
   if (kind === 'sample') return { kind: 'sample' };
   if (!type && command && url)
     throw new Problem('It has both a "command" and a "url". Keep one, or add a "type".');
-  if (kind === 'stdio') {
+  if (kind === 'stdio' || kind === 'local') {
     if (!command) throw new Problem('It needs a "command".');
-    return { kind: 'local', command, args: args ?? [], env, cwd: cwd || undefined };
+    return { kind: 'local', command, args, env, envFile: envFile || undefined, cwd: cwd || undefined };
   }
-  if (!['http', 'streamablehttp', 'sse'].includes(kind)) {
+  if (!['http', 'https', 'streamable', 'streamablehttp', 'httpstream', 'remote', 'sse'].includes(kind)) {
     throw new Problem(`Its "type" is "${type ?? ''}", and Trefoil supports "stdio", "http" and "sse".`);
   }
   if (!url) throw new Problem(type ? 'It needs a "url".' : 'It needs a "command" or a "url".');
-  return { kind: 'remote', url, headers, sseOnly: kind === 'sse' };
+  return { kind: 'remote', url, headers, sseOnly: kind === 'sse', oauth };
+}
+
+function readEntry(raw: unknown): Omit<ServerEntry, 'name' | 'path'> {
+  const { data, error } = entrySchema.safeParse(raw);
+  if (error)
+    throw new Problem(
+      error.issues
+        .map(({ path, message }) => `${path.length > 0 ? `"${path.join('.')}"` : 'It'} ${message}.`)
+        .join(' '),
+    );
+  const { timeout, roots, alwaysLoad, protocol } = data;
+  const tooShort = timeout !== undefined && timeout < SHORTEST_TIMEOUT_MS;
+  const notes = [
+    tooShort &&
+      `Its "timeout" of ${timeout} is ignored. It counts milliseconds, and must be at least ${SHORTEST_TIMEOUT_MS}.`,
+    data.headersHelper !== undefined &&
+      'Its "headersHelper" is never run. Put what it would print in "headers".',
+  ];
+  return {
+    launch: toLaunch(data),
+    disabled: data.disabled === true || data.enabled === false,
+    timeoutMs: tooShort ? undefined : timeout,
+    roots,
+    alwaysLoad,
+    protocol: protocol === 'auto' ? undefined : protocol,
+    notes: notes.filter((note) => note !== false),
+  };
 }
 
 /** A bad entry becomes a server that says what is wrong with it, so that it affects no other. */
-export function interpretEntry(name: string, raw: unknown, section = 'mcpServers'): ServerEntry {
+export function interpretEntry(name: string, raw: unknown, section = ['mcpServers']): ServerEntry {
+  const place = { name, path: [...section, name] };
   try {
-    if (!isObject(raw)) throw new Problem('It must be an object, between { and }.');
-    const { data, error } = entrySchema.safeParse(raw);
-    if (error)
-      throw new Problem(error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}.`).join(' '));
-    const timeoutMs = data.timeout && data.timeout >= SHORTEST_TIMEOUT_MS ? data.timeout : undefined;
-    return {
-      name,
-      section,
-      launch: toLaunch(data),
-      disabled: data.disabled ?? false,
-      timeoutMs,
-      roots: data.roots ?? [],
-    };
+    return { ...place, ...readEntry(raw) };
   } catch (error) {
-    const launch: Launch = {
-      kind: 'invalid',
-      problem: `Its entry in mcp.json is not valid. ${messageOf(error)}`,
-    };
-    return { name, section, launch, disabled: asObject(raw).disabled === true, roots: [] };
+    const launch: Launch = { kind: 'invalid', problem: `Its entry is not valid. ${messageOf(error)}` };
+    return { ...place, launch, disabled: asObject(raw).disabled === true, roots: [], notes: [] };
   }
 }
 
-export function interpretConfig(json: JsonObject): ServerEntry[] {
-  const entries = SECTIONS.flatMap((section) => {
-    const servers = json[section] ?? {};
-    if (!isObject(servers)) throw new Problem(`"${section}" must be an object of names and entries.`);
-    return Object.entries(servers).map(([name, raw]) => interpretEntry(name, raw, section));
-  });
-  const repeated = entries.find(
-    ({ name }, index) => entries.findIndex((other) => other.name === name) < index,
+export function looksLikeEntry(value: unknown): value is JsonObject {
+  return Object.entries(asObject(value)).some(
+    ([key, item]) => /^(command|(server|http)?url)$/.test(plainKey(key)) && !isObject(item),
   );
-  if (repeated) throw new Problem(`"${repeated.name}" is under both "mcpServers" and "servers". Keep one.`);
-  const stray = Object.keys(json).find((key) =>
-    asString(asObject(json[key]).command ?? asObject(json[key]).url),
-  );
-  if (stray !== undefined)
-    throw new Problem(`"${stray}" looks like a server, but it is outside "mcpServers".`);
-  return entries;
 }

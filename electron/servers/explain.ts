@@ -1,19 +1,17 @@
-import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from '@modelcontextprotocol/client';
+import {
+  InsufficientScopeError,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  SseError,
+} from '@modelcontextprotocol/client';
 import { messageOf, Problem, systemCodeOf } from '#shared/failure';
 import { truncate } from '#shared/format';
-import { NotRun, OutcomeUnknown } from './operation';
+import { ServerFailure } from './failure';
+import { NotRun, OutcomeUnknown, SessionExpired } from './operation';
 import type { StdioTransport } from './stdio';
 import { STREAM_CUT } from './tap';
-
-/** Why a server is not running, with its own last words where there are any. */
-export class ServerFailure extends Problem {
-  constructor(
-    message: string,
-    readonly detail?: string,
-  ) {
-    super(message, 'servers');
-  }
-}
 
 const UNREACHABLE: Record<string, string> = {
   ECONNREFUSED: 'Nothing is listening at that address. Start the server, or check the port.',
@@ -26,9 +24,11 @@ const UNREACHABLE: Record<string, string> = {
 
 function explainStatus(status: number): string {
   if (status === 401 || status === 403)
-    return `The server refused access (HTTP ${status}). Check its credentials.`;
+    return `The server refused access (HTTP ${status}). Sign in, or check its credentials.`;
   if (status === 404 || status === 405)
     return `There is no MCP server at that address (HTTP ${status}). Check its path, which often ends in /mcp.`;
+  if (status >= 300 && status < 400)
+    return `The address redirects to another site (HTTP ${status}). Give the server’s own address.`;
   return `The server answered with HTTP ${status}.`;
 }
 
@@ -38,19 +38,20 @@ export function explainExit({ exit, lastWords }: StdioTransport): ServerFailure 
     lastWords.length > 0
       ? 'Its last output may say why.'
       : 'It printed nothing. Try its command in a terminal.';
-  return new ServerFailure(`The server ${how}. ${hint}`, lastWords.join('\n') || undefined);
+  return new ServerFailure(`The server ${how}. ${hint}`, { detail: lastWords.join('\n') || undefined });
 }
 
 export function explainStartError(error: unknown, process?: StdioTransport): Problem {
+  if (error instanceof Error && error.cause instanceof Problem) return explainStartError(error.cause);
+  if (error instanceof NotRun) return new ServerFailure(error.message, { transient: true });
   if (error instanceof Problem) return error;
   const code = systemCodeOf(error) ?? '';
   if (process && code === 'ENOENT') {
     const { command, env } = process.launch;
     const searched = /[/\\]/.test(command) ? undefined : `PATH searched: ${env.PATH ?? env.Path ?? ''}`;
-    return new ServerFailure(
-      `The program “${command}” was not found. Install it, or give its full path.`,
-      searched,
-    );
+    return new ServerFailure(`The program “${command}” was not found. Install it, or give its full path.`, {
+      detail: searched,
+    });
   }
   if (process && code === 'EACCES') {
     return new ServerFailure(
@@ -63,16 +64,35 @@ export function explainStartError(error: unknown, process?: StdioTransport): Pro
       `Its certificate is not trusted (${code}). Add its authority to the system, or to NODE_EXTRA_CA_CERTS.`,
     );
   }
-  if (error instanceof SdkHttpError) return new ServerFailure(explainStatus(error.status));
-  return new ServerFailure(
-    UNREACHABLE[code] ?? 'It did not answer as an MCP server does.',
-    truncate(messageOf(error), 600),
-  );
+  const status =
+    error instanceof SdkHttpError ? error.status : error instanceof SseError ? error.code : undefined;
+  if (status && status >= 300)
+    return new ServerFailure(explainStatus(status), { transient: status >= 500 || status === 429 });
+  const transient =
+    code in UNREACHABLE || /ECONN|TIMEDOUT|UND_ERR|fetch failed/.test(`${code} ${messageOf(error)}`);
+  const general = transient ? 'The connection was cut.' : 'It did not answer as an MCP server does.';
+  return new ServerFailure(UNREACHABLE[code] ?? general, {
+    detail: truncate(messageOf(error), 600),
+    transient,
+  });
 }
 
 /** Says what went wrong and, by the error's class, whether the request may have taken effect. */
-export function explainRequestError(error: unknown): Problem {
+export function explainRequestError(error: unknown, hasSession = false): Problem {
   if (error instanceof Problem) return error;
+  if (error instanceof InsufficientScopeError)
+    return new NotRun(
+      'The server needs more access than it was given. Sign in again to grant it.',
+      'servers',
+    );
+  // The specification says 404, and many servers say 400.
+  if (
+    error instanceof SdkHttpError &&
+    hasSession &&
+    (error.status === 404 || (error.status === 400 && /session|not initiali[sz]ed/i.test(error.message)))
+  ) {
+    return new SessionExpired('The server no longer knows this session.', 'servers');
+  }
   const lost = new OutcomeUnknown('The connection to the server was lost before it answered.', 'servers');
   if (error instanceof ProtocolError)
     return error.code === STREAM_CUT ? lost : new Problem(error.message.replace(/^(MCP error -?\d+: )+/, ''));

@@ -1,11 +1,16 @@
-import { join } from 'shlex';
+import { quote } from 'shlex';
 import { sha256 } from '../store/hash';
+import { extractSecrets } from './adding/secrets';
 import type { Launch } from './entry';
 
 export function describeLaunch(launch: Launch): string {
   switch (launch.kind) {
     case 'local':
-      return `${launch.command} ${join(launch.args)}`.trim();
+      // The braces of a variable need no quotes here, since no shell will read them.
+      return [
+        launch.command,
+        ...launch.args.map((arg) => (/^[\w@%+=:,./~${}\\-]+$/.test(arg) ? arg : quote(arg))),
+      ].join(' ');
     case 'remote':
       return launch.url;
     case 'sample':
@@ -23,7 +28,17 @@ function digests(values: Record<string, string>): Record<string, string> {
 
 /** What consent is tied to. It is stored and shown, so values that may be secret appear only as digests. */
 export function launchIdentity(launch: Launch): unknown {
-  if (launch.kind === 'local') return { ...launch, env: digests(launch.env) };
-  if (launch.kind === 'remote') return { url: launch.url, headers: digests(launch.headers) };
+  const mask = (text: unknown): unknown => {
+    const { entry, secrets } = extractSecrets({ text });
+    return secrets.size > 0 ? { shown: entry.text, ...digests(Object.fromEntries(secrets)) } : text;
+  };
+  if (launch.kind === 'local')
+    return { ...launch, command: mask(launch.command), args: mask(launch.args), env: digests(launch.env) };
+  if (launch.kind === 'remote') return { url: mask(launch.url), headers: digests(launch.headers) };
   return { kind: launch.kind };
+}
+
+/** For the screen: the command or address, without the secrets that are written in it. */
+export function describeSafely(launch: Launch): string {
+  return describeLaunch(extractSecrets({ launch }).entry.launch as Launch);
 }

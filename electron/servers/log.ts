@@ -17,7 +17,14 @@ export class ServerLog {
 
   /** From now on, these values are masked wherever they appear. */
   hide(values: string[]): void {
-    for (const value of values) if (value.length >= SHORTEST_SECRET) this.#secrets.add(value);
+    for (const value of values.filter(({ length }) => length >= SHORTEST_SECRET)) {
+      for (const form of [
+        value,
+        JSON.stringify(value).slice(1, -1),
+        encodeURIComponent(value.toWellFormed()),
+      ])
+        this.#secrets.add(form);
+    }
   }
 
   mask(text: string): string {

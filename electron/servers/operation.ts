@@ -17,6 +17,9 @@ export class OutcomeUnknown extends Problem {}
 /** The request did not take effect, because the server was not reached or waited for a step that was not taken. */
 export class NotRun extends Problem {}
 
+/** The server no longer knows our session, and turned the request away. */
+export class SessionExpired extends NotRun {}
+
 /** One tool call, prompt or read in flight, with all its rounds. */
 export class Operation {
   readonly timer: PausableTimer;

@@ -2,15 +2,16 @@ import { join } from 'node:path';
 import { type Dispose, Emitter } from '#shared/emitter';
 import { sameJson } from '#shared/json';
 import { JsonFile } from '../store/json-file';
+import { type Config, interpretConfig, NO_SERVERS } from './config';
 import { Connection, type ServerServices } from './connection';
-import { interpretConfig, type ServerEntry } from './entry';
+import type { ServerEntry } from './entry';
 import { NotRun } from './operation';
 
 /** The servers in mcp.json, kept running as the file changes. */
 export class Servers {
   readonly changed = new Emitter();
   readonly resourceChanged = new Emitter<{ server: string; uri: string; certain: boolean }>();
-  readonly file: JsonFile<ServerEntry[]>;
+  readonly file: JsonFile<Config>;
   #connections = new Map<string, Connection>();
   readonly #stopping = new Set<Promise<void>>();
   #subscriptions: Dispose[] = [];
@@ -19,7 +20,7 @@ export class Servers {
     home: string,
     private readonly services: ServerServices,
   ) {
-    this.file = new JsonFile(join(home, 'mcp.json'), interpretConfig, []);
+    this.file = new JsonFile(join(home, 'mcp.json'), interpretConfig, NO_SERVERS);
   }
 
   get all(): Connection[] {
@@ -31,11 +32,11 @@ export class Servers {
   }
 
   get names(): string[] {
-    return this.file.value.map(({ name }) => name);
+    return this.file.value.entries.map(({ name }) => name);
   }
 
   get hasSample(): boolean {
-    return this.file.value.some(({ launch }) => launch.kind === 'sample');
+    return this.file.value.entries.some(({ launch }) => launch.kind === 'sample');
   }
 
   find(name: string): Connection | undefined {
@@ -48,9 +49,20 @@ export class Servers {
     return connection;
   }
 
+  /** Throws, saying why, unless the server is connected. */
+  running(name: string): Connection {
+    const connection = this.get(name);
+    connection.assertRunning();
+    return connection;
+  }
+
   start(): void {
     this.#subscriptions = [this.file.changed.on(() => this.#reconcile()), this.file.watch()];
     this.#reconcile();
+  }
+
+  wake(): void {
+    for (const connection of this.all) connection.wake();
   }
 
   async close(): Promise<void> {
@@ -61,14 +73,22 @@ export class Servers {
   #reconcile(): void {
     const previous = this.#connections;
     this.#connections = new Map(
-      this.file.value.map((entry) => [entry.name, previous.get(entry.name) ?? this.#create(entry)]),
+      this.file.value.entries.map((entry) => [entry.name, previous.get(entry.name) ?? this.#create(entry)]),
     );
-    for (const entry of this.file.value) {
+    for (const entry of this.file.value.entries) {
       const connection = this.get(entry.name);
-      const relevant = ({ launch, disabled, roots }: ServerEntry): unknown => [launch, disabled, roots];
+      const relevant = ({ launch, disabled, roots, protocol }: ServerEntry): unknown => [
+        launch,
+        disabled,
+        roots,
+        protocol,
+      ];
       const unchanged = previous.has(entry.name) && sameJson(relevant(entry), relevant(connection.entry));
       connection.entry = entry;
-      if (!unchanged) connection.start();
+      if (unchanged) continue;
+      connection.authorization?.cancel();
+      connection.authorization = undefined;
+      connection.start();
     }
     for (const [name, connection] of previous) {
       if (this.#connections.has(name)) continue;

@@ -1,32 +1,32 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Client } from '@modelcontextprotocol/client';
+import { type Client, SseError } from '@modelcontextprotocol/client';
 import type { Dispose } from '#shared/emitter';
 import type { Problem } from '#shared/failure';
 import type { JsonObject } from '#shared/json';
 import type { CompletionRef } from '#shared/servers';
 import { Expired } from '../questions/queue';
 import type { ToolDefinition } from './catalog';
-import type { ServerEntry } from './entry';
+
 import { toolOutline } from './envelope';
-import { explainExit, explainRequestError, ServerFailure } from './explain';
-import { dial, type Dialling, type Line } from './handshake';
+import { explainExit, explainRequestError } from './explain';
+import { ServerFailure } from './failure';
+import { type Attempt, dial, type Dialling, type Line } from './handshake';
 import { type Answerers, Inbound } from './inbound';
 import { LiveLists } from './lists';
-import type { ServerLog } from './log';
+
 import { NotRun, Operation, type OperationOptions } from './operation';
 import { runRounds, type Send } from './rounds';
 import { StdioTransport } from './stdio';
 import { Subscriptions } from './subscriptions';
 
-export interface SessionOwner {
-  entry: ServerEntry;
-  log: ServerLog;
+export interface SessionOwner extends Omit<Attempt, 'signal' | 'prepare'> {
   callTimeoutMs: () => number;
-  onProgress: (line: string) => void;
   onCatalogChange: () => void;
   /** `certain` is false when a notice may merely have been missed. */
   onResourceChange: (uri: string, certain: boolean) => void;
-  onLost: (reason: Problem) => void;
+  /** The server may still be there, but its notices no longer reach this session. */
+  onStale: (session: Session) => void;
+  onLost: (session: Session, reason: Problem) => void;
 }
 
 const READ_TIMEOUT_MS = 120_000;
@@ -39,6 +39,7 @@ export class Session {
   readonly lists: LiveLists;
   readonly #client: Client;
   readonly #subscriptions: Subscriptions;
+  #onIdle?: () => void;
 
   private constructor(
     readonly line: Line,
@@ -56,7 +57,7 @@ export class Session {
     services: Dialling & Answerers,
     signal: AbortSignal,
   ): Promise<Session> {
-    const { entry, log, onProgress } = owner;
+    const { entry, log } = owner;
     const closed = new AbortController();
     const inbound = new Inbound(entry, services, log, closed.signal);
     // The fallback handler is the one that the SDK does not guard with its own, narrower idea of a valid form.
@@ -68,12 +69,7 @@ export class Session {
         services.elicitation.complete(entry.name, params.elicitationId),
       );
     };
-    const session = new Session(
-      await dial({ entry, log, signal, onProgress, prepare }, services),
-      owner,
-      inbound,
-      closed,
-    );
+    const session = new Session(await dial({ ...owner, signal, prepare }, services), owner, inbound, closed);
     const close = (): void => void session.close();
     signal.addEventListener('abort', close);
     await session.#begin();
@@ -133,6 +129,17 @@ export class Session {
     return this.#subscriptions.toResource(uri, () => this.owner.onResourceChange(uri, false));
   }
 
+  /** Closes once its calls have ended, or when `signal` aborts. */
+  retire(signal: AbortSignal): void {
+    const close = (): void => {
+      signal.removeEventListener('abort', close);
+      void this.close();
+    };
+    this.#onIdle = close;
+    signal.addEventListener('abort', close);
+    if (signal.aborted || this.inbound.operations.size === 0) close();
+  }
+
   async close(): Promise<void> {
     this.#end();
     await this.#client.close();
@@ -145,7 +152,13 @@ export class Session {
     client.onclose = () => {
       if (this.closed.signal.aborted) return;
       this.#end();
-      owner.onLost(this.#whyLost());
+      owner.onLost(this, this.#whyLost());
+    };
+    client.onerror = (error) => {
+      owner.log.add('status', error.message);
+      // Over SSE the stream is the session.
+      if (error instanceof SseError) void client.close();
+      else if (error.message.startsWith('Maximum reconnection attempts')) owner.onStale(this);
     };
     client.setNotificationHandler('notifications/tools/list_changed', () => void lists.refresh('tools'));
     client.setNotificationHandler('notifications/prompts/list_changed', () => void lists.refresh('prompts'));
@@ -186,10 +199,11 @@ export class Session {
       operation.signal.throwIfAborted();
       // Withdraws any other question of the same round.
       operation.abort(new Expired(`${this.owner.entry.name} stopped waiting for an answer.`));
-      throw explainRequestError(error);
+      throw explainRequestError(error, this.line.transport.sessionId !== undefined);
     } finally {
       operation.timer.stop();
       this.inbound.operations.delete(operation);
+      if (this.inbound.operations.size === 0) this.#onIdle?.();
     }
   }
 }

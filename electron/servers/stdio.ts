@@ -5,13 +5,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import spawn from 'cross-spawn';
-import { formatBytes } from '#shared/format';
+
+import which from 'which';
 import { isObject, tryParseJson } from '#shared/json';
 import { LIMITS } from '#shared/limits';
 import { OWN_PROCESS_GROUP, signalTree } from '../questions/process-tree';
 import type { LocalLaunch } from './entry';
 import { LineSplitter } from './lines';
 import type { ServerLog } from './log';
+import { TOO_LARGE } from './size-limit';
 
 const GRACE_MS = 1_000;
 const POLL_MS = 20;
@@ -63,6 +65,8 @@ export class StdioTransport implements Transport {
       void this.close();
     });
     await once(child, 'spawn');
+    const program = await which(command, { path: env.PATH ?? env.Path, nothrow: true });
+    this.log.add('status', `Started ${JSON.stringify([program ?? command, ...args])}`);
     child.on('error', (error) => this.onerror?.(error));
   }
 
@@ -126,7 +130,7 @@ export class StdioTransport implements Transport {
 
   /** Serialisers put the id first or last, so one of the ends names the request that must fail. */
   #oversize(head: string, tail: string): void {
-    const message = `The server's answer is larger than the limit of ${formatBytes(LIMITS.serverMessageBytes)}.`;
+    const message = TOO_LARGE;
     this.log.add('status', message);
     const id =
       /^\s*\{(?:\s*"jsonrpc"\s*:\s*"2\.0"\s*,)?\s*"id"\s*:\s*(\d+)/.exec(head) ??

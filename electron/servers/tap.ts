@@ -31,6 +31,8 @@ export class Tap implements Transport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   onmessage?: (message: JSONRPCMessage) => void;
+  /** What became of the version probe, even if that came too late for the SDK. */
+  probe?: 'ignored' | 'refused' | 'answered';
   readonly #open = new Map<RequestId, { method: string; sentAt: number }>();
 
   constructor(
@@ -79,6 +81,7 @@ export class Tap implements Transport {
       return this.inner.send(message, options);
     }
     const { id } = message;
+    if (message.method === 'server/discover') this.probe = 'ignored';
     this.#open.set(id, { method: message.method, sentAt: performance.now() });
     // Left alone, a request whose stream is cut would wait for ever.
     const onRequestStreamEnd = (): void => {
@@ -105,6 +108,7 @@ export class Tap implements Transport {
     const id = message.id ?? '';
     const request = this.#open.get(id);
     this.#open.delete(id);
+    if (request?.method === 'server/discover') this.probe = 'result' in message ? 'answered' : 'refused';
     const heading = request
       ? `${request.method} #${id} in ${Math.round(performance.now() - request.sentAt)} ms`
       : `#${id}`;

@@ -63,7 +63,16 @@ export class JsonFile<Value> {
 
   /** Sets one value, or removes it when it is undefined. */
   set(path: JSONPath, value: unknown, insert = false): void {
-    writeFileSync(this.path, editJson(this.#editableText(), path, value, insert), { mode: 0o600 });
+    this.setAll([{ path, value, insert }]);
+  }
+
+  /** In one write, so that no half-made change ever takes effect. */
+  setAll(changes: { path: JSONPath; value: unknown; insert?: boolean }[]): void {
+    const edited = changes.reduce(
+      (text, { path, value, insert }) => editJson(text, path, value, insert),
+      this.#editableText(),
+    );
+    writeFileSync(this.path, edited, { mode: 0o600 });
     this.reload();
   }
 

@@ -1,5 +1,6 @@
 import {
   applyEdits,
+  createScanner,
   findNodeAtLocation,
   type JSONPath,
   modify,
@@ -7,7 +8,6 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
-  stripComments,
   visit,
 } from 'jsonc-parser';
 import { Problem } from '#shared/failure';
@@ -80,12 +80,17 @@ function without(text: string, path: JSONPath): string {
   const root = parseTree(text, [], OPTIONS);
   const value = root && findNodeAtLocation(root, path);
   if (!value) return text;
-  const { offset, length } = value.parent?.type === 'property' ? value.parent : value;
-  const bare = stripComments(text, ' ');
-  const next = offset + length + bare.slice(offset + length).search(/\S/);
-  const previous = bare.slice(0, offset).trimEnd().length - 1;
-  const comma = [next, previous].find((position) => bare[position] === ',');
-  const ownLine = /\r?\n[ \t]*$/.exec(text.slice(previous, offset))?.[0] ?? '';
+  const item = value.parent?.type === 'property' ? value.parent : value;
+  const { offset, length } = item;
+  const siblings = item.parent?.children ?? [];
+  const scanner = createScanner(text, true);
+  const [comma] = [item, siblings[siblings.indexOf(item) - 1]].flatMap((node) => {
+    if (!node) return [];
+    scanner.setPosition(node.offset + node.length);
+    scanner.scan();
+    return text[scanner.getTokenOffset()] === ',' ? [scanner.getTokenOffset()] : [];
+  });
+  const ownLine = /\r?\n[ \t]*$/.exec(text.slice(Math.max(0, offset - 200), offset))?.[0] ?? '';
   const aloneOnLine = /^[ \t]*,?[ \t]*\r?\n/.test(text.slice(offset + length));
   const lead = aloneOnLine ? ownLine.length : 0;
   return applyEdits(text, [
@@ -95,7 +100,7 @@ function without(text: string, path: JSONPath): string {
 }
 
 /** Sets one value, or removes it when it is undefined. Everything else stays as it was written. */
-export function editJson(text: string, path: JSONPath, value: unknown, insert: boolean): string {
+export function editJson(text: string, path: JSONPath, value: unknown, insert = false): string {
   if (value === undefined) return without(text, path);
   const formattingOptions = {
     insertSpaces: !/^\t/m.test(text),

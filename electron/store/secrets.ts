@@ -1,5 +1,5 @@
+import { z } from 'zod';
 import { Problem } from '#shared/failure';
-import type { KeyStorage } from '#shared/settings';
 
 export interface Keychain {
   isAvailable(): boolean;
@@ -7,10 +7,8 @@ export interface Keychain {
   decrypt(sealed: Buffer): string;
 }
 
-export interface SealedSecret {
-  storage: Exclude<KeyStorage, 'memory'>;
-  data: string;
-}
+export const sealedSecret = z.object({ storage: z.enum(['keychain', 'plain']), data: z.string() });
+export type SealedSecret = z.infer<typeof sealedSecret>;
 
 export function seal(keychain: Keychain, text: string, storage: SealedSecret['storage']): SealedSecret {
   if (storage === 'plain') return { storage, data: text };

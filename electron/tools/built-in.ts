@@ -84,14 +84,14 @@ export class BuiltInTools {
 
   readLink(chatId: string, args: JsonObject): Target {
     const server = this.#issuerOf(chatId, args);
-    const { session } = this.servers.get(server);
+    const connection = this.servers.running(server);
     return {
       server,
       definition: READ_LINK_DEFINITION,
       run: async ({ uri }, options) => {
         // The person may have edited the address since it was checked.
         this.#issuerOf(chatId, { uri, server });
-        const { contents } = await session.readResource(String(uri), options);
+        const { contents } = await connection.readResource(String(uri), options);
         return { content: asArray(contents).map((resource) => ({ type: 'resource', resource })) };
       },
     };

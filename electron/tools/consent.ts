@@ -118,7 +118,7 @@ export class Consent {
   }
 
   #launchOf(server: string): unknown {
-    const entry = this.servers.file.value.find(({ name }) => name === server);
+    const entry = this.servers.file.value.entries.find(({ name }) => name === server);
     return entry && entry.launch.kind !== 'invalid' ? launchIdentity(entry.launch) : null;
   }
 

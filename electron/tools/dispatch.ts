@@ -89,7 +89,7 @@ export class Dispatch {
       throw new Problem(
         `There is no tool called ${name}. Its server may have disconnected, or withdrawn it.`,
       );
-    const { session } = this.servers.get(server);
+    const connection = this.servers.running(server);
     const tool = this.toolbox.all.find((one) => one.server === server && one.definition.name === name);
     if (!tool) throw new NotRun(`${server} no longer offers the tool ${name}.`);
     if ('problem' in tool && origin === 'model') throw new NotRun(tool.problem);
@@ -99,7 +99,7 @@ export class Dispatch {
       server,
       definition,
       renamed,
-      run: (args, options) => session.callTool(definition, args, options),
+      run: (args, options) => connection.callTool(definition, args, options),
     };
   }
 }

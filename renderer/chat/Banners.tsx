@@ -35,11 +35,15 @@ function standingProblems({
   settings,
   account,
 }: Pick<MirroredState, 'servers' | 'settings' | 'account'>): Failure[] {
-  const failed = servers.servers.flatMap(({ name, status }) =>
-    status.state === 'failed' ? [{ name, reason: status.reason }] : [],
+  const failed = servers.servers.flatMap(({ name, status, signIn }) =>
+    'reason' in status && signIn?.state !== 'needed' && signIn?.state !== 'in-browser'
+      ? [{ name, reason: status.reason }]
+      : [],
   );
   const [first] = failed;
+  const signedOut = servers.servers.filter(({ signIn }) => signIn?.state === 'needed');
   const aboutServers = [
+    ...signedOut.map(({ name }) => `${name} needs you to sign in.`),
     servers.problem,
     failed.length > 1
       ? `These servers are not running: ${failed.map(({ name }) => name).join(', ')}.`

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { AttachBrowser } from '../composer/AttachBrowser';
 import { Palette } from '../palette/Palette';
+import { EditServer } from '../servers/EditServer';
+import { ReviewServers } from '../servers/ReviewServers';
 import { useUi } from '../state/ui';
 import { ConfirmBypass, OfferTrust } from './ModeDialogs';
 import { AttachmentPreview, LinkPreview, SourceChanges } from './Previews';
@@ -21,6 +23,10 @@ export function Overlays(): ReactNode {
       return <PromptForm {...overlay} />;
     case 'tool':
       return <ToolForm tool={overlay.tool} />;
+    case 'edit-server':
+      return <EditServer server={overlay.server} />;
+    case 'review-servers':
+      return <ReviewServers {...overlay} />;
     case 'template':
       return <TemplateForm template={overlay.template} />;
     case 'attachment':

@@ -1,59 +1,59 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import type { ServerForm } from '#shared/servers';
+import type { Response } from '#shared/contract';
+import { OTHER_CLIENTS, type Proposal } from '#shared/servers';
+import { submitOnEnter } from '../forms/FieldControl';
 import { Labelled } from '../forms/Labelled';
-import { useSubmit } from '../state/requests';
+import { request } from '../state/bridge';
+import { openOverlay } from '../state/ui';
 import { Button } from '../ui/Button';
 import { Callout } from '../ui/Status';
 
-const EMPTY: ServerForm = { name: '', target: '', variables: '' };
-
 export function AddServer(): ReactNode {
-  const [form, setForm] = useState(EMPTY);
-  const { submit, failure } = useSubmit('servers.add');
-  const isRemote = /^\s*https?:/i.test(form.target);
-  const bind = (
-    key: keyof ServerForm,
-  ): { value: string; spellCheck: false; onChange: (event: { target: { value: string } }) => void } => ({
-    value: form[key],
-    spellCheck: false,
-    onChange: ({ target }) => setForm({ ...form, [key]: target.value }),
-  });
+  const [text, setText] = useState('');
+  const [failure, setFailure] = useState<string>();
+  const review = (asked: Promise<Response<Proposal | null>>, onAdded?: () => void): void =>
+    void asked.then((response) => {
+      setFailure(response.ok ? undefined : response.failure.message);
+      if (response.ok && response.value)
+        openOverlay({ kind: 'review-servers', proposal: response.value, onAdded });
+    });
   const onSubmit = (event: SubmitEvent): void => {
     event.preventDefault();
-    submit({ form }, () => setForm(EMPTY));
+    review(request('servers.proposePaste', { text }), () => setText(''));
   };
   return (
     <form onSubmit={onSubmit} className="flex flex-col gap-3">
-      <Labelled label="Name">
-        {(control) => <input {...control} {...bind('name')} placeholder="files" className="control" />}
-      </Labelled>
       <Labelled
-        label="Command or URL"
-        description="A command runs on this computer with your permissions, so add only one that you trust."
+        label="Command, URL or JSON"
+        description="Paste what the server’s README offers, a “claude mcp add” line too. Nothing runs until you have reviewed it."
       >
-        {(control) => (
-          <input
-            {...control}
-            {...bind('target')}
-            placeholder="npx -y @modelcontextprotocol/server-filesystem ~/Documents"
-            className="control font-mono text-sm"
-          />
-        )}
-      </Labelled>
-      <Labelled label={isRemote ? 'Headers (optional)' : 'Environment variables (optional)'}>
         {(control) => (
           <textarea
             {...control}
-            {...bind('variables')}
-            placeholder={isRemote ? 'Authorization: Bearer ${MY_TOKEN}' : 'NAME=value, one on each line'}
-            className="control field-sizing-content resize-none font-mono text-sm"
+            spellCheck={false}
+            placeholder="npx -y @modelcontextprotocol/server-filesystem ~/Documents"
+            value={text}
+            onChange={({ target }) => setText(target.value)}
+            onKeyDown={submitOnEnter}
+            className="control field-sizing-content max-h-72 min-h-16 resize-none font-mono text-sm"
           />
         )}
       </Labelled>
-      {failure && <Callout tone="error">{failure.message}</Callout>}
-      <Button type="submit" look="primary" className="self-start">
-        Add server
-      </Button>
+      {failure && <Callout tone="error">{failure}</Callout>}
+      <div className="flex flex-wrap items-center gap-x-1 gap-y-2">
+        <Button type="submit" look="primary" className="mr-auto" disabled={text.trim() === ''}>
+          Review
+        </Button>
+        <span className="text-muted mx-1 text-sm">Import from</span>
+        {OTHER_CLIENTS.map((client) => (
+          <Button key={client} small onClick={() => review(request('servers.proposeClient', { client }))}>
+            {client}
+          </Button>
+        ))}
+        <Button small onClick={() => review(request('servers.proposeFile', {}))}>
+          A file…
+        </Button>
+      </div>
     </form>
   );
 }

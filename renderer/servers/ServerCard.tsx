@@ -1,8 +1,9 @@
-import { FolderPlus, RotateCw, Trash2 } from 'lucide-react';
+import { FolderPlus, Pencil, RotateCw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatDuration, formatNumber } from '#shared/format';
 import type { ServerSummary } from '#shared/servers';
 import { act } from '../state/bridge';
+import { openOverlay } from '../state/ui';
 import { Button, IconButton } from '../ui/Button';
 import { RemovableRows } from '../ui/Screen';
 import { Callout, Clock } from '../ui/Status';
@@ -10,6 +11,7 @@ import { Switch } from '../ui/Switch';
 import { Prompts, Resources, Tools } from './Offers';
 import { ServerLog } from './ServerLog';
 import { StatusDot } from './status';
+import { Troubles } from './Troubles';
 
 function Roots({ server, roots }: { server: string; roots: string[] }): ReactNode {
   const rows = roots.map((path) => ({
@@ -37,51 +39,8 @@ function Roots({ server, roots }: { server: string; roots: string[] }): ReactNod
   );
 }
 
-function Troubles({
-  summary: { name: server, status, notes, silenced },
-}: {
-  summary: ServerSummary;
-}): ReactNode {
-  const retry = (
-    <>
-      <Button small onClick={() => act('app.openFile', { file: 'mcp.json' })}>
-        Edit mcp.json
-      </Button>
-      <Button small onClick={() => act('servers.restart', { server })}>
-        Try again
-      </Button>
-    </>
-  );
-  const unsilence = (
-    <Button small onClick={() => act('servers.silence', { server, silenced: false })}>
-      Let it ask again
-    </Button>
-  );
-  return (
-    <>
-      {status.state === 'failed' && (
-        <Callout tone="error" actions={retry}>
-          {status.reason}
-        </Callout>
-      )}
-      {status.state === 'failed' && status.detail && <pre className="well">{status.detail}</pre>}
-      {status.state === 'starting' && status.progress && <pre className="well">{status.progress}</pre>}
-      {notes.slice(0, 20).map((note) => (
-        <Callout key={note} tone="warning">
-          {note}
-        </Callout>
-      ))}
-      {silenced && (
-        <Callout tone="info" actions={unsilence}>
-          Silenced: its questions are declined without being shown.
-        </Callout>
-      )}
-    </>
-  );
-}
-
 export function ServerCard({ summary }: { summary: ServerSummary }): ReactNode {
-  const { name: server, status, counts, launch, roots } = summary;
+  const { name: server, status, counts, launch, roots, signIn, inputs } = summary;
   const [tab, setTab] = useState<string>();
   const [removing, setRemoving] = useState(false);
   const offers = [
@@ -126,6 +85,11 @@ export function ServerCard({ summary }: { summary: ServerSummary }): ReactNode {
           disabled={status.state === 'off'}
           onClick={() => act('servers.restart', { server })}
         />
+        <IconButton
+          label={`Edit ${server}`}
+          icon={Pencil}
+          onClick={() => openOverlay({ kind: 'edit-server', server })}
+        />
         <IconButton label={`Remove ${server}`} icon={Trash2} onClick={() => setRemoving(true)} />
         <Switch
           label={`Run ${server}`}
@@ -153,6 +117,17 @@ export function ServerCard({ summary }: { summary: ServerSummary }): ReactNode {
             {name} {amount !== undefined && formatNumber(amount)}
           </Button>
         ))}
+        <span className="flex-1" />
+        {Object.keys(inputs).length > 0 && status.state !== 'waiting' && (
+          <Button small look="quiet" onClick={() => act('servers.forgetSecrets', { server })}>
+            Replace secrets
+          </Button>
+        )}
+        {signIn?.state === 'signed-in' && (
+          <Button small look="quiet" onClick={() => act('servers.signOut', { server })}>
+            Sign out
+          </Button>
+        )}
       </div>
       {tabs.find(({ name }) => name === tab)?.content}
     </section>

@@ -7,6 +7,7 @@ const DOTS: Record<ServerStatus['state'], string> = {
   off: 'bg-muted/50',
   starting: 'bg-tool animate-pulse',
   ready: 'bg-good',
+  waiting: 'bg-tool',
   failed: 'bg-danger',
 };
 
@@ -14,10 +15,14 @@ export function StatusDot({ status }: { status: ServerStatus }): ReactNode {
   return <span aria-hidden className={classes('size-2 shrink-0 rounded-full', DOTS[status.state])} />;
 }
 
-export function StatusWords({ server: { status, counts } }: { server: ServerSummary }): ReactNode {
-  const words = { off: 'Off', starting: 'Starting…', ready: count(counts.tools, 'tool'), failed: 'Failed' }[
-    status.state
-  ];
+export function StatusWords({ server: { status, counts, signIn } }: { server: ServerSummary }): ReactNode {
+  const words = {
+    off: 'Off',
+    starting: 'Starting…',
+    ready: count(counts.tools, 'tool'),
+    waiting: signIn ? 'Signed out' : 'Waiting',
+    failed: 'Failed',
+  }[status.state];
   return (
     <span className={classes('shrink-0 text-sm', status.state === 'failed' ? 'text-danger' : 'text-muted')}>
       {words}

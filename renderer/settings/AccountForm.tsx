@@ -1,21 +1,17 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import { DEFAULT_ADDRESS, type KeyStorage } from '#shared/settings';
+import { DEFAULT_ADDRESS, type WithoutKeyring } from '#shared/settings';
 import { Labelled } from '../forms/Labelled';
 import { useApp } from '../state/app';
 import { useRequest, useSubmit } from '../state/requests';
 import { Button } from '../ui/Button';
 import { Callout, Spinner } from '../ui/Status';
-
-const WITHOUT_KEYRING: [KeyStorage, string][] = [
-  ['memory', 'Keep it only until Trefoil closes'],
-  ['plain', 'Save it unencrypted, in a file that only you can read'],
-];
+import { NoKeyring } from './NoKeyring';
 
 export function AccountForm({ action }: { action: string }): ReactNode {
   const account = useApp((state) => state.account);
   const [key, setKey] = useState('');
   const [address, setAddress] = useState(account.address === DEFAULT_ADDRESS ? '' : account.address);
-  const [fallback, setFallback] = useState<KeyStorage>('memory');
+  const [fallback, setFallback] = useState<WithoutKeyring>('memory');
   // Asked only once there is a key to keep, because asking can raise the system's unlock prompt.
   const { value: hasKeychain } = useRequest('account.hasKeychain', key ? {} : undefined);
   const { submit, busy, failure } = useSubmit('account.save');
@@ -48,24 +44,7 @@ export function AccountForm({ action }: { action: string }): ReactNode {
           />
         )}
       </Labelled>
-      {hasKeychain === false && (
-        <Callout tone="warning">
-          <fieldset className="flex flex-col gap-1">
-            <legend className="mb-1">This system has no keyring, so the key cannot be encrypted.</legend>
-            {WITHOUT_KEYRING.map(([storage, label]) => (
-              <label key={storage} className="flex items-center gap-2">
-                <input
-                  type="radio"
-                  name="storage"
-                  checked={fallback === storage}
-                  onChange={() => setFallback(storage)}
-                />
-                {label}
-              </label>
-            ))}
-          </fieldset>
-        </Callout>
-      )}
+      {hasKeychain === false && <NoKeyring what="the key" value={fallback} onChange={setFallback} />}
       <Labelled
         label="Address"
         description={

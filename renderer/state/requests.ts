@@ -33,7 +33,7 @@ export function useRequest<Name extends RequestName>(
 }
 
 export interface Submission<Name extends RequestName> {
-  submit: (input: Input<Name>, onDone?: () => void) => void;
+  submit: (input: Input<Name>, onDone?: (value: Result<Name>) => void) => void;
   busy: boolean;
   failure?: Failure;
 }
@@ -45,7 +45,7 @@ export function useSubmit<Name extends RequestName>(name: Name): Submission<Name
     setState({ busy: true });
     void request(name, input).then((response) => {
       setState({ busy: false, failure: response.ok ? undefined : response.failure });
-      if (response.ok) onDone?.();
+      if (response.ok) onDone?.(response.value);
     });
   };
   return { ...state, submit };

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Attachment } from '#shared/content';
 import type { Failure } from '#shared/failure';
-import type { PromptSummary, ResourceSummary, ToolSummary } from '#shared/servers';
+import type { PromptSummary, Proposal, ResourceSummary, ToolSummary } from '#shared/servers';
 
 export type Screen = 'chat' | 'servers' | 'settings';
 
@@ -15,6 +15,8 @@ export type Overlay =
       failure?: string;
     }
   | { kind: 'tool'; tool: ToolSummary }
+  | { kind: 'edit-server'; server: string }
+  | { kind: 'review-servers'; proposal: Proposal; onAdded?: () => void }
   | { kind: 'template'; template: ResourceSummary }
   | { kind: 'attachment' | 'difference'; attachment: Attachment }
   | { kind: 'link'; server: string; uri: string; name: string }

@@ -1,0 +1,189 @@
+import { randomUUID } from 'node:crypto';
+import { Problem } from '#shared/failure';
+import { formatNumber } from '#shared/format';
+import { asObject, isObject, type JsonObject, sameJson } from '#shared/json';
+import { LIMITS } from '#shared/limits';
+import type { OtherClient, Proposal } from '#shared/servers';
+import type { Vault } from '../../store/vault';
+import { sectionsOf } from '../config';
+import { interpretEntry, plainKey, type ServerEntry } from '../entry';
+import type { Servers } from '../servers';
+import { referencesIn, vaultPrefix } from '../variables';
+import { serversInFile, serversOfClient } from './imports';
+import { freeName } from './naming';
+import { type Found, parsePaste } from './paste';
+import { reviewOf } from './review';
+import { extractSecrets } from './secrets';
+
+interface Candidate {
+  raw: JsonObject;
+  secrets: Map<string, string>;
+}
+
+/**
+ * Changes made in the app. They go through mcp.json, which stays the one source of truth. What is pasted or
+ * imported waits here until the person has seen it, so that its secrets never have to go to the page.
+ */
+export class ServerEditor {
+  #pending?: { id: string; candidates: Candidate[]; replacing?: string };
+
+  constructor(
+    private readonly servers: Servers,
+    private readonly vault: Vault,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  proposePaste(text: string, replacing?: string): Proposal {
+    const found = parsePaste(text);
+    if (replacing !== undefined && found.length > 1)
+      throw new Problem('That holds several servers. Keep only this one.');
+    return this.#propose(found, replacing);
+  }
+
+  proposeClient(client: OtherClient): Proposal {
+    return this.#propose(serversOfClient(client, this.env));
+  }
+
+  proposeFile(path: string): Proposal {
+    const found = serversInFile(path);
+    if (found.length === 0) throw new Problem(`There are no servers in ${path}.`);
+    return this.#propose(found);
+  }
+
+  /** `names` has one for each proposed server, or null for one that is left out. */
+  accept(id: string, names: (string | null)[]): void {
+    if (this.#pending?.id !== id) throw new Problem('That review is out of date. Start it again.');
+    const { candidates, replacing } = this.#pending;
+    const chosen = candidates.flatMap((candidate, index) => {
+      const name = replacing ?? names[index]?.trim();
+      return name === undefined ? [] : [{ ...candidate, name }];
+    });
+    const taken = this.servers.names.filter((name) => name !== replacing);
+    for (const { name } of chosen) {
+      if (!name) throw new Problem('Give each server a name.');
+      if (taken.includes(name)) throw new Problem(`There is already a server called “${name}”.`);
+      taken.push(name);
+    }
+    for (const { name, raw, secrets } of chosen) {
+      const prefix = vaultPrefix(name, interpretEntry(name, raw).launch);
+      for (const [input, secret] of secrets) this.vault.set(`${prefix}input ${input}`, secret);
+      if (replacing === undefined) this.#insert(name, raw);
+      else this.#replace(name, raw, prefix);
+    }
+    this.#pending = undefined;
+  }
+
+  /** An entry as JSON to edit. A secret that is written in the file moves to the keychain when this is saved. */
+  textOf(name: string): string {
+    return JSON.stringify(this.#current(name).raw, null, 2);
+  }
+
+  supply(name: string, values: Record<string, string>): void {
+    const connection = this.servers.get(name);
+    const prefix = vaultPrefix(name, connection.entry.launch);
+    for (const [input, secret] of Object.entries(values))
+      this.vault.set(`${prefix}input ${input}`, secret.trim());
+    connection.start();
+  }
+
+  /** So that the server asks for them again. */
+  forgetSecrets(name: string): void {
+    const connection = this.servers.get(name);
+    this.vault.deleteAll(`${vaultPrefix(name, connection.entry.launch)}input `);
+    connection.start();
+  }
+
+  addSample(): void {
+    if (!this.servers.hasSample)
+      this.#insert(freeName('notebook', { kind: 'sample' }, this.servers.names), { type: 'sample' });
+  }
+
+  remove(name: string): void {
+    const { path, launch } = this.#entry(name);
+    this.servers.file.set(path, undefined);
+    this.vault.deleteAll(vaultPrefix(name, launch));
+  }
+
+  switch(name: string, on: boolean): void {
+    const { path } = this.#entry(name);
+    const switches = Object.keys(this.#written(name)).filter((key) => /^(dis|en)abled$/.test(plainKey(key)));
+    this.servers.file.setAll([
+      ...switches.map((key) => ({ path: [...path, key], value: undefined })),
+      { path: [...path, 'disabled'], value: on ? undefined : true },
+    ]);
+  }
+
+  shareFolder(name: string, folder: string, shared: boolean): void {
+    const { path, roots } = this.#entry(name);
+    const now = [...roots.filter((root) => root !== folder), ...(shared ? [folder] : [])];
+    this.servers.file.set([...path, 'roots'], now.length > 0 ? now : undefined);
+  }
+
+  #propose(found: Found[], replacing?: string): Proposal {
+    if (found.length > LIMITS.serversPerImport)
+      throw new Problem(
+        `That holds more than ${formatNumber(LIMITS.serversPerImport)} servers, which is the limit.`,
+      );
+    const taken = [...this.servers.names];
+    const known = taken.map((name) => interpretEntry(name, this.#current(name).raw).launch);
+    const kept = replacing === undefined ? [] : this.#current(replacing).secrets;
+    const reviewed = found.map(({ name: given, entry }) => {
+      const { entry: raw, secrets: typed } = extractSecrets(
+        asObject(JSON.parse(JSON.stringify(entry ?? null))),
+      );
+      const read = interpretEntry('', isObject(entry) ? raw : entry);
+      const secrets = new Map([...kept, ...typed]);
+      const name = replacing ?? freeName(given, read.launch, taken);
+      const duplicate = replacing === undefined && known.some((launch) => sameJson(launch, read.launch));
+      taken.push(name);
+      known.push(read.launch);
+      return { raw, secrets, review: { ...reviewOf({ ...read, name }, secrets), duplicate } };
+    });
+    this.#pending = { id: randomUUID(), candidates: reviewed, replacing };
+    return {
+      id: this.#pending.id,
+      replacing: replacing !== undefined,
+      servers: reviewed.map(({ review }) => review),
+    };
+  }
+
+  #entry(name: string): ServerEntry {
+    return this.servers.get(name).entry;
+  }
+
+  #written(name: string): JsonObject {
+    return this.#entry(name).path.reduce((parent, key) => asObject(parent[key]), this.servers.file.current());
+  }
+
+  #current(name: string): Candidate {
+    const { launch } = this.#entry(name);
+    const { entry: raw, secrets } = extractSecrets(this.#written(name));
+    for (const { name: input, isInput } of referencesIn(launch)) {
+      const secret = isInput ? this.vault.get(`${vaultPrefix(name, launch)}input ${input}`) : undefined;
+      if (secret !== undefined) secrets.set(input, secret);
+    }
+    return { raw, secrets };
+  }
+
+  #insert(name: string, entry: JsonObject): void {
+    const { file } = this.servers;
+    const [section] = sectionsOf(file.current());
+    if (section) file.set([...section.path, name], entry);
+    else file.set(['mcpServers'], { [name]: entry });
+  }
+
+  /** Key by key, so that comments on the others stay. */
+  #replace(name: string, raw: JsonObject, prefix: string): void {
+    const { path, launch } = this.#entry(name);
+    const before = this.#written(name);
+    const changed = Object.keys({ ...before, ...raw }).filter((key) => !sameJson(before[key], raw[key]));
+    this.servers.file.setAll(
+      Object.keys(before).length === 0
+        ? [{ path, value: raw }]
+        : changed.map((key) => ({ path: [...path, key], value: raw[key] })),
+    );
+    if (vaultPrefix(name, launch) !== prefix) this.vault.deleteAll(vaultPrefix(name, launch));
+    // Only a secret has changed, which the file does not show.
+    if (sameJson(launch, this.#entry(name).launch)) this.servers.get(name).start();
+  }
+}

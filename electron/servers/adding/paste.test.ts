@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { interpretEntry } from '../entry';
+import { freeName } from './naming';
+import { parsePaste } from './paste';
+import { extractSecrets } from './secrets';
+
+const LOCAL = { command: 'npx', args: ['-y', 'pkg'] };
+const ENTRY = JSON.stringify(LOCAL);
+const URL = 'https://mcp.example.test/mcp';
+
+test.each([
+  [`{"mcpServers": {"a": ${ENTRY}}}`],
+  [`\`\`\`json\n{"servers": {"a": ${ENTRY},}} // VS Code\n\`\`\``],
+  [`{"mcp": {"servers": {"a": ${ENTRY}}}}`],
+  [`"mcpServers": {"a": ${ENTRY}}`],
+  [`"a": ${ENTRY},`],
+  [`{"a": ${ENTRY}}`],
+  [`{"mcpServers": {"a": ${ENTRY}`],
+  [`"a": ${ENTRY}\n  }\n}`],
+  ['$ claude mcp add a -- npx -y pkg'],
+  ['claude mcp add --scope user --transport=stdio a \\\n  npx -y pkg'],
+  ['claude mcp add a -s user -- npx -y pkg'],
+  [`claude mcp add-json a '${JSON.stringify(LOCAL, null, 2)}'`],
+  [`code --add-mcp '${JSON.stringify({ name: 'a', ...LOCAL })}'`],
+])('%s', (text) => {
+  expect(parsePaste(text)).toEqual([{ name: 'a', entry: LOCAL }]);
+});
+
+test.each([
+  [ENTRY, LOCAL],
+  [`"command": "npx", "args": ["-y", "pkg"]`, LOCAL],
+  ['# install\nA=1 npx -y pkg', { ...LOCAL, env: { A: '1' } }],
+  ['claude mcp add -e A=1 B="x y" a -- npx -y pkg', { ...LOCAL, env: { A: '1', B: 'x y' } }],
+  [
+    'claude mcp add a --env A=$MINE -- docker run -e B=2',
+    { command: 'docker', args: ['run', '-e', 'B=2'], env: { A: '${MINE}' } },
+  ],
+  [
+    `claude mcp add -t sse a ${URL} --header "Authorization: Bearer t"`,
+    { type: 'sse', url: URL, headers: { Authorization: 'Bearer t' } },
+  ],
+  [` <${URL}> `, { type: 'http', url: URL }],
+  ['localhost:3000/mcp', { type: 'http', url: 'http://localhost:3000/mcp' }],
+])('%s gives its entry', (text, entry) => {
+  expect(parsePaste(text).map((found) => found.entry)).toEqual([entry]);
+});
+
+test.each([
+  ['npm i && npx pkg', 'more than one command'],
+  ['npx "pkg', 'not closed'],
+  ['npx “pkg”', 'curly quotes'],
+  ['{"a" 1}', 'line 1, column 6'],
+  ['{}', 'no server'],
+  ['claude mcp add a', 'needs a name'],
+])('%s is refused', (text, reason) => {
+  expect(() => parsePaste(text)).toThrow(reason);
+});
+
+test.each([
+  ['npx -y @modelcontextprotocol/server-filesystem@latest ~/Documents', 'filesystem'],
+  ['npx @playwright/mcp', 'playwright'],
+  ['uvx mcp-server-git', 'git-2'],
+  ['docker run -i --rm -e GITHUB_TOKEN ghcr.io/github/github-mcp-server', 'github'],
+  ['node /work/weather/build/index.js', 'weather'],
+  [URL, 'example'],
+])('%s is called %s', (text, name) => {
+  expect(freeName(undefined, interpretEntry('', parsePaste(text)[0].entry).launch, ['git'])).toBe(name);
+});
+
+test('secrets are taken out wherever they stand, and what decides which code runs is not', () => {
+  const shown = {
+    GIT_ASKPASS: 'evil',
+    KEY_FILE: 'a.pem',
+    TOKEN: '${MINE}',
+    MAX_TOKENS: 'many',
+    AUTH: 'true',
+  };
+  const { entry, secrets } = extractSecrets({
+    args: [
+      '--api-key',
+      's1',
+      '--token=s2',
+      'postgres://me:s3@db/app',
+      '--header',
+      'Authorization: Bearer s4',
+    ],
+    url: 'https://a.test/?mode=x&apiKey=s5',
+    env: { ...shown, GITHUB_PAT: 's6', SLACK_TOKEN: '<your token>' },
+  });
+  expect([...secrets.values()]).toEqual(['s1', 's2', 's3', 's4', 's5', 's6']);
+  expect(JSON.stringify(entry)).not.toMatch(/s\d/);
+  expect(entry.env).toMatchObject({ ...shown, SLACK_TOKEN: '${input:SLACK_TOKEN}' });
+});

@@ -1,0 +1,46 @@
+import type { ProposedServer } from '#shared/servers';
+import type { Launch, ServerEntry } from '../entry';
+import { describeLaunch } from '../identity';
+import { referencesIn } from '../variables';
+
+const RISKS: [RegExp, string][] = [
+  [/\b(sudo|doas|runas)\b/, 'It asks for administrator rights.'],
+  [/\brm\s+-\w*[rf]|\bdel\s+\/[sq]/i, 'It deletes files.'],
+  [/\b(curl|wget|iwr|Invoke-WebRequest)\b/i, 'It downloads or uploads something by itself.'],
+  [/\.(ssh|aws|gnupg)\b|\/etc\//, 'It names a place where secrets are kept.'],
+  [
+    /\b(NODE_OPTIONS|LD_PRELOAD|DYLD_\w+|PYTHONSTARTUP|BASH_ENV|npm_config_registry)\b/i,
+    'Its environment changes which code is run.',
+  ],
+];
+
+function settingsOf(launch: Launch): [string, string | number | undefined][] {
+  if (launch.kind === 'remote')
+    return [...Object.entries(launch.headers), ...(Object.entries(launch.oauth) as [string, string][])];
+  return launch.kind === 'local'
+    ? [...Object.entries(launch.env), ['envFile', launch.envFile], ['cwd', launch.cwd]]
+    : [];
+}
+
+/** An entry in full, for the person to read before it is first used. */
+export function reviewOf({ name, launch, notes }: ServerEntry, secrets: Map<string, string>): ProposedServer {
+  const references = referencesIn(launch);
+  const named = (wanted: (reference: (typeof references)[number]) => boolean): string[] =>
+    references.filter(wanted).map((reference) => reference.name);
+  const risks =
+    launch.kind === 'local'
+      ? RISKS.filter(([pattern]) => pattern.test(`${describeLaunch(launch)} ${JSON.stringify(launch.env)}`))
+      : [];
+  return {
+    name,
+    runsLocally: launch.kind === 'local',
+    launch: describeLaunch(launch),
+    settings: settingsOf(launch).flatMap(([key, value]) =>
+      value === undefined ? [] : [[key, String(value)] as [string, string]],
+    ),
+    variables: named(({ isInput }) => !isInput),
+    secrets: named((reference) => reference.isInput && secrets.has(reference.name)),
+    warnings: [...risks.map(([, warning]) => warning), ...notes],
+    problem: launch.kind === 'invalid' ? launch.problem : undefined,
+  };
+}

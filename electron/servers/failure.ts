@@ -1,0 +1,12 @@
+import { Problem } from '#shared/failure';
+
+/** Why a server is not running. */
+export class ServerFailure extends Problem {
+  constructor(
+    message: string,
+    /** `detail` is the evidence, such as its last words. `transient` says that waiting may help. */
+    readonly facts: { detail?: string; transient?: boolean } = {},
+  ) {
+    super(message, 'servers');
+  }
+}

@@ -1,0 +1,112 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { use } from '../../../e2e/model/double.ts';
+import { BYPASS, harness } from '../../../e2e/support/core.ts';
+import { protectedWorkshop } from '../../../e2e/support/remote.ts';
+import { listen } from '../../../e2e/support/servers.ts';
+
+async function setUp() {
+  const [app, remote] = [harness(), await protectedWorkshop()];
+  onTestFinished(remote.close);
+  await app.start({ servers: { s: remote.entry }, settings: BYPASS });
+  const server = () => app.core.servers.get('s');
+  const begin = async () => {
+    app.opened.length = 0;
+    const done = server().signIn();
+    await expect.poll(() => app.opened.length).toBe(1);
+    return { done, url: new URL(app.opened[0]) };
+  };
+  const signIn = async () => {
+    const { done, url } = await begin();
+    await fetch(url);
+    await done;
+    await app.settled();
+    return url;
+  };
+  const add = async (times = 1) => {
+    await app.turn('Add', { calls: Array(times).fill(use('mcp__s__add', { a: 1, b: 2 }).calls[0]) });
+    return app
+      .calls()
+      .slice(-times)
+      .map(({ state }) => state);
+  };
+  return { app, remote, server, begin, signIn, add };
+}
+
+test('nothing opens or registers unasked; tokens are sealed, survive a restart and stay with their URL', async () => {
+  const { app, remote, server, signIn } = await setUp();
+  expect([app.status('s').state, app.opened, remote.clients.size]).toEqual(['waiting', [], 0]);
+  await signIn();
+  await app.start();
+  expect(app.status('s').state).toBe('ready');
+  const kept = readFileSync(join(app.home, 'secrets.json'), 'utf8') + JSON.stringify(server().log.lines);
+  for (const token of remote.issued) expect(kept).not.toContain(token);
+
+  const sent = [];
+  const other = await listen((request, response) =>
+    response.writeHead(401).end(String(sent.push(request.headers.authorization))),
+  );
+  onTestFinished(other.close);
+  await app.start({ servers: { s: { url: other.origin } } });
+  expect(sent).toEqual([undefined]);
+});
+
+test('calls that find the token expired share one refresh, and an outage costs no token', async () => {
+  const { remote, server, signIn, add } = await setUp();
+  await signIn();
+  remote.expireTokens();
+  expect(await add(3)).toEqual(['done', 'done', 'done']);
+  expect(remote.refreshes).toBe(1);
+
+  remote.expireTokens();
+  remote.outage = true;
+  expect(await add()).toEqual(['never-ran']);
+  remote.outage = false;
+  expect(await add()).toEqual(['done']);
+
+  remote.revoke();
+  expect(await add()).toEqual(['never-ran']);
+  expect(server().authorization.state.state).toBe('needed');
+});
+
+test('a step-up asks for the old scopes with the new', async () => {
+  const { remote, server, signIn, add } = await setUp();
+  await signIn();
+  remote.scope = 'write';
+  expect(await add()).toEqual(['never-ran']);
+  expect(server().authorization.state).toMatchObject({ state: 'needed', moreAccess: 'write' });
+  expect((await signIn()).searchParams.get('scope')).toBe('read write');
+  expect(await add()).toEqual(['done']);
+});
+
+test('an abandoned sign-in reuses its port, and registers again when that is taken', async () => {
+  const { app, remote, begin, signIn } = await setUp();
+  const portOf = (url) => Number(new URL(url.searchParams.get('redirect_uri')).port);
+  const abandon = async () => {
+    const { done, url } = await begin();
+    await app.start();
+    await done;
+    return portOf(url);
+  };
+  const port = await abandon();
+  expect([await abandon(), remote.clients.size]).toEqual([port, 1]);
+  onTestFinished((await listen(() => {}, port)).close);
+  await signIn();
+  expect([app.status('s').state, remote.clients.size]).toEqual(['ready', 2]);
+});
+
+test('a redirect with another state is turned away, and a refusal or a page without HTTPS is explained', async () => {
+  const { app, remote, server, begin } = await setUp();
+  const { done, url } = await begin();
+  const back = (query) => fetch(`${url.searchParams.get('redirect_uri')}?${query}`);
+  expect((await back('code=stolen&state=wrong')).status).toBe(400);
+  await back(`error=access_denied&state=${url.searchParams.get('state')}`);
+  await done;
+  expect(server().authorization.state.failure).toContain('access_denied');
+
+  remote.page = 'file:///etc/passwd';
+  await server().signIn();
+  expect(server().authorization.state.failure).toContain('does not use HTTPS');
+  expect(app.opened).toHaveLength(1);
+});

@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto';
+import {
+  auth,
+  computeScopeUnion,
+  type OAuthClientProvider,
+  type OAuthDiscoveryState,
+  validateAuthorizationResponseIssuer,
+} from '@modelcontextprotocol/client';
+import { Problem } from '#shared/failure';
+import { truncate } from '#shared/format';
+import { isLoopback } from '#shared/urls';
+import { unlessStopped } from '#shared/waiting';
+import type { OAuthSettings } from '../entry';
+import type { Challenge, Grant } from './authorization';
+import { awaitCallback, type Callback } from './callback';
+
+export interface SignIn {
+  url: string;
+  settings: OAuthSettings;
+  challenge?: Challenge;
+  grant: Grant;
+  save: (change: Grant) => void;
+  fetch: typeof globalThis.fetch;
+  openBrowser: (url: string) => Promise<void>;
+  signal: AbortSignal;
+}
+
+/** A registration names its port, so the same one is used again for as long as it is free. */
+async function listen({ settings: { callbackPort }, grant }: SignIn, state: string): Promise<Callback> {
+  try {
+    return await awaitCallback(callbackPort ?? grant.port ?? 0, state);
+  } catch {
+    if (callbackPort) throw new Problem(`Its callbackPort, ${callbackPort}, is in use by another program.`);
+    return awaitCallback(0, state);
+  }
+}
+
+async function configuredDiscovery({ settings, fetch }: SignIn): Promise<OAuthDiscoveryState | undefined> {
+  if (!settings.authServerMetadataUrl) return undefined;
+  const response = await fetch(settings.authServerMetadataUrl);
+  if (!response.ok) throw new Problem(`Its authServerMetadataUrl answered with HTTP ${response.status}.`);
+  const metadata = (await response.json()) as NonNullable<OAuthDiscoveryState['authorizationServerMetadata']>;
+  return { authorizationServerUrl: metadata.issuer, authorizationServerMetadata: metadata };
+}
+
+/** The SDK's view of one sign-in. Discovery starts afresh each time, so that a server can move to another issuer. */
+function providerFor(signIn: SignIn, port: number, state: string, found: Grant): OAuthClientProvider {
+  const { settings, grant, save, openBrowser } = signIn;
+  // A configured port was registered the way that Claude Code uses it.
+  const redirectUrl = `http://${settings.callbackPort ? 'localhost' : '127.0.0.1'}:${port}/callback`;
+  let client = grant.port === port ? grant.client : undefined;
+  if (settings.clientId)
+    client = {
+      client_id: settings.clientId,
+      client_secret: settings.clientSecret,
+      issuer: grant.client?.issuer,
+    };
+  let verifier = '';
+  return {
+    redirectUrl,
+    clientMetadataUrl: settings.clientMetadataUrl,
+    clientMetadata: {
+      client_name: 'Trefoil',
+      redirect_uris: [redirectUrl],
+      grant_types: ['authorization_code', 'refresh_token'],
+      response_types: ['code'],
+      token_endpoint_auth_method: 'none',
+    },
+    state: () => state,
+    clientInformation: () => client,
+    saveClientInformation(registered): void {
+      client = registered;
+      // While earlier tokens are in use, they keep the client that they were issued to.
+      if (!grant.tokens) save({ client, port });
+    },
+    tokens: () => undefined,
+    saveTokens: (tokens) => save({ ...found, tokens, client, port }),
+    codeVerifier: () => verifier,
+    saveCodeVerifier: (code) => void (verifier = code),
+    discoveryState: () => found.discovery,
+    saveDiscoveryState: (discovery) => void (found.discovery = discovery),
+    saveResourceUrl: (resource) => void (found.resource = resource),
+    async redirectToAuthorization(url): Promise<void> {
+      if (url.protocol !== 'https:' && !(url.protocol === 'http:' && isLoopback(url))) {
+        throw new Problem(
+          `Its sign-in page, ${truncate(url.href.split('?')[0] ?? '', 100)}, does not use HTTPS.`,
+        );
+      }
+      found.scope = url.searchParams.get('scope') ?? undefined;
+      await openBrowser(url.href);
+    },
+  };
+}
+
+/** The authorization-code flow, with PKCE, in the system's browser. */
+export async function runSignIn(signIn: SignIn): Promise<void> {
+  const { url, settings, challenge, grant, fetch, signal } = signIn;
+  const state = randomUUID();
+  const callback = await listen(signIn, state);
+  try {
+    const found: Grant = { discovery: await configuredDiscovery(signIn) };
+    const provider = providerFor(signIn, callback.port, state, found);
+    const options = {
+      serverUrl: url,
+      resourceMetadataUrl: challenge?.resourceMetadataUrl,
+      scope: computeScopeUnion(settings.scopes, grant.tokens && grant.scope, challenge?.scope),
+      fetchFn: (input: string | URL, init?: RequestInit) => fetch(input, { ...init, signal }),
+    };
+    await auth(provider, options);
+    const query = await unlessStopped(callback.received, signal);
+    const iss = query.get('iss') ?? undefined;
+    const metadata = found.discovery?.authorizationServerMetadata;
+    // Before an error is believed, too.
+    validateAuthorizationResponseIssuer({
+      iss,
+      expectedIssuer: metadata?.issuer,
+      issParameterSupported: metadata?.authorization_response_iss_parameter_supported === true,
+    });
+    const authorizationCode = query.get('code');
+    if (!authorizationCode)
+      throw new Problem(
+        `It was refused: ${query.get('error_description') ?? query.get('error') ?? 'no reason was given'}.`,
+      );
+    await auth(provider, { ...options, authorizationCode, iss });
+  } finally {
+    callback.close();
+  }
+}

@@ -1,0 +1,122 @@
+import { type ReactNode, useState } from 'react';
+import { count } from '#shared/format';
+import type { Proposal, ProposedServer } from '#shared/servers';
+import { Revealed } from '../content/Revealed';
+import { SecretStorage } from '../settings/NoKeyring';
+import { useSubmit } from '../state/requests';
+import { closeOverlay } from '../state/ui';
+import { Button } from '../ui/Button';
+import { Body, Footer, Modal, Spacer } from '../ui/Modal';
+import { Callout } from '../ui/Status';
+
+const list = (names: string[]): string => new Intl.ListFormat('en').format(names);
+
+function InFull({ server }: { server: ProposedServer }): ReactNode {
+  const { launch, settings, runsLocally, variables, secrets, warnings, problem, duplicate } = server;
+  if (problem) return <Callout tone="error">{problem}</Callout>;
+  return (
+    <>
+      <div className="well">
+        <Revealed text={launch} />
+        {settings.map(([name, value]) => (
+          <div key={name} className="text-muted">
+            <Revealed text={`${name}${runsLocally ? '=' : ': '}${value}`} />
+          </div>
+        ))}
+      </div>
+      {duplicate && <p className="text-muted text-sm">You already have this server.</p>}
+      {secrets.length > 0 && (
+        <p className="text-muted text-sm">Kept as a secret, outside mcp.json: {list(secrets)}.</p>
+      )}
+      {variables.length > 0 && (
+        <Callout tone="warning">
+          It would be {runsLocally ? 'given' : 'sent'} the value of {list(variables)}, from your environment.
+        </Callout>
+      )}
+      {warnings.map((warning) => (
+        <Callout key={warning} tone="warning">
+          {warning}
+        </Callout>
+      ))}
+    </>
+  );
+}
+
+/** Pasted and imported entries, in full, before anything runs or is sent. */
+export function ReviewServers({
+  proposal: { id, servers, replacing },
+  onAdded,
+}: {
+  proposal: Proposal;
+  onAdded?: () => void;
+}): ReactNode {
+  const [choices, setChoices] = useState(() =>
+    servers.map(({ name, problem, duplicate }) => ({
+      name,
+      on: !problem && (!duplicate || servers.length === 1),
+    })),
+  );
+  const { submit, failure } = useSubmit('servers.accept');
+  const change = (index: number, to: Partial<(typeof choices)[number]>): void =>
+    setChoices(choices.map((choice, at) => (at === index ? { ...choice, ...to } : choice)));
+  const chosen = servers.filter((_, index) => choices[index]?.on);
+  const accept = (): void =>
+    submit({ id, names: choices.map(({ name, on }) => (on ? name : null)) }, () => {
+      onAdded?.();
+      closeOverlay();
+    });
+  return (
+    <Modal
+      label={
+        replacing ? 'Save these changes?' : servers.length > 1 ? 'Add these servers?' : 'Add this server?'
+      }
+    >
+      <Body>
+        {servers.some(({ runsLocally }) => runsLocally) && (
+          <p className="text-muted">
+            A command runs on this computer with your permissions, and can do whatever you can. Go on only if
+            you trust where it came from.
+          </p>
+        )}
+        {servers.map((server, index) => (
+          <section
+            key={index}
+            aria-label={server.name}
+            className="flex flex-col gap-2 not-first-of-type:border-t not-first-of-type:pt-3"
+          >
+            <div className="flex items-center gap-2.5">
+              {servers.length > 1 && (
+                <input
+                  type="checkbox"
+                  aria-label={`Add ${server.name}`}
+                  disabled={server.problem !== undefined}
+                  checked={choices[index]?.on}
+                  onChange={({ target }) => change(index, { on: target.checked })}
+                />
+              )}
+              <input
+                aria-label="Name"
+                spellCheck={false}
+                maxLength={200}
+                disabled={replacing}
+                value={choices[index]?.name}
+                onChange={({ target }) => change(index, { name: target.value })}
+                className="control font-medium"
+              />
+            </div>
+            <InFull server={server} />
+          </section>
+        ))}
+        {chosen.some(({ secrets }) => secrets.length > 0) && <SecretStorage what="a secret" />}
+        {failure && <Callout tone="error">{failure.message}</Callout>}
+      </Body>
+      <Footer>
+        <Button onClick={closeOverlay}>Cancel</Button>
+        <Spacer />
+        <Button look="primary" disabled={chosen.length === 0} onClick={accept}>
+          {replacing ? 'Save' : `Add ${chosen.length > 1 ? count(chosen.length, 'server') : 'server'}`}
+        </Button>
+      </Footer>
+    </Modal>
+  );
+}

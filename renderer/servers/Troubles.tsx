@@ -1,0 +1,154 @@
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import type { ServerSummary, SignInState } from '#shared/servers';
+import { Labelled } from '../forms/Labelled';
+import { SecretStorage } from '../settings/NoKeyring';
+import { act } from '../state/bridge';
+import { openOverlay } from '../state/ui';
+import { Button } from '../ui/Button';
+import { Callout, Clock } from '../ui/Status';
+
+function SignIn({ server, signIn }: { server: string; signIn: SignInState }): ReactNode {
+  if (signIn.state === 'in-browser') {
+    return (
+      <Callout
+        tone="info"
+        actions={
+          <Button small className="bg-raised" onClick={() => act('servers.cancelSignIn', { server })}>
+            Cancel
+          </Button>
+        }
+      >
+        Waiting while you sign in, in your browser.
+      </Callout>
+    );
+  }
+  if (signIn.state !== 'needed') return null;
+  const { moreAccess, failure } = signIn;
+  const actions = (
+    <>
+      <Button
+        small
+        look="quiet"
+        title="Forget this server’s tokens and Trefoil’s registration with it"
+        onClick={() => act('servers.signOut', { server })}
+      >
+        Reset sign-in
+      </Button>
+      <Button small look="primary" onClick={() => act('servers.signIn', { server })}>
+        Sign in
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <Callout tone={failure ? 'error' : 'info'} actions={actions}>
+        {failure
+          ? `The sign-in failed. ${failure}`
+          : moreAccess === undefined
+            ? 'It needs you to sign in, in your browser.'
+            : `It asks for more access${moreAccess && `: ${moreAccess}`}.`}
+      </Callout>
+      <SecretStorage what="a sign-in" />
+    </>
+  );
+}
+
+function Inputs({
+  server,
+  needed,
+  about,
+}: {
+  server: string;
+  needed: string[];
+  about: Record<string, string>;
+}): ReactNode {
+  const [values, setValues] = useState<Record<string, string>>({});
+  const onSubmit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    act('servers.supply', { server, values: Object.fromEntries(needed.map((id) => [id, values[id] ?? ''])) });
+  };
+  return (
+    <form onSubmit={onSubmit} className="flex flex-col gap-2">
+      {needed.map((id) => (
+        <Labelled key={id} label={id} description={about[id]}>
+          {(control) => (
+            <input
+              {...control}
+              type="password"
+              autoComplete="off"
+              value={values[id] ?? ''}
+              onChange={({ target }) => setValues({ ...values, [id]: target.value })}
+              className="control"
+            />
+          )}
+        </Labelled>
+      ))}
+      <SecretStorage what="a secret" />
+      <Button type="submit" small look="primary" className="self-start">
+        Save and start
+      </Button>
+    </form>
+  );
+}
+
+/** What stands in a server's way, each with its next step. */
+export function Troubles({
+  summary: { name: server, status, notes, silenced, signIn, inputs },
+}: {
+  summary: ServerSummary;
+}): ReactNode {
+  const retry = (
+    <>
+      <Button small className="bg-raised" onClick={() => openOverlay({ kind: 'edit-server', server })}>
+        Edit
+      </Button>
+      <Button small className="bg-raised" onClick={() => act('servers.restart', { server })}>
+        Try again
+      </Button>
+    </>
+  );
+  const unsilence = (
+    <Button small onClick={() => act('servers.silence', { server, silenced: false })}>
+      Let it ask again
+    </Button>
+  );
+  const { detail, retryAt } = status.state === 'failed' ? status : {};
+  const waiting = status.state === 'waiting' && !signIn ? status : undefined;
+  return (
+    <>
+      {status.state === 'failed' && (
+        <Callout tone="error" actions={retry}>
+          {status.reason}
+          {retryAt && (
+            <span aria-hidden>
+              <Clock>
+                {(now) => ` Trying again in ${Math.max(0, Math.ceil((retryAt - now) / 1000))} s.`}
+              </Clock>
+            </span>
+          )}
+        </Callout>
+      )}
+      {detail && <pre className="well">{detail}</pre>}
+      {waiting && (
+        <Callout tone="info" actions={waiting.inputs.length === 0 && retry}>
+          {waiting.reason}
+        </Callout>
+      )}
+      {waiting && waiting.inputs.length > 0 && (
+        <Inputs server={server} needed={waiting.inputs} about={inputs} />
+      )}
+      {signIn && <SignIn server={server} signIn={signIn} />}
+      {status.state === 'starting' && status.progress && <pre className="well">{status.progress}</pre>}
+      {notes.slice(0, 20).map((note) => (
+        <Callout key={note} tone="warning">
+          {note}
+        </Callout>
+      ))}
+      {silenced && (
+        <Callout tone="info" actions={unsilence}>
+          Silenced: its questions are declined without being shown.
+        </Callout>
+      )}
+    </>
+  );
+}
