@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, electronVite, ensureBuild } from './setup/bundle.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
-import { checkSandbox, ensureDisplay, ensureLibraries, hasDisplay } from './setup/linux.mjs';
+import { checkSandbox, ensureDisplay, ensureKeyring, ensureLibraries, hasDisplay } from './setup/linux.mjs';
 import { announceRuntime, ensureRuntime } from './setup/runtime.mjs';
 import { installed, isRoot, root, run, say, SetupError } from './setup/shell.mjs';
 
@@ -58,7 +58,7 @@ function unitTests(electron) {
 
 /** @returns {void} */
 function endToEndTests() {
-  ensureBuild();
+  ensureBuild(); ensureKeyring();
   const playwright = [installed('@playwright/test/cli.js'), 'test', '--config', 'build/playwright.config.ts'];
   run('End-to-end tests', [...ensureDisplay(), process.execPath, ...playwright, ...extraArgs]);
 }

@@ -64,6 +64,15 @@ export function ensureDisplay() {
 }
 
 /**
+ * The end-to-end tests sign in with a real keyring.
+ * @returns {void}
+ */
+export function ensureKeyring() {
+  if (process.platform !== 'linux' || ['gnome-keyring-daemon', 'dbus-daemon', 'dbus-send'].every(isOnPath)) return;
+  install('a keyring for the tests', ['gnome-keyring', 'dbus']);
+}
+
+/**
  * @param {string} electron
  * @returns {void}
  */
