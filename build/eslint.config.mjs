@@ -55,7 +55,7 @@ const layerRules = LAYERS.flatMap((row, depth) =>
 export default defineConfig(
   { ignores: ['out', 'dist', 'test-results'] },
   js.configs.recommended,
-  { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.{mjs,cjs}'], languageOptions: { globals: globals.node } },
   { files: TESTS, extends: [tseslint.configs.recommended] },
   {
     files: ['**/*.{ts,tsx,mjs}'],

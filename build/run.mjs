@@ -58,7 +58,8 @@ function unitTests(electron) {
 
 /** @returns {void} */
 function endToEndTests() {
-  ensureBuild(); ensureKeyring();
+  ensureBuild();
+  ensureKeyring();
   const playwright = [installed('@playwright/test/cli.js'), 'test', '--config', 'build/playwright.config.ts'];
   run('End-to-end tests', [...ensureDisplay(), process.execPath, ...playwright, ...extraArgs]);
 }

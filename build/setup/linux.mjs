@@ -68,7 +68,8 @@ export function ensureDisplay() {
  * @returns {void}
  */
 export function ensureKeyring() {
-  if (process.platform !== 'linux' || ['gnome-keyring-daemon', 'dbus-daemon', 'dbus-send'].every(isOnPath)) return;
+  if (process.platform !== 'linux' || ['gnome-keyring-daemon', 'dbus-daemon', 'dbus-send'].every(isOnPath))
+    return;
   install('a keyring for the tests', ['gnome-keyring', 'dbus']);
 }
 

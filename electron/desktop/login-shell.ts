@@ -1,21 +1,31 @@
+import { homedir, userInfo } from 'node:os';
 import { delimiter } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { isatty } from 'node:tty';
+import { runHookProcess } from '../questions/hook-process';
 
-const LIMIT_MS = 10_000;
+const LIMIT_SECONDS = 10;
+const MARK = 'TREFOIL_ENVIRONMENT';
 
 let reading: Promise<NodeJS.ProcessEnv> | undefined;
+
+/** Not the shell-env package: it loses half of dash's variables, and cannot end a profile that hangs. */
+async function askLoginShell(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
+  const command = env.SHELL ?? userInfo().shell ?? '/bin/sh';
+  const exit = await runHookProcess(
+    { type: 'command', command, args: ['-ilc', `printf ${MARK}; command env -0`], timeout: LIMIT_SECONDS },
+    '',
+    { cwd: homedir(), env, signal: new AbortController().signal },
+  );
+  const printed = 'stdout' in exit ? exit.stdout : '';
+  const pairs = printed.slice(printed.indexOf(MARK) + MARK.length).matchAll(/(?<=^|\0)([^=\0]+)=([^\0]*)\0/g);
+  return Object.fromEntries(pairs.map(([, name = '', value]) => [name, value]));
+}
 
 async function read(): Promise<NodeJS.ProcessEnv> {
   const own = process.env;
   // Started from a terminal, the app already has what the person has there. Windows has no login shell.
   if (isatty(0) || process.platform === 'win32') return own;
-  const { shellEnv } = await import('shell-env');
-  const nothing: NodeJS.ProcessEnv = {};
-  const login = await Promise.race([
-    shellEnv(own.SHELL).catch(() => nothing),
-    delay(LIMIT_MS, nothing, { ref: false }),
-  ]);
+  const login = await askLoginShell(own);
   const folders = [login.PATH, own.PATH].flatMap((path) => path?.split(delimiter) ?? []);
   return { ...login, ...own, PATH: [...new Set(folders)].join(delimiter) };
 }
