@@ -27,6 +27,12 @@ export default defineConfig({
       strictPort: true,
       ws: { protocol: 'ws', host: '127.0.0.1', port: 5273 },
     },
-    build: { minify: true, chunkSizeWarningLimit: 1000, rolldownOptions: { input: 'renderer/index.html' } },
+    build: {
+      minify: true,
+      // The page's policy allows no data: addresses.
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 1000,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
   },
 });

@@ -93,10 +93,9 @@ test('1. chat: streamed Markdown, the model picker, Stop, and chats that survive
   await trefoil.button('First chat').click();
   await trefoil.composer.fill('An unsent draft');
   page = await trefoil.restart();
-  await expect(page.getByRole('navigation', { name: 'Chats' }).getByRole('button')).toHaveText([
-    'Second chat',
-    'First chat',
-  ]);
+  await expect(
+    page.getByRole('navigation', { name: 'Chats' }).getByRole('button', { name: / chat$/ }),
+  ).toHaveText(['Second chat', 'First chat']);
   await expect(trefoil.transcript).toContainText('The end.');
   await expect(trefoil.composer).toHaveValue('An unsent draft');
   await trefoil.turn('Still there?');

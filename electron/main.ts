@@ -1,5 +1,6 @@
 import { app, powerMonitor } from 'electron';
 import { createCore } from './chat/core';
+import { assistEditing } from './desktop/editing';
 import { createHandlers } from './desktop/handlers';
 import { useDataFolder } from './desktop/home';
 import { ImageFitter } from './desktop/images';
@@ -29,7 +30,8 @@ function start(home: string): void {
   lockDown();
   servePages(core.store.blobs);
 
-  const window = createWindow();
+  const window = createWindow(core.store.remember('placement'));
+  assistEditing(window, core.settings);
   const mirror = new Mirror(core, (events) => sendEvents(window, events));
   bindRequests(window, createHandlers(core, mirror, window));
   setMenu((command) => mirror.send({ name: 'command', payload: command }));

@@ -28,6 +28,8 @@ export interface Outcome {
   raw?: BlobId;
   /** What the output limit kept from Claude. */
   overflow?: { text?: BlobId; media: MediaBlock[] };
+  /** The tools that a search has made available to Claude. */
+  loaded?: string[];
 }
 
 export type OpenCallState = 'queued' | 'asking' | 'running';

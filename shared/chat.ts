@@ -1,12 +1,23 @@
 import type { Call } from './calls';
 import type { Attachment, Block, Chip, Part } from './content';
 import type { Remedy } from './failure';
-import type { PermissionMode } from './settings';
+import type { Effort, PermissionMode } from './settings';
 
 export interface ChatSummary {
   id: string;
   title: string;
   updatedAt: number;
+  pinned: boolean;
+}
+
+/** A message that a search found. */
+export interface Found {
+  chatId: string;
+  title: string;
+  entryId: number;
+  snippet: string;
+  /** The positions in `snippet` that matched. */
+  matches: number[];
 }
 
 /** What a chat is doing. A chat that is idle has none. */
@@ -73,24 +84,41 @@ export interface Prose {
 
 export type Segment = Prose | { type: 'call'; id: string };
 
+/** What a reply has cost so far. One that uses tools takes several requests. */
+export interface ReplyUsage extends Usage {
+  requests: number;
+}
+
 export interface Reply {
   kind: 'reply';
   segments: Segment[];
-  usage?: Usage;
+  usage?: ReplyUsage;
+  /** A tool that the person ran, rather than anything that Claude said. */
+  byHand?: boolean;
 }
 
 export type Item = { id: number } & (UserMessage | PromptExpansion | Notice | Summary | Reply);
 
+/** Where the conversation could have gone another way: the entry that it went on with, and all that it could have. */
+export interface Fork {
+  taken: number;
+  branches: number[];
+}
+
 export interface Page {
   items: Item[];
   calls: Call[];
-  hasEarlier: boolean;
+  forks: Fork[];
+  /** The entries to read on from, where there are more. */
+  before?: number;
+  after?: number;
 }
 
 export interface OpenChat {
   id: string;
   title: string;
   model: string;
+  effort?: Effort;
   mode: PermissionMode;
   chips: Chip[];
   /** Attachments, sent or not, whose source has changed since it was read. */
@@ -102,6 +130,8 @@ export interface ChatSnapshot extends Page {
   chatId: string;
   draft: string;
   streaming: Prose[];
+  /** The entry to show, instead of the end. */
+  focus?: number;
 }
 
 export interface Cost {
@@ -111,6 +141,8 @@ export interface Cost {
 
 export interface ToolCost extends Cost {
   on: boolean;
+  /** It costs nothing until Claude asks for it. */
+  deferred?: boolean;
 }
 
 /** What the next request will hold, in estimated tokens. */
@@ -119,6 +151,10 @@ export interface ContextCost {
   total: number;
   servers: (ToolCost & { tools: ToolCost[] })[];
   tools: number;
+  /** The share of `tools` that is Trefoil's own. */
+  builtIn: number;
+  /** What loading tools on demand keeps out of the request. */
+  deferred: number;
   resources: Cost[];
   prompts: Cost[];
   messages: number;

@@ -1,6 +1,16 @@
 import { z } from 'zod';
 import type { Call } from './calls';
-import type { Activity, ChatSnapshot, ChatSummary, ContextCost, Item, OpenChat, Page, Prose } from './chat';
+import type {
+  Activity,
+  ChatSnapshot,
+  ChatSummary,
+  ContextCost,
+  Found,
+  Item,
+  OpenChat,
+  Page,
+  Prose,
+} from './chat';
 import type { DiffLine, Part } from './content';
 import type { Failure } from './failure';
 import { type FieldErrors, formDraft } from './form';
@@ -16,9 +26,11 @@ import {
 } from './servers';
 import {
   type AccountView,
+  EFFORTS,
   KEY_STORAGE,
   type KeyStorage,
   type ModelList,
+  ON_DEMAND,
   PERMISSION_MODES,
   RULE_LISTS,
   type SettingsView,
@@ -61,14 +73,27 @@ export const requests = {
   'settings.addFolder': action({}),
   'settings.removeFolder': action({ path: text }),
   'settings.setDefaultMode': action({ mode: z.enum(PERMISSION_MODES) }),
+  'settings.setInstructions': action({ text }),
+  'settings.setToolsOnDemand': action({ when: z.enum(ON_DEMAND) }),
+  'settings.setSpellCheck': action({ on: z.boolean() }),
   'settings.setOutputTokens': action({ tokens: text }),
   'settings.addRule': action({ list: z.enum(RULE_LISTS), rule: text }),
   'settings.removeRule': action({ list: z.enum(RULE_LISTS), rule: text }),
   'settings.trust': action({ servers: z.array(text), trusted: z.boolean() }),
 
   'chats.new': action({}),
-  'chats.open': action({ chatId }),
-  'chat.earlier': returns<Page>()({ chatId, before: z.int() }),
+  'chats.open': action({ chatId, entryId: z.int().optional() }),
+  'chats.search': returns<Found[]>()({ query: text }),
+  'chats.rename': action({ chatId, title: text }),
+  'chats.pin': action({ chatId, pinned: z.boolean() }),
+  'chats.delete': action({ chatId }),
+  'chats.undo': action({}),
+  'chats.keepChange': action({}),
+  'chat.more': returns<Page>()({ chatId, side: z.enum(['before', 'after']), entryId: z.int() }),
+  'chat.edit': action({ chatId, entryId: z.int(), text }),
+  'chat.regenerate': action({ chatId, entryId: z.int() }),
+  'chat.retry': action({ chatId }),
+  'chat.setEffort': action({ chatId, effort: z.enum([...EFFORTS, 'default']) }),
   'chat.send': action({ chatId, text }),
   'chat.runPrompt': action({ chatId, server: text, name: text, arguments: strings }),
   'chat.runTool': action({ chatId, server: text, tool: text, arguments: z.record(z.string(), z.unknown()) }),
@@ -134,6 +159,8 @@ export interface AppState {
   settings: SettingsView;
   servers: ServersView;
   chats: ChatSummary[];
+  /** The last change to the list of chats, while it can be undone. */
+  undoable: string | null;
   activities: Record<string, Activity>;
   questions: Question[];
   chat: OpenChat;
@@ -153,6 +180,8 @@ export interface Events {
   'chat.streamEnded': null;
   /** A message that could not be sent, for the composer to take back. */
   'draft.restored': string;
+  /** Something went wrong that could not be noted in its chat. */
+  failure: Failure;
   command: MenuCommand;
 }
 

@@ -16,7 +16,11 @@ export class Problem extends Error {
   }
 }
 
+export const DISK_FULL =
+  'The disk is full, so Trefoil cannot save. Free some space: what was saved before is safe.';
+
 export function messageOf(error: unknown): string {
+  if (systemCodeOf(error) === 'ENOSPC') return DISK_FULL;
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -18,7 +18,16 @@ export const MODE_WORDS: Record<PermissionMode, { label: string; detail: string 
 export const RULE_LISTS = ['deny', 'ask', 'allow'] as const;
 export type RuleList = (typeof RULE_LISTS)[number];
 
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof EFFORTS)[number];
+
+export const ON_DEMAND = ['auto', 'always', 'never'] as const;
+export type OnDemand = (typeof ON_DEMAND)[number];
+
 export interface SettingsView {
+  instructions: string;
+  toolsOnDemand: OnDemand;
+  spellCheck: boolean;
   folders: string[];
   defaultMode: PermissionMode;
   rules: { list: RuleList; rule: string; warning?: string }[];
@@ -48,6 +57,7 @@ export interface ModelSummary {
   id: string;
   name: string;
   window: number;
+  efforts: Effort[];
 }
 
 export type ModelList =

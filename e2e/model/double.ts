@@ -45,7 +45,7 @@ export function resultsIn({ messages }) {
  * The only double in the tests: a Messages API on loopback that follows a script and refuses what the real one would.
  *
  * A step is a string, a function of the request that gives a step, or an object with any of: `text` (a string,
- * or an iterable of strings and of promises to wait for), `thinking`, `calls`, `stopReason`, `cut` to drop the
+ * or an iterable of strings and of promises to wait for), `thinking`, `calls`, `stopReason`, `cached`, `cut` to drop the
  * connection after the text, and `error` ({status, message, details, headers}).
  */
 export class ModelDouble {
@@ -116,7 +116,7 @@ export class ModelDouble {
     await this.#stream(body, typeof step === 'string' ? { text: step } : step, response);
   }
 
-  async #stream(request, { text, thinking = '', calls = [], stopReason, cut }, response) {
+  async #stream(request, { text, thinking = '', calls = [], stopReason, cut, cached = 0 }, response) {
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     const send = (type, data) =>
       response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
@@ -125,9 +125,9 @@ export class ModelDouble {
     const delta = (change) => send('content_block_delta', { index, delta: change });
     const stop = () => send('content_block_stop', { index });
     const usage = {
-      input_tokens: countTokens(request),
+      input_tokens: countTokens(request) - cached,
       output_tokens: 1,
-      cache_read_input_tokens: 0,
+      cache_read_input_tokens: cached,
       cache_creation_input_tokens: 0,
     };
     let written = 0;

@@ -4,6 +4,7 @@ const model = (id, name, traits) => ({
   window: 1_000_000,
   maxOutput: 128_000,
   thinking: ['adaptive'],
+  efforts: ['low', 'medium', 'high', 'xhigh', 'max'],
   ...traits,
 });
 
@@ -17,12 +18,13 @@ export const MODELS = [
     maxOutput: 64_000,
     thinking: ['enabled', 'disabled'],
     prefill: true,
+    efforts: [],
   }),
 ];
 
 export function listing(models) {
   const supported = (value) => ({ supported: value });
-  const data = models.map(({ id, name, window, maxOutput, thinking }) => ({
+  const data = models.map(({ id, name, window, maxOutput, thinking, efforts }) => ({
     type: 'model',
     id,
     display_name: name,
@@ -32,6 +34,7 @@ export function listing(models) {
     capabilities: {
       image_input: supported(true),
       pdf_input: supported(true),
+      effort: Object.fromEntries(efforts.map((effort) => [effort, supported(true)])),
       thinking: {
         supported: true,
         types: Object.fromEntries(

@@ -13,7 +13,7 @@ function checkParameters(request, headers, model) {
   refuseIf(!headers['anthropic-version'], '', 'anthropic-version: header is required');
   onlyKeys(
     request,
-    'model max_tokens messages system tools thinking cache_control stream stop_sequences',
+    'model max_tokens messages system tools thinking cache_control stream stop_sequences output_config',
     '',
   );
   refuseIf(
@@ -29,6 +29,11 @@ function checkParameters(request, headers, model) {
   refuseIf(
     request.thinking && !model.thinking.includes(request.thinking.type),
     'thinking.type',
+    'is not supported for this model',
+  );
+  refuseIf(
+    request.output_config && !model.efforts.includes(request.output_config.effort),
+    'output_config.effort',
     'is not supported for this model',
   );
   refuseIf(request.system?.trim() === '', 'system', 'text content blocks must contain non-whitespace text');

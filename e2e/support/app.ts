@@ -94,6 +94,8 @@ class Trefoil {
         ROOT,
         '--disable-gpu',
         '--password-store=basic',
+        // Keeps Chromium from fetching a spelling dictionary.
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
         ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
         ...args,
       ],

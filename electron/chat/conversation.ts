@@ -1,35 +1,19 @@
 import { callId } from '#shared/calls';
-import type { PromptExpansion, UserMessage } from '#shared/chat';
-import { missingArguments, parseArguments, parseCommand, shortPromptCommand } from '#shared/commands';
+import { shortPromptCommand } from '#shared/commands';
 import { Problem } from '#shared/failure';
-import { formatNumber, formatTokens, isBlank, truncate } from '#shared/format';
 import type { JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
 import { unlessStopped } from '#shared/waiting';
-import { mentionsIn } from '../context/mentioned';
 import type { PromptRequest } from '../context/prompts';
-import { sum, textTokens } from '../model/tokens';
 import type { Outgoing } from '../store/unsent';
 import { compact } from './compaction';
-import { contextCost } from './cost';
-import { awaitsReply } from './history';
+import { awaitsReply, lastMessage, lastOf } from './history';
 import { type Job, Jobs } from './jobs';
 import { answerCalls } from './loose-ends';
-import { waitForServers } from './server-wait';
+import { toolUsesOf } from './record';
 import type { ChatServices } from './services';
+import { type Addition, chipsOf, readSubmission, refuseUnlessFits } from './submission';
+import { titleOf } from './titles';
 import { runTurn } from './turn';
-
-type Addition = UserMessage | PromptExpansion;
-
-const TITLE_CHARS = 60;
-
-function titleOf(addition: Addition): string {
-  const words =
-    addition.kind === 'prompt'
-      ? [addition.name, ...Object.values(addition.arguments)].join(' ')
-      : addition.text.trim() || addition.attachments[0]?.name;
-  return truncate((words ?? '').slice(0, 10 * TITLE_CHARS).replace(/\s+/g, ' '), TITLE_CHARS);
-}
 
 /** What the person can do in a chat. Each resolves once it is accepted, and the turn that follows goes on by itself. */
 export class Conversation {
@@ -38,19 +22,63 @@ export class Conversation {
   constructor(private readonly services: ChatServices) {}
 
   send(chatId: string, text: string): Promise<void> {
-    if (text.length > LIMITS.messageChars) {
-      this.services.drafts.restore(this.services.drafts.take(chatId, text));
-      throw new Problem(
-        `A message can be at most ${formatNumber(LIMITS.messageChars)} characters long. Attach the text as a file instead.`,
+    const { drafts } = this.services;
+    const outgoing = drafts.take(chatId, text.toWellFormed());
+    const prepare = async (job: Job): Promise<void> =>
+      this.#add(job, await readSubmission(this.services, job, outgoing), { outgoing });
+    return this.#accept(chatId, outgoing.text, prepare, () => drafts.restore(outgoing));
+  }
+
+  /** Sends other words in a message's place, in a branch of their own. */
+  edit(chatId: string, entryId: number, text: string): Promise<void> {
+    return this.#accept(chatId, undefined, async (job) => {
+      const original = this.services.store.entries.path(chatId).find(({ id }) => id === entryId);
+      if (original?.kind !== 'user') throw new Problem('That message is not in this branch of the chat.');
+      const typed = { chatId, text: text.toWellFormed(), chips: chipsOf(original, this.services.servers) };
+      this.#add(job, await readSubmission(this.services, job, typed), { replacing: entryId });
+    });
+  }
+
+  /** Has Claude answer again from the start of the turn that a reply belongs to. */
+  regenerate(chatId: string, replyId: number): Promise<void> {
+    return this.#accept(chatId, undefined, () => {
+      const { entries } = this.services.store;
+      const path = entries.path(chatId);
+      const question = lastOf(
+        path.slice(0, path.findIndex(({ id }) => id === replyId) + 1),
+        'user',
+        'prompt',
       );
-    }
-    return this.#submit(this.services.drafts.take(chatId, text.toWellFormed()));
+      const answer = question && path[path.indexOf(question) + 1];
+      if (!answer) throw new Problem('That reply is not in this branch of the chat.');
+      entries.fork(chatId, answer.id, { kind: 'retry' });
+    });
+  }
+
+  /** Sends the last request again. Text that arrived before it failed stays in a branch, and no tool runs twice. */
+  retry(chatId: string): Promise<void> {
+    return this.#accept(chatId, undefined, () => {
+      const { store } = this.services;
+      const last = lastMessage(store.entries.path(chatId));
+      if (last?.kind === 'assistant' && toolUsesOf(last).length === 0)
+        store.entries.fork(chatId, last.id, { kind: 'retry' });
+      else answerCalls(store, chatId);
+    });
+  }
+
+  /** Brings an entry into the active path, if it is in another branch. */
+  reveal(chatId: string, entryId: number): void {
+    const { entries } = this.services.store;
+    if (entries.path(chatId).some(({ id }) => id === entryId)) return;
+    if (this.jobs.isBusy(chatId))
+      throw new Problem('That is in another branch. Wait for the reply to end, or stop it.');
+    entries.switchTo(chatId, entryId);
   }
 
   /** From a form. The draft's text stays in the composer. */
   runPrompt(chatId: string, prompt: PromptRequest): Promise<void> {
     return this.#accept(chatId, shortPromptCommand(prompt), async (job) => {
-      this.#append(job, [await this.services.prompts.expand(chatId, prompt, job.signal)]);
+      this.#add(job, [await this.services.prompts.expand(chatId, prompt, job.signal)]);
     });
   }
 
@@ -75,12 +103,12 @@ export class Conversation {
     });
   }
 
-  /** After a failure, a stop or a cut-off reply. */
+  /** After a stop or a cut-off reply. */
   resume(chatId: string): Promise<void> {
     return this.#accept(chatId, undefined, (job) => {
       answerCalls(this.services.store, chatId);
       if (!awaitsReply(this.services.store.entries.path(chatId)))
-        this.#append(job, [{ kind: 'user', text: 'Continue.', attachments: [] }]);
+        this.#add(job, [{ kind: 'user', text: 'Continue.', attachments: [] }]);
     });
   }
 
@@ -95,23 +123,6 @@ export class Conversation {
         if (!job.signal.aborted) throw error;
       }
     });
-  }
-
-  #submit(outgoing: Outgoing): Promise<void> {
-    const { drafts, servers } = this.services;
-    const { chatId, text } = outgoing;
-    const prepare = async (job: Job): Promise<void> => {
-      const needsServers =
-        /^\s*\//.test(text) || outgoing.chips.length > 0 || mentionsIn(text, servers).length > 0;
-      if (needsServers) await waitForServers(servers, job);
-      const prompt = this.#promptIn(text);
-      const attachments = await drafts.resolve(outgoing, job.signal);
-      if (isBlank(text) && attachments.length === 0) throw new Problem('There is nothing to send.');
-      const message: UserMessage = { kind: 'user', text: prompt ? '' : text, attachments };
-      const expansion = prompt ? [await this.services.prompts.expand(chatId, prompt, job.signal)] : [];
-      this.#append(job, [...(prompt && attachments.length === 0 ? [] : [message]), ...expansion], outgoing);
-    };
-    return this.#accept(chatId, text, prepare, () => drafts.restore(outgoing));
   }
 
   #accept(
@@ -133,69 +144,33 @@ export class Conversation {
         job.settleMessage();
       }
       resolve(undefined);
-      if (awaitsReply(this.services.store.entries.path(chatId))) await runTurn(this.services, job);
+      if (awaitsReply(this.services.store.entries.path(chatId)))
+        await runTurn(this.services, job).catch((error: unknown) => this.jobs.failed.emit(error));
     };
     this.jobs.run(chatId, work, message).then(() => resolve(undefined), reject);
     return promise;
   }
 
-  #promptIn(text: string): PromptRequest | undefined {
-    const { servers } = this.services;
-    const command = parseCommand(
-      text,
-      servers.ready.flatMap(({ catalog }) => catalog.prompts),
-      servers.names,
-    );
-    if (command.kind === 'unknown')
-      throw new Problem(`No connected server has the prompt ${command.name}.`, 'servers');
-    if (command.kind === 'ambiguous') {
-      throw new Problem(
-        `${command.name} could mean ${command.candidates.map(shortPromptCommand).join(' or ')}. Say which.`,
-      );
-    }
-    if (command.kind !== 'prompt') return undefined;
-    const { server, name, arguments: expected } = command.prompt;
-    if (expected.length === 0 && !isBlank(command.rest))
-      throw new Problem(`The prompt ${name} takes no arguments. Send the rest as a message of its own.`);
-    const given = parseArguments(command.rest, expected);
-    const missing = missingArguments(expected, given).map((argument) => argument.name);
-    if (missing.length > 0) throw new Problem(`The prompt ${name} also needs: ${missing.join(', ')}.`);
-    return { server, name, arguments: given };
-  }
-
-  #append({ chatId, signal }: Job, additions: Addition[], outgoing?: Outgoing): void {
+  #add(
+    { chatId, signal }: Job,
+    additions: Addition[],
+    { outgoing, replacing }: { outgoing?: Outgoing; replacing?: number } = {},
+  ): void {
     const { store } = this.services;
     signal.throwIfAborted();
-    this.#refuseUnlessFits(chatId, additions);
+    refuseUnlessFits(this.services, chatId, additions);
     answerCalls(store, chatId);
     for (const addition of additions) {
-      store.entries.append(chatId, addition, () => {
-        if (outgoing) store.unsent.delivered(outgoing);
-        const carriers = addition.kind === 'user' ? addition.attachments : addition.messages;
-        store.calls.recordLinks(
-          chatId,
-          carriers.flatMap(({ parts }) => parts),
-        );
-      });
+      const carriers = addition.kind === 'user' ? addition.attachments : addition.messages;
+      store.calls.recordLinks(
+        chatId,
+        carriers.flatMap(({ parts }) => parts),
+      );
+      if (replacing !== undefined && addition === additions[0])
+        store.entries.fork(chatId, replacing, addition);
+      else store.entries.append(chatId, addition, () => outgoing && store.unsent.delivered(outgoing));
       this.#touch(chatId, titleOf(addition));
     }
-  }
-
-  /** Earlier messages can be summarised to make room, so only the tools count against a new one. */
-  #refuseUnlessFits(chatId: string, additions: Addition[]): void {
-    const costs = additions.flatMap((addition) =>
-      addition.kind === 'prompt'
-        ? [addition]
-        : [...addition.attachments, { name: 'The message', tokens: textTokens(addition.text) }],
-    );
-    const { window, tools } = contextCost(this.services, chatId);
-    const needed = sum(costs.map(({ tokens }) => tokens));
-    const [largest] = costs.toSorted((a, b) => b.tokens - a.tokens);
-    if (!largest || needed + tools <= window) return;
-    throw new Problem(
-      `This does not fit in the model’s window of ${formatTokens(window)} tokens. ${largest.name} is about ` +
-        `${formatTokens(largest.tokens)}, of ${formatTokens(needed + tools)} in all with the tools.`,
-    );
   }
 
   /** A chat's mode starts from the default, and from its first use is its own. */

@@ -22,6 +22,7 @@ import { Approvals } from '../tools/approval';
 import { BuiltInTools } from '../tools/built-in';
 import { Consent } from '../tools/consent';
 import { Dispatch } from '../tools/dispatch';
+import { OnDemandTools } from '../tools/on-demand';
 import { Outcomes } from '../tools/outcome';
 import { ToolRunner } from '../tools/runner';
 import { Toolbox } from '../tools/toolbox';
@@ -29,6 +30,7 @@ import { Conversation } from './conversation';
 import { exportForHooks } from './export';
 import { recoverFromExit } from './loose-ends';
 import { notify } from './notices';
+import { Organiser } from './organiser';
 import type { ChatServices } from './services';
 import { Streams } from './streams';
 
@@ -44,7 +46,7 @@ export interface Platform {
 }
 
 export interface Core extends ChatServices {
-  settings: Settings;
+  organiser: Organiser;
   account: Account;
   questions: Questions;
   vault: Vault;
@@ -106,7 +108,14 @@ export function createCore({
   const toolbox = new Toolbox(servers, consent, store.chats);
   const outcomes = new Outcomes(store, converter, settings);
   const runner = new ToolRunner(store.calls, new Approvals(consent, questions), outcomes);
-  const dispatch = new Dispatch(toolbox, new BuiltInTools(store, servers, settings), servers, runner);
+  const onDemand = new OnDemandTools(toolbox, servers, settings);
+  const dispatch = new Dispatch(
+    toolbox,
+    new BuiltInTools(store, servers, settings),
+    onDemand,
+    servers,
+    runner,
+  );
 
   const reader = new AttachmentReader(servers, converter);
   const localFiles = new LocalFiles(settings);
@@ -116,8 +125,10 @@ export function createCore({
   const services = {
     store,
     models,
+    settings,
     servers,
     toolbox,
+    onDemand,
     consent,
     dispatch,
     drafts,
@@ -125,9 +136,11 @@ export function createCore({
     streams: new Streams(store.unsent),
   };
   const conversation = new Conversation(services);
+  const organiser = new Organiser(store, conversation.jobs);
+
   return {
     ...services,
-    settings,
+    organiser,
     account,
     questions,
     vault,
@@ -143,6 +156,7 @@ export function createCore({
       stopWatchingSettings();
       await conversation.jobs.stopAll();
       await servers.close();
+      organiser.keep();
       store.close();
     },
   };

@@ -2,7 +2,7 @@ import type { ContextCost, Cost } from '#shared/chat';
 import { blockTokens, jsonTokens, sum, textTokens } from '../model/tokens';
 import type { Entry } from '../store/entry';
 import { BUILT_IN_TOOLS } from '../tools/built-in';
-import { lastOf, sinceSummary } from './history';
+import { lastOf, sinceSummary, toolsWanted } from './history';
 import { type ChatServices, modelOf } from './services';
 import { currentInstructions } from './sync';
 import { quoteInstructions, systemPrompt } from './system-prompt';
@@ -33,33 +33,46 @@ function messageTokens(entry: Entry): number {
 const tokensOf = (costs: Cost[]): number => sum(costs.map(({ tokens }) => tokens));
 
 function estimate(services: ChatServices, chatId: string, scale: (tokens: number) => number): ContextCost {
-  const { store, toolbox, models, servers } = services;
+  const { store, toolbox, onDemand, models, servers, settings } = services;
   const visible = sinceSummary(store.entries.path(chatId));
   const isOn = toolbox.switchesOf(chatId);
+  const offer = onDemand.offerIn(chatId, () => toolsWanted(visible));
+  const deferred = new Set(offer.deferred);
   const toolsByServer = Map.groupBy(toolbox.available, ({ server }) => server);
   const instructions = currentInstructions(services, chatId);
 
   const serverCosts = servers.ready.map(({ name }) => {
-    const tools = (toolsByServer.get(name) ?? []).map(({ definition, tokens }) => ({
-      name: definition.name,
-      tokens: scale(tokens),
-      on: isOn(name, definition.name),
+    const tools = (toolsByServer.get(name) ?? []).map((tool) => ({
+      name: tool.definition.name,
+      tokens: scale(tool.tokens),
+      on: isOn(name, tool.definition.name),
+      deferred: deferred.has(tool),
     }));
     const own = scale(textTokens(quoteInstructions(instructions.filter(({ server }) => server === name))));
-    return { name, on: isOn(name), tools, tokens: own + tokensOf(tools.filter(({ on }) => on)) };
+    return {
+      name,
+      on: isOn(name),
+      tools,
+      tokens: own + tokensOf(tools.filter((tool) => tool.on && !tool.deferred)),
+    };
   });
   const hasTools = serverCosts.some(({ tools }) => tools.some(({ on }) => on));
-  const tools = tokensOf(serverCosts) + (hasTools ? scale(jsonTokens(BUILT_IN_TOOLS)) : 0);
+  const builtIn = hasTools ? scale(jsonTokens([BUILT_IN_TOOLS, offer.finder])) : 0;
+  const tools = tokensOf(serverCosts) + builtIn;
   const cost = ({ name, tokens }: Cost): Cost => ({ name, tokens: scale(tokens) });
   const resources = visible.flatMap((entry) => (entry.kind === 'user' ? entry.attachments.map(cost) : []));
   const prompts = visible.flatMap((entry) => (entry.kind === 'prompt' ? [cost(entry)] : []));
-  const messages = scale(textTokens(systemPrompt([])) + sum(visible.map(messageTokens)));
+  const messages = scale(
+    textTokens(systemPrompt([], settings.value.instructions)) + sum(visible.map(messageTokens)),
+  );
   const { window } = models.traits(modelOf(services, chatId));
   return {
     window,
     total: tools + tokensOf(resources) + tokensOf(prompts) + messages,
     servers: serverCosts,
     tools,
+    builtIn,
+    deferred: scale(sum(offer.deferred.map(({ tokens }) => tokens))),
     resources,
     prompts,
     messages,

@@ -52,7 +52,19 @@ export function byName(tools: ApiTool[]): Map<string, ApiTool> {
   return new Map(tools.map((tool) => [tool.name, tool]));
 }
 
+/** The tools that Claude has searched for or called, in what it still sees. */
+export function toolsWanted(path: Path): Set<string> {
+  const names = sinceSummary(path).flatMap((entry) => {
+    if (entry.kind === 'results') return entry.loaded ?? [];
+    return entry.kind === 'assistant'
+      ? entry.blocks.flatMap((block) => (block.type === 'tool_use' ? [block.name] : []))
+      : [];
+  });
+  return new Set(names);
+}
+
 export interface Standing {
+  custom: string;
   setup: Entry<Setup>;
   tools: Map<string, ApiTool>;
   instructions: ServerInstructions[];
@@ -68,11 +80,15 @@ export function standingOf(path: Path): Standing | undefined {
     setup,
     tools: byName(setup.tools),
     instructions: [...setup.instructions],
+    custom: setup.custom ?? '',
     hasToolChanges: false,
   };
   for (const entry of visible) {
     if (entry.id < setup.id) continue;
-    if (entry.kind === 'instructions') standing.instructions.push(...entry.instructions);
+    if (entry.kind === 'instructions') {
+      standing.instructions.push(...entry.instructions);
+      standing.custom = entry.custom ?? standing.custom;
+    }
     if (entry.kind !== 'tool-change') continue;
     applyToolChange(standing.tools, entry);
     standing.hasToolChanges = true;

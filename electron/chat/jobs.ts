@@ -21,6 +21,8 @@ interface Slot {
 export class Jobs {
   readonly changed = new Emitter();
   readonly idle = new Emitter<{ chatId: string; stopped: boolean }>();
+  /** Work failed with nobody waiting for it, and could not say so in its chat. */
+  readonly failed = new Emitter<unknown>();
   readonly #queues = new Map<string, Slot[]>();
 
   get activities(): Record<string, Activity> {
@@ -29,6 +31,10 @@ export class Jobs {
       return slots[0] ? [[chatId, { step: slots[0].step, pending }] as const] : [];
     });
     return Object.fromEntries(busy);
+  }
+
+  isBusy(chatId: string): boolean {
+    return this.#queues.has(chatId);
   }
 
   /** The work is called even if it was stopped while it waited, so that it can give its message back. */

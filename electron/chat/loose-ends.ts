@@ -14,19 +14,22 @@ const EDITED_ARGUMENT_CHARS = 4_000;
 export function answerCalls(store: Store, chatId: string): void {
   const last = lastMessage(store.entries.path(chatId));
   if (last?.kind !== 'assistant' || toolUsesOf(last).length === 0) return;
+  const loaded: string[] = [];
   const results = toolUsesOf(last).map(({ id }, position) => {
     const call = store.calls.get(chatId, callId(last.id, position));
     const { isError, blocks } =
       call?.outcome ?? failedOutcome(`The result of this call was not recorded. ${MAY_HAVE_RUN}`);
+    loaded.push(...(call?.outcome?.loaded ?? []));
     const edit = `[The user edited the arguments before allowing the call. It ran with: ${truncate(JSON.stringify(call?.arguments ?? {}), EDITED_ARGUMENT_CHARS)}]`;
     const preface: Block[] = call?.edited ? [{ type: 'text', text: edit }] : [];
     return { toolUseId: id, isError, blocks: [...preface, ...blocks] };
   });
-  store.entries.append(chatId, { kind: 'results', results });
+  store.entries.append(chatId, { kind: 'results', results, ...(loaded.length > 0 && { loaded }) });
 }
 
 /** At launch: closes whatever the last exit left open. Nothing is run again. */
 export function recoverFromExit(store: Store): void {
+  store.purgeDeleted();
   const interrupted = new Set<string>();
   for (const call of store.calls.unfinished()) {
     const ran = call.state === 'running';

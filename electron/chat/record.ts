@@ -4,12 +4,13 @@ import type {
   BetaToolUseBlockParam,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { type Call, callId } from '#shared/calls';
+import type { ReplyUsage, Usage } from '#shared/chat';
 import type { Remedy } from '#shared/failure';
 import { isBlank } from '#shared/format';
 import { asObject } from '#shared/json';
 import type { StreamedReply } from '../model/reply';
 import type { AssistantMessage } from '../store/entry';
-import type { Path } from './history';
+import { lastOf, type Path } from './history';
 import { notify } from './notices';
 import type { ChatServices } from './services';
 
@@ -75,6 +76,19 @@ function explainEnding(
     : ['Claude ended its turn without a reply.', 'continue'];
 }
 
+function addToTurn(usage: Usage, path: Path): ReplyUsage {
+  const previous = lastOf(path, 'assistant', 'user', 'prompt');
+  const before = previous?.kind === 'assistant' ? previous.turnUsage : undefined;
+  const total = (name: keyof Usage): number => usage[name] + (before?.[name] ?? 0);
+  return {
+    requests: (before?.requests ?? 0) + 1,
+    input: total('input'),
+    output: total('output'),
+    cacheRead: total('cacheRead'),
+    cacheWrite: total('cacheWrite'),
+  };
+}
+
 /** Puts a reply, whole or not, into the tree, with a row for each call that it asks for. */
 export function recordReply(
   { store, dispatch, streams }: ChatServices,
@@ -82,29 +96,28 @@ export function recordReply(
   reply: StreamedReply,
   about: Pick<AssistantMessage, 'model' | 'estimatedInput'>,
 ): { call: Call; alias: string }[] {
-  const blocks = keptBlocks(reply, store.entries.path(chatId));
+  const path = store.entries.path(chatId);
+  const blocks = keptBlocks(reply, path);
   const calls: { call: Call; alias: string }[] = [];
   if (blocks.some(({ type }) => type === 'text' || type === 'tool_use')) {
-    const stopReason = reply.complete ? reply.stopReason : 'interrupted';
-    store.entries.append(
-      chatId,
-      { kind: 'assistant', ...about, blocks, stopReason, usage: reply.complete ? reply.usage : undefined },
-      (entry) => {
-        streams.end(chatId);
-        for (const [position, { name, input }] of toolUsesOf(entry).entries()) {
-          const names = dispatch.translate(chatId, name, input);
-          const call = store.calls.save({
-            id: callId(entry.id, position),
-            chatId,
-            entryId: entry.id,
-            origin: 'model',
-            state: 'queued',
-            ...names,
-          });
-          calls.push({ call, alias: name });
-        }
-      },
-    );
+    const ending = reply.complete
+      ? { stopReason: reply.stopReason, usage: reply.usage, turnUsage: addToTurn(reply.usage, path) }
+      : { stopReason: 'interrupted' };
+    store.entries.append(chatId, { kind: 'assistant', ...about, blocks, ...ending }, (entry) => {
+      store.unsent.clearStream(chatId);
+      for (const [position, { name, input }] of toolUsesOf(entry).entries()) {
+        const names = dispatch.translate(chatId, name, input);
+        const call = store.calls.save({
+          id: callId(entry.id, position),
+          chatId,
+          entryId: entry.id,
+          origin: 'model',
+          state: 'queued',
+          ...names,
+        });
+        calls.push({ call, alias: name });
+      }
+    });
   }
   streams.end(chatId);
   const explanation = reply.complete && explainEnding(reply, blocks);

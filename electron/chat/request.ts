@@ -5,6 +5,7 @@ import type {
 import type { PromptMessage } from '#shared/chat';
 import type { Block, MediaBlock } from '#shared/content';
 import { isBlank } from '#shared/format';
+import type { Effort } from '#shared/settings';
 import type { MessagesRequest } from '../model/api';
 import { type ApiBlock, leftOut, toApiBlock } from '../model/api-blocks';
 import { quote } from '../model/quoting';
@@ -12,7 +13,7 @@ import type { ModelTraits } from '../model/traits';
 import type { Blobs } from '../store/blobs';
 import type { ApiTool, Entry, Setup } from '../store/entry';
 import { applyToolChange, byName, lastOf, type Path, sinceSummary, toolChangeBetween } from './history';
-import { quoteInstructions } from './system-prompt';
+import { lateInstructions } from './system-prompt';
 
 export interface SentMedia {
   /** Where it is in the request, as the API's errors name it. */
@@ -91,7 +92,7 @@ class MessageList {
       }
       case 'instructions':
         // Never in a system message, where a server's words would carry our authority.
-        return entry.id > this.setup.id ? this.#user(text(quoteInstructions(entry.instructions))) : undefined;
+        return entry.id > this.setup.id ? this.#user(text(lateInstructions(entry))) : undefined;
       case 'tool-change':
         return entry.id > this.setup.id ? applyToolChange(this.#current, entry) : undefined;
       default:
@@ -153,7 +154,7 @@ class MessageList {
 }
 
 /** A request is a pure function of the active path and of what the model accepts. The path must hold a setup. */
-export function buildRequest(path: Path, traits: ModelTraits, blobs: Blobs): BuiltRequest {
+export function buildRequest(path: Path, traits: ModelTraits, blobs: Blobs, effort?: Effort): BuiltRequest {
   const visible = sinceSummary(path);
   const setup = lastOf(visible, 'setup');
   if (!setup) throw new Error('The conversation has no setup entry.');
@@ -165,6 +166,7 @@ export function buildRequest(path: Path, traits: ModelTraits, blobs: Blobs): Bui
     messages,
     ...(setup.tools.length > 0 && { tools: setup.tools }),
     ...(traits.adaptiveThinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
+    ...(effort && { output_config: { effort } }),
     ...(traits.caching && { cache_control: { type: 'ephemeral' } }),
     ...(messages.some(({ role }) => role === 'system') && { betas: [TOOL_CHANGES_BETA] }),
   };

@@ -1,6 +1,7 @@
 import type { Prose } from '#shared/chat';
 import { Emitter } from '#shared/emitter';
 import { type OnProse, StreamedReply } from '../model/reply';
+import { DiskFull } from '../store/database';
 import type { Unsent } from '../store/unsent';
 
 const SAVE_EVERY_MS = 400;
@@ -18,6 +19,8 @@ export class Streams {
   }
 
   begin(chatId: string): StreamedReply {
+    // Even with no text, the row tells the next launch that a reply was cut short.
+    this.unsent.saveStream(chatId, '');
     const blocks: Prose[] = [];
     const positions = new Map<number, number>();
     const onProse: OnProse = (apiIndex, { type, text }) => {
@@ -29,7 +32,13 @@ export class Streams {
     const reply = new StreamedReply(onProse);
     let saved = '';
     const timer = setInterval(() => {
-      if (reply.text !== saved) this.unsent.saveStream(chatId, (saved = reply.text));
+      try {
+        if (reply.text !== saved) this.unsent.saveStream(chatId, reply.text);
+        saved = reply.text;
+      } catch (error) {
+        // The turn reports this when it comes to record the reply.
+        if (!(error instanceof DiskFull)) throw error;
+      }
     }, SAVE_EVERY_MS);
     this.#live.set(chatId, { blocks, timer });
     return reply;

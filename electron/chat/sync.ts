@@ -4,7 +4,7 @@ import { LIMITS } from '#shared/limits';
 import type { ModelTraits } from '../model/traits';
 import type { ApiTool, ServerInstructions } from '../store/entry';
 import { BUILT_IN_TOOLS } from '../tools/built-in';
-import { byName, type Path, standingOf, toolChangeBetween } from './history';
+import { byName, type Path, standingOf, toolChangeBetween, toolsWanted } from './history';
 import type { ChatServices } from './services';
 import { systemPrompt } from './system-prompt';
 
@@ -21,8 +21,9 @@ export function currentInstructions(
 }
 
 /** The built-in tools come with the first thing that could need them, and then stay. */
-function wantedTools({ toolbox }: ChatServices, chatId: string, path: Path): ApiTool[] {
-  const tools = toolbox.offeredIn(chatId).map(({ api }) => api);
+function wantedTools({ onDemand }: ChatServices, chatId: string, path: Path): ApiTool[] {
+  const { loaded, finder } = onDemand.offerIn(chatId, () => toolsWanted(path));
+  const tools = [...loaded.map(({ api }) => api), ...(finder ? [finder] : [])];
   const needsBuiltIns = path.some((entry) => {
     if (entry.kind === 'prompt')
       return entry.messages.some(({ parts }) => parts.some(({ kind }) => kind === 'link'));
@@ -37,7 +38,14 @@ export function rebuild(services: ChatServices, chatId: string): void {
   const { entries } = services.store;
   const instructions = currentInstructions(services, chatId);
   const tools = wantedTools(services, chatId, entries.path(chatId));
-  entries.append(chatId, { kind: 'setup', system: systemPrompt(instructions), tools, instructions });
+  const custom = services.settings.value.instructions.toWellFormed();
+  entries.append(chatId, {
+    kind: 'setup',
+    system: systemPrompt(instructions, custom),
+    tools,
+    instructions,
+    custom,
+  });
 }
 
 /** Before each request: records how the tools and instructions differ from those that Claude has been given. */
@@ -58,6 +66,9 @@ export function syncTools(services: ChatServices, chatId: string, traits: ModelT
   const instructions = currentInstructions(services, chatId).filter(
     (current) => !sameJson(known.get(current.server), current),
   );
-  if (instructions.length > 0) entries.append(chatId, { kind: 'instructions', instructions });
+  const own = services.settings.value.instructions.toWellFormed();
+  const custom = own === standing.custom ? undefined : own;
+  if (instructions.length > 0 || custom !== undefined)
+    entries.append(chatId, { kind: 'instructions', instructions, custom });
   if (change) entries.append(chatId, change);
 }

@@ -15,7 +15,7 @@ export function toItem(entry: Entry): Item | undefined {
     case 'summary':
       return entry;
     case 'run':
-      return { id, kind: 'reply', segments: [{ type: 'call', id: callId(id, 0) }] };
+      return { id, kind: 'reply', byHand: true, segments: [{ type: 'call', id: callId(id, 0) }] };
     case 'assistant': {
       let calls = 0;
       const segments = entry.blocks.flatMap((block): Segment[] => {
@@ -23,7 +23,7 @@ export function toItem(entry: Entry): Item | undefined {
         if (block.type === 'thinking' && block.thinking) return [{ type: 'thinking', text: block.thinking }];
         return block.type === 'tool_use' ? [{ type: 'call', id: callId(id, calls++) }] : [];
       });
-      return { id, kind: 'reply', segments, usage: entry.usage };
+      return { id, kind: 'reply', segments, usage: entry.turnUsage };
     }
     default:
       return undefined;
@@ -31,14 +31,36 @@ export function toItem(entry: Entry): Item | undefined {
 }
 
 export function pageOf(store: Store, chatId: string, entries: readonly Entry[]): Page {
-  const calls = store.calls.between(chatId, entries[0]?.id ?? 0, entries.at(-1)?.id ?? 0);
-  return { items: entries.flatMap((entry) => toItem(entry) ?? []), calls, hasEarlier: false };
+  const ids = new Set(entries.map(({ id }) => id));
+  const calls = store.calls
+    .between(chatId, entries[0]?.id ?? 0, entries.at(-1)?.id ?? 0)
+    .filter(({ entryId }) => ids.has(entryId));
+  return {
+    items: entries.flatMap((entry) => toItem(entry) ?? []),
+    calls,
+    forks: store.entries.forksAt(entries),
+  };
 }
 
-export function readPage(store: Store, chatId: string, before?: number): Page {
-  const entries = store.entries.page(chatId, PAGE_ENTRIES + 1, before);
+/** The end of the chat, or what leads up to an entry. It reads no more than it shows. */
+export function pageBefore(store: Store, chatId: string, entryId?: number): Page {
+  const entries = store.entries.page(chatId, PAGE_ENTRIES + 1, entryId);
+  const shown = entries.slice(-PAGE_ENTRIES);
   return {
-    ...pageOf(store, chatId, entries.slice(-PAGE_ENTRIES)),
-    hasEarlier: entries.length > PAGE_ENTRIES,
+    ...pageOf(store, chatId, shown),
+    before: entries.length > PAGE_ENTRIES ? shown[0]?.id : undefined,
+  };
+}
+
+/** What follows an entry, or with `around`, the entry in the middle of its neighbours. */
+export function pageAt(store: Store, chatId: string, entryId: number, side: 'after' | 'around'): Page {
+  const path = store.entries.path(chatId);
+  const position = path.findIndex(({ id }) => id === entryId);
+  const start = side === 'after' ? position + 1 : Math.max(0, position - PAGE_ENTRIES / 2);
+  const shown = path.slice(start, start + PAGE_ENTRIES);
+  return {
+    ...pageOf(store, chatId, shown),
+    before: start > 0 ? shown[0]?.id : undefined,
+    after: start + PAGE_ENTRIES < path.length ? shown.at(-1)?.id : undefined,
   };
 }

@@ -11,9 +11,9 @@ import { notify, warn } from './notices';
 import { recordReply } from './record';
 import { recover, trimMedia } from './recovery';
 import { buildRequest } from './request';
-import { waitToRetry } from './retry';
+import { waitToRetry, whenDiskAllows } from './retry';
 import { waitForServers, waitForToolLists } from './server-wait';
-import { type ChatServices, modelOf } from './services';
+import { type ChatServices, chosenEffort, effortOf, modelOf } from './services';
 import { syncTools } from './sync';
 
 const MOST_RECOVERIES = 25;
@@ -30,15 +30,19 @@ async function getReply(services: ChatServices, job: Job): Promise<{ call: Call;
     signal.throwIfAborted();
     const traits = models.traits(modelOf(services, chatId));
     syncTools(services, chatId, traits);
-    const built = buildRequest(store.entries.path(chatId), traits, store.blobs);
+    const built = buildRequest(store.entries.path(chatId), traits, store.blobs, effortOf(services, chatId));
     if (trimMedia(services, chatId, built, traits)) continue;
 
     const about = { model: traits.id, estimatedInput: estimateRequest(services, chatId) };
     const reply = streams.begin(chatId);
+    const record = (): ReturnType<typeof getReply> =>
+      whenDiskAllows(() => recordReply(services, chatId, reply, about), job).finally(() =>
+        streams.end(chatId),
+      );
     try {
       await models.stream(reply, built.request, signal);
     } catch (error) {
-      recordReply(services, chatId, reply, about);
+      await record();
       if (!(error instanceof ApiError) || reply.text.trim()) throw error;
       if (error.isTooLong && !compacted && (compacted = await compact(services, job))) continue;
       if (error.isTooLong)
@@ -51,7 +55,7 @@ async function getReply(services: ChatServices, job: Job): Promise<{ call: Call;
       if (await waitToRetry(error, retries++, job)) continue;
       throw error;
     }
-    return recordReply(services, chatId, reply, about);
+    return record();
   }
 }
 
@@ -62,8 +66,12 @@ export async function runTurn(services: ChatServices, job: Job): Promise<void> {
   try {
     await waitForServers(servers, job);
     await unlessStopped(models.loaded(), signal);
-    // From here on the chat keeps its model, whatever the default becomes.
-    if (models.list.state === 'ready') store.chats.setOptions(chatId, { model: modelOf(services, chatId) });
+    // From here on the chat keeps its model and effort, whatever the defaults become.
+    if (models.list.state === 'ready')
+      store.chats.setOptions(chatId, {
+        model: modelOf(services, chatId),
+        effort: chosenEffort(services, chatId),
+      });
     for (let round = 0; round < LIMITS.toolRoundsPerTurn; round++) {
       const calls = await getReply(services, job);
       if (calls.length === 0) return;

@@ -87,19 +87,25 @@ export class Drafts {
 
   /** Moves the draft out of the composer. It stays stored until it is in the conversation, or restored. */
   take(chatId: string, text: string): Outgoing {
-    const outgoing = this.unsent.moveOut(chatId, text);
-    this.chipsChanged.emit(chatId);
-    return outgoing;
+    try {
+      return this.unsent.moveOut(chatId, text);
+    } catch (error) {
+      this.restored.emit({ chatId, text });
+      throw error;
+    } finally {
+      this.chipsChanged.emit(chatId);
+    }
   }
 
   restore(outgoing: Outgoing): void {
-    this.unsent.moveBack(outgoing);
+    // First, so that the composer has the text even if it cannot be saved.
     this.restored.emit(outgoing);
+    this.unsent.moveBack(outgoing);
     this.chipsChanged.emit(outgoing.chatId);
   }
 
   /** Everything that a message carries, read. Throws, naming the attachment, if one cannot be. */
-  async resolve(outgoing: Outgoing, signal: AbortSignal): Promise<Attachment[]> {
+  async resolve(outgoing: Omit<Outgoing, 'id'>, signal: AbortSignal): Promise<Attachment[]> {
     const { chatId, text } = outgoing;
     const chips = this.#withMentions(outgoing.chips, text);
     if (chips.length > LIMITS.attachmentsPerMessage) throw new Problem(TOO_MANY);

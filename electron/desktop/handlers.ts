@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { type BrowserWindow, shell } from 'electron';
 import type { Handlers } from '#shared/contract';
 import { Problem } from '#shared/failure';
+import { formatNumber } from '#shared/format';
 import { asObject } from '#shared/json';
+import { LIMITS } from '#shared/limits';
 import type { Core } from '../chat/core';
 import { exportChat } from '../chat/export';
 import { parseCount } from '../store/settings';
@@ -51,6 +53,15 @@ function settingsHandlers({ settings, consent }: Core, dialogs: FileDialogs): Se
     },
     'settings.removeFolder': ({ path }) => settings.removeFrom(['folders'], path),
     'settings.setDefaultMode': ({ mode }) => settings.set(['permissions', 'defaultMode'], mode),
+    'settings.setInstructions': ({ text }) => {
+      if (text.length > LIMITS.customInstructionChars)
+        throw new Problem(
+          `Instructions can be at most ${formatNumber(LIMITS.customInstructionChars)} characters long.`,
+        );
+      settings.set(['instructions'], text.trim() || undefined);
+    },
+    'settings.setToolsOnDemand': ({ when }) => settings.set(['toolsOnDemand'], when),
+    'settings.setSpellCheck': ({ on }) => settings.set(['spellCheck'], on),
     'settings.setOutputTokens': ({ tokens }) => {
       if (tokens.trim() && !parseCount(tokens))
         throw new Problem('Enter a whole number above zero, such as 25000.');
@@ -66,12 +77,32 @@ function settingsHandlers({ settings, consent }: Core, dialogs: FileDialogs): Se
   };
 }
 
-function chatHandlers(core: Core, mirror: Mirror, dialogs: FileDialogs): Section<'chats' | 'chat' | 'call'> {
-  const { store, conversation, settings, toolbox, consent, runner } = core;
+function chatListHandlers({ store, organiser }: Core, mirror: Mirror): Section<'chats'> {
   return {
     'chats.new': () => mirror.open(store.chats.blank()),
-    'chats.open': ({ chatId }) => mirror.open(chatId),
-    'chat.earlier': ({ chatId, before }) => mirror.earlier(chatId, before),
+    'chats.open': ({ chatId, entryId }) => mirror.open(chatId, entryId),
+    'chats.search': ({ query }) => store.search.find(query),
+    'chats.rename': ({ chatId, title }) => organiser.rename(chatId, title),
+    'chats.pin': ({ chatId, pinned }) => organiser.pin(chatId, pinned),
+    'chats.delete': async ({ chatId }) => {
+      await organiser.delete(chatId);
+      if (chatId === mirror.chatId) mirror.open(store.chats.blank());
+    },
+    'chats.undo': () => {
+      const chatId = organiser.undo();
+      if (chatId && mirror.chatId === store.chats.blank()) mirror.open(chatId);
+    },
+    'chats.keepChange': () => organiser.keep(),
+  };
+}
+
+function chatHandlers(core: Core, mirror: Mirror, dialogs: FileDialogs): Section<'chat' | 'call'> {
+  const { store, conversation, settings, toolbox, consent, runner } = core;
+  return {
+    'chat.more': ({ chatId, side, entryId }) => mirror.more(chatId, side, entryId),
+    'chat.edit': ({ chatId, entryId, text }) => conversation.edit(chatId, entryId, text),
+    'chat.regenerate': ({ chatId, entryId }) => conversation.regenerate(chatId, entryId),
+    'chat.retry': ({ chatId }) => conversation.retry(chatId),
     'chat.send': ({ chatId, text }) => conversation.send(chatId, text),
     'chat.runPrompt': ({ chatId, ...prompt }) => conversation.runPrompt(chatId, prompt),
     'chat.runTool': ({ chatId, server, tool, arguments: args }) =>
@@ -82,6 +113,10 @@ function chatHandlers(core: Core, mirror: Mirror, dialogs: FileDialogs): Section
     'chat.setModel': ({ chatId, model }) => {
       store.chats.setOptions(chatId, { model });
       if (!settings.problem) settings.set(['model'], model);
+    },
+    'chat.setEffort': ({ chatId, effort }) => {
+      store.chats.setOptions(chatId, { effort });
+      if (!settings.problem) settings.set(['effort'], effort);
     },
     'chat.setMode': ({ chatId, mode }) => store.chats.setOptions(chatId, { mode }),
     'chat.switchTool': ({ chatId, server, tool, on }) => toolbox.switch(chatId, server, tool, on),
@@ -186,6 +221,7 @@ export function createHandlers(core: Core, mirror: Mirror, window: BrowserWindow
   return {
     ...appHandlers(core, mirror),
     ...settingsHandlers(core, dialogs),
+    ...chatListHandlers(core, mirror),
     ...chatHandlers(core, mirror, dialogs),
     ...contextHandlers(core, dialogs),
     ...serverHandlers(core, dialogs),

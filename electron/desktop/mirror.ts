@@ -2,9 +2,10 @@ import type { Item, Page } from '#shared/chat';
 import type { Attachment } from '#shared/content';
 import type { AppState, Event } from '#shared/contract';
 import type { Dispose } from '#shared/emitter';
+import { Problem, toFailure } from '#shared/failure';
 import type { Core } from '../chat/core';
 import { contextCost } from '../chat/cost';
-import { readPage, toItem } from '../chat/transcript';
+import { pageAt, pageBefore, toItem } from '../chat/transcript';
 import type { Remembered } from '../store/remembered';
 import { chatView, serversView, settingsView } from './views';
 
@@ -45,6 +46,7 @@ export class Mirror {
       settings: () => settingsView(core),
       servers: () => serversView(core),
       chats: () => store.chats.list(),
+      undoable: () => core.organiser.undoable,
       activities: () => conversation.jobs.activities,
       questions: () => questions.list,
       chat: () => chatView(core, this.chatId),
@@ -60,24 +62,28 @@ export class Mirror {
     this.#invalidate(...(Object.keys(this.#slices) as Slice[]));
   }
 
-  open(chatId: string): void {
-    const { store, streams } = this.core;
-    store.chats.get(chatId);
+  open(chatId: string, focus?: number): void {
+    const { store, streams, conversation } = this.core;
+    if (!store.chats.has(chatId)) throw new Problem('That chat has been deleted.');
+    if (focus !== undefined) conversation.reveal(chatId, focus);
+    const page = focus === undefined ? pageBefore(store, chatId) : pageAt(store, chatId, focus, 'around');
     this.chatId = chatId;
-    this.#memory.set('chat', chatId);
-    const page = readPage(store, chatId);
     this.#sentAttachments = attachmentsOf(page.items);
     this.#watchAttachments();
     this.send({
       name: 'chat.opened',
-      payload: { ...page, chatId, draft: store.unsent.text(chatId), streaming: streams.soFar(chatId) },
+      payload: { ...page, chatId, focus, draft: store.unsent.text(chatId), streaming: streams.soFar(chatId) },
     });
     this.#invalidate('chat', 'cost');
+    if (this.#memory.get('chat') !== chatId) this.#memory.set('chat', chatId);
   }
 
-  earlier(chatId: string, before: number): Page {
-    const page = readPage(this.core.store, chatId, before);
-    if (chatId === this.chatId) this.#sentAttachments.unshift(...attachmentsOf(page.items));
+  more(chatId: string, side: 'before' | 'after', entryId: number): Page {
+    const { store } = this.core;
+    const page =
+      side === 'before' ? pageBefore(store, chatId, entryId) : pageAt(store, chatId, entryId, side);
+    if (chatId === this.chatId)
+      this.#sentAttachments[side === 'before' ? 'unshift' : 'push'](...attachmentsOf(page.items));
     this.#watchAttachments();
     return page;
   }
@@ -114,6 +120,7 @@ export class Mirror {
       [store.chats.listChanged, 'chats', 'chat'],
       [conversation.jobs.changed, 'activities'],
       [live.changed, 'chat'],
+      [this.core.organiser.changed, 'undoable'],
     ];
     for (const [source, ...slices] of sources) source.on(() => this.#invalidate(...slices));
   }
@@ -127,6 +134,10 @@ export class Mirror {
     streams.grew.on(({ chatId, delta }) => sendFor(chatId, { name: 'chat.delta', payload: delta }));
     streams.ended.on((chatId) => sendFor(chatId, { name: 'chat.streamEnded', payload: null }));
     drafts.restored.on(({ chatId, text }) => sendFor(chatId, { name: 'draft.restored', payload: text }));
+    store.entries.branched.on((chatId) => chatId === this.chatId && this.open(chatId));
+    this.core.conversation.jobs.failed.on((error) =>
+      this.send({ name: 'failure', payload: toFailure(error) }),
+    );
     drafts.chipsChanged.on(() => this.#invalidate('chat'));
     store.entries.appended.on(({ chatId, entry }) => {
       if (chatId !== this.chatId) return;

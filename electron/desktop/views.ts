@@ -2,15 +2,18 @@ import type { OpenChat } from '#shared/chat';
 import type { ServerSummary, ServersView } from '#shared/servers';
 import { RULE_LISTS, type SettingsView } from '#shared/settings';
 import type { Core } from '../chat/core';
-import { modelOf } from '../chat/services';
+import { effortOf, modelOf } from '../chat/services';
 import { describeSafely } from '../servers/identity';
 import { referencesIn } from '../servers/variables';
 import { ruleWarning } from '../tools/rules';
 
 export function settingsView({ settings, consent, servers }: Core): SettingsView {
-  const { folders, permissions } = settings.value;
+  const { folders, permissions, instructions, toolsOnDemand, spellCheck } = settings.value;
   return {
     folders,
+    instructions,
+    toolsOnDemand,
+    spellCheck,
     defaultMode: permissions.defaultMode,
     rules: RULE_LISTS.flatMap((list) =>
       [...new Set(permissions[list])].map((rule) => ({
@@ -67,6 +70,7 @@ export function chatView(core: Core, id: string): OpenChat {
     id,
     title: store.chats.get(id).title,
     model: modelOf(core, id),
+    effort: effortOf(core, id),
     mode: consent.modeOf(id),
     chips: drafts.chips(id),
     changed: live.staleIds,

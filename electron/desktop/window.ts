@@ -1,12 +1,31 @@
 import { join } from 'node:path';
-import { app, BrowserWindow, nativeTheme } from 'electron';
+import { app, BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron';
+import type { Remembered } from '../store/remembered';
 import { APP_ORIGIN } from './pages';
 
-export function createWindow(): BrowserWindow {
+interface Placement {
+  bounds: Rectangle;
+  maximized: boolean;
+}
+
+/** The display that the window was on may be gone, or smaller. */
+function onScreen(bounds: Rectangle): Rectangle {
+  const area = screen.getDisplayMatching(bounds).workArea;
+  const width = Math.min(bounds.width, area.width);
+  const height = Math.min(bounds.height, area.height);
+  return {
+    width,
+    height,
+    x: Math.max(area.x, Math.min(bounds.x, area.x + area.width - width)),
+    y: Math.max(area.y, Math.min(bounds.y, area.y + area.height - height)),
+  };
+}
+
+export function createWindow(memory: Remembered<Placement>): BrowserWindow {
+  const last = memory.get('last');
   const window = new BrowserWindow({
     title: 'Trefoil',
-    width: 1200,
-    height: 820,
+    ...(last ? onScreen(last.bounds) : { width: 1200, height: 820 }),
     minWidth: 720,
     minHeight: 480,
     autoHideMenuBar: true,
@@ -16,10 +35,12 @@ export function createWindow(): BrowserWindow {
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
-      // On Linux and Windows, Chromium would fetch its dictionaries from Google.
-      spellcheck: process.platform === 'darwin',
     },
   });
+  if (last?.maximized) window.maximize();
+  window.on('close', () =>
+    memory.set('last', { bounds: window.getNormalBounds(), maximized: window.isMaximized() }),
+  );
   window.on('closed', () => app.quit());
   // Main holds the truth, so a new page comes back to the same state.
   window.webContents.on('render-process-gone', (_event, { reason }) => {

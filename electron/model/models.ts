@@ -45,11 +45,10 @@ export class Models {
     this.#show([], { state: 'loading' });
     const loading: Promise<void> = this.#fetchList().then(
       (infos) => {
-        const models = infos.map((info) => ({
-          id: info.id,
-          name: info.display_name || info.id,
-          window: traitsOf(info.id, info).window,
-        }));
+        const models = infos.map((info) => {
+          const { id, window, efforts } = traitsOf(info.id, info);
+          return { id, name: info.display_name || id, window, efforts };
+        });
         if (this.#loading === loading) this.#show(infos, { state: 'ready', models });
       },
       (error: unknown) => {

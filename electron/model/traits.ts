@@ -1,3 +1,4 @@
+import { type Effort, EFFORTS } from '#shared/settings';
 import type { ModelInfo } from '@anthropic-ai/sdk/resources/models';
 
 export const DEFAULT_MODEL = 'claude-opus-5-6';
@@ -8,6 +9,7 @@ export interface ModelTraits {
   window: number;
   maxOutput: number;
   adaptiveThinking: boolean;
+  efforts: Effort[];
   /** Tool changes can be appended to the conversation, which keeps the cache and the thinking. */
   toolChanges: boolean;
   /** Thinking is refused if anything before it has changed. */
@@ -36,6 +38,7 @@ export function traitsOf(id: string, info?: Partial<ModelInfo>): ModelTraits {
   const window = info?.max_input_tokens ?? (version >= 5 ? 1_000_000 : 200_000);
   // Compatible endpoints may list a model with only some of its capabilities.
   const can: { [Name in 'image_input' | 'pdf_input']?: { supported: boolean } } & {
+    effort?: Partial<Record<Effort, { supported: boolean } | null>>;
     thinking?: { types?: { adaptive?: { supported: boolean } } };
   } = info?.capabilities ?? {};
   return {
@@ -43,6 +46,7 @@ export function traitsOf(id: string, info?: Partial<ModelInfo>): ModelTraits {
     window,
     maxOutput: Math.min(LONGEST_REPLY, info?.max_tokens ?? (version >= 4.5 ? LONGEST_REPLY : 8_192)),
     adaptiveThinking: can.thinking?.types?.adaptive?.supported ?? version >= 4.6,
+    efforts: EFFORTS.filter((effort) => can.effort?.[effort]?.supported),
     toolChanges: checksPrefix || topLine || (id.startsWith('claude-opus') && version >= 4.8),
     checksPrefix: checksPrefix || !isClaude,
     caching: isClaude,

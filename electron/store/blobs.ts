@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFile } from 'atomically';
 import type { BlobId } from '#shared/content';
@@ -19,6 +19,10 @@ export class Blobs {
   path(id: BlobId): string {
     if (!/^[0-9a-f-]{36}\/[0-9a-f]{64}$/.test(id)) throw new Problem('That is not a stored file.');
     return join(this.folder, id);
+  }
+
+  removeAll(chatId: string): void {
+    rmSync(join(this.folder, chatId), { recursive: true, force: true });
   }
 
   has(id: BlobId): boolean {

@@ -2,12 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { ChatSummary } from '#shared/chat';
 import { Emitter } from '#shared/emitter';
 import { Problem } from '#shared/failure';
-import type { PermissionMode } from '#shared/settings';
+import type { Effort, PermissionMode } from '#shared/settings';
 import type { Database } from './database';
 
-/** Until the chat is first used, an absent model or mode follows the settings. */
+/** Until the chat is first used, an absent model, effort or mode follows the settings. */
 export interface ChatOptions {
   model?: string;
+  effort?: Effort | 'default';
   mode?: PermissionMode;
   /** Each with the fingerprint of the launch settings that were allowed. */
   allowedServers?: { server: string; launch: string }[];
@@ -29,7 +30,9 @@ export class Chats {
 
   /** A chat with nothing in it. There is at most one, and it is not listed. */
   blank(): string {
-    const existing = this.database.get<{ id: string }>('SELECT id FROM chats WHERE leaf_id IS NULL');
+    const existing = this.database.get<{ id: string }>(
+      'SELECT id FROM chats WHERE leaf_id IS NULL AND NOT deleted',
+    );
     if (existing) return existing.id;
     const id = randomUUID();
     this.database.run('INSERT INTO chats (id, updated_at) VALUES (?, ?)', id, Date.now());
@@ -37,7 +40,7 @@ export class Chats {
   }
 
   has(id: string): boolean {
-    return this.database.get('SELECT 1 FROM chats WHERE id = ?', id) !== undefined;
+    return this.database.get('SELECT 1 FROM chats WHERE id = ? AND NOT deleted', id) !== undefined;
   }
 
   get(id: string): Chat {
@@ -50,9 +53,23 @@ export class Chats {
   }
 
   list(): ChatSummary[] {
-    return this.database.all<ChatSummary>(
-      'SELECT id, title, updated_at AS updatedAt FROM chats WHERE leaf_id IS NOT NULL ORDER BY updated_at DESC',
-    );
+    return this.database
+      .all<Omit<ChatSummary, 'pinned'> & { pinned: number }>(
+        `SELECT id, title, updated_at AS updatedAt, pinned FROM chats
+         WHERE leaf_id IS NOT NULL AND NOT deleted ORDER BY pinned DESC, updated_at DESC`,
+      )
+      .map((row) => ({ ...row, pinned: row.pinned === 1 }));
+  }
+
+  rename(id: string, title: string): void {
+    this.database.run('UPDATE chats SET title = ? WHERE id = ?', title, id);
+    this.listChanged.emit();
+  }
+
+  /** A chat that is marked as deleted is out of sight, and still whole. */
+  mark(id: string, flag: 'pinned' | 'deleted', on: boolean): void {
+    this.database.run(`UPDATE chats SET ${flag} = ? WHERE id = ?`, Number(on), id);
+    this.listChanged.emit();
   }
 
   /** Moves the chat to the top of the list, and gives it a title if it has none. */

@@ -1,6 +1,9 @@
+import type { Fork } from '#shared/chat';
 import { Emitter } from '#shared/emitter';
+import { Problem } from '#shared/failure';
 import type { Database } from './database';
 import type { Entry, EntryBody } from './entry';
+import type { Search } from './search';
 
 interface Row {
   id: number;
@@ -19,12 +22,32 @@ const ANCESTORS = `
   )
   SELECT id, body FROM path JOIN entries USING (id) ORDER BY id`;
 
+// An entry is always newer than its parent, so the newest below one is a leaf.
+const NEWEST_BELOW = `
+  WITH RECURSIVE below (id) AS (
+    SELECT id FROM entries WHERE id = ?1 AND chat_id = ?2
+    UNION ALL
+    SELECT entries.id FROM below CROSS JOIN entries ON chat_id = ?2 AND parent_id = below.id
+  )
+  SELECT max(id) AS id FROM below`;
+
+const FORKS = `
+  SELECT taken.id AS taken, json_group_array(other.id ORDER BY other.id) AS branches
+  FROM json_each(?) CROSS JOIN entries AS taken ON taken.id = value
+  CROSS JOIN entries AS other ON other.chat_id = taken.chat_id AND other.parent_id IS taken.parent_id
+  GROUP BY taken.id HAVING count(*) > 1`;
+
 /** Each chat's tree of entries. Entries are only ever added; the chat's leaf picks the active path. */
 export class Entries {
   readonly appended = new Emitter<{ chatId: string; entry: Entry }>();
+  /** The active path is now another, and not just longer. */
+  readonly branched = new Emitter<string>();
   readonly #paths = new Map<string, Entry[]>();
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly search: Search,
+  ) {}
 
   /** `alongside` runs in the same transaction, for rows that must not exist without the entry or the reverse. */
   append<Body extends EntryBody>(
@@ -33,22 +56,38 @@ export class Entries {
     alongside?: (entry: Entry<Body>) => void,
   ): Entry<Body> {
     const entry = this.database.transaction(() => {
-      const id = this.database.run(
-        'INSERT INTO entries (chat_id, parent_id, created_at, kind, body) VALUES (?, ?, ?, ?, ?)',
-        chatId,
-        this.#leaf(chatId),
-        Date.now(),
-        body.kind,
-        JSON.stringify(body),
-      );
-      this.database.run('UPDATE chats SET leaf_id = ? WHERE id = ?', id, chatId);
-      const added = { ...body, id };
+      const added = this.#insert(chatId, this.#leaf(chatId), body);
       alongside?.(added);
       return added;
     });
     this.#paths.get(chatId)?.push(entry);
     this.appended.emit({ chatId, entry });
     return entry;
+  }
+
+  /** Starts a branch in which `body` takes the place of an entry of the active path. */
+  fork(chatId: string, replacedId: number, body: EntryBody): void {
+    const path = this.path(chatId);
+    const position = path.findIndex(({ id }) => id === replacedId);
+    if (position < 0) throw new Problem('That message is not in this branch of the chat.');
+    const kept = path.slice(0, position);
+    const entry = this.database.transaction(() => this.#insert(chatId, kept.at(-1)?.id ?? null, body));
+    this.#paths.set(chatId, [...kept, entry]);
+    this.branched.emit(chatId);
+  }
+
+  /** Makes the newest branch through an entry the active one. */
+  switchTo(chatId: string, entryId: number): void {
+    const leaf = this.database.get<{ id: number | null }>(NEWEST_BELOW, entryId, chatId)?.id;
+    if (!leaf) throw new Problem('That message no longer exists.');
+    this.database.run('UPDATE chats SET leaf_id = ? WHERE id = ?', leaf, chatId);
+    this.#paths.delete(chatId);
+  }
+
+  forksAt(entries: readonly Entry[]): Fork[] {
+    return this.database
+      .all<{ taken: number; branches: string }>(FORKS, JSON.stringify(entries.map(({ id }) => id)))
+      .map(({ taken, branches }) => ({ taken, branches: JSON.parse(branches) as number[] }));
   }
 
   /** The active path, from the root. */
@@ -64,6 +103,21 @@ export class Entries {
   page(chatId: string, size: number, before?: number): Entry[] {
     if (before === undefined) return this.#ancestors(chatId, this.#leaf(chatId), size);
     return this.#ancestors(chatId, before, size + 1).slice(0, -1);
+  }
+
+  #insert<Body extends EntryBody>(chatId: string, parentId: number | null, body: Body): Entry<Body> {
+    const id = this.database.run(
+      'INSERT INTO entries (chat_id, parent_id, created_at, kind, body) VALUES (?, ?, ?, ?, ?)',
+      chatId,
+      parentId,
+      Date.now(),
+      body.kind,
+      JSON.stringify(body),
+    );
+    this.database.run('UPDATE chats SET leaf_id = ? WHERE id = ?', id, chatId);
+    const entry = { ...body, id };
+    this.search.add(entry);
+    return entry;
   }
 
   #leaf(chatId: string): number | null {

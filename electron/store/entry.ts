@@ -1,5 +1,5 @@
 import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Notice, PromptExpansion, Summary, Usage, UserMessage } from '#shared/chat';
+import type { Notice, PromptExpansion, ReplyUsage, Summary, Usage, UserMessage } from '#shared/chat';
 import type { Block } from '#shared/content';
 import type { JsonObject } from '#shared/json';
 
@@ -21,6 +21,8 @@ export interface Setup {
   system: string;
   tools: ApiTool[];
   instructions: ServerInstructions[];
+  /** The person's own instructions, as `system` holds them. */
+  custom?: string;
 }
 
 export interface ToolChange {
@@ -29,10 +31,11 @@ export interface ToolChange {
   removed: string[];
 }
 
-/** From servers that connected after the conversation began. */
+/** From servers that connected, or from the person who changed theirs, after the conversation began. */
 export interface LateInstructions {
   kind: 'instructions';
   instructions: ServerInstructions[];
+  custom?: string;
 }
 
 export interface AssistantMessage {
@@ -41,6 +44,8 @@ export interface AssistantMessage {
   blocks: BetaContentBlockParam[];
   stopReason: string;
   usage?: Usage;
+  /** With that of the requests before it in the same turn. */
+  turnUsage?: ReplyUsage;
   /** What the request was expected to cost, for correcting later estimates. */
   estimatedInput?: number;
 }
@@ -48,11 +53,18 @@ export interface AssistantMessage {
 export interface ToolResults {
   kind: 'results';
   results: { toolUseId: string; isError: boolean; blocks: Block[] }[];
+  /** The tools that these results made available. */
+  loaded?: string[];
 }
 
 /** A tool that the person ran. Its call is in a row beside the tree. */
 export interface ManualRun {
   kind: 'run';
+}
+
+/** Begins a branch in which Claude answers again, so that the branch exists before the answer does. */
+export interface Retry {
+  kind: 'retry';
 }
 
 /** Something that the API refused, and that later requests therefore leave out. */
@@ -71,6 +83,7 @@ export type EntryBody =
   | AssistantMessage
   | ToolResults
   | ManualRun
+  | Retry
   | Refusal
   | Summary
   | Notice;

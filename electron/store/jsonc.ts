@@ -38,6 +38,7 @@ function problemAt(text: string, offset: number, explanation: string): Problem {
 
 function explain(text: string, { error, offset }: ParseError): string {
   const character = text.charAt(offset);
+  if (character === '`') return 'a Markdown code fence is not JSON; remove its lines';
   if (/[“”‘’„]/.test(character)) return `${character} is a curly quote; JSON needs the straight "`;
   if (/[^\S \t\r\n]|\p{Cf}/u.test(character))
     return 'there is an invisible character here; retype it as a plain space';

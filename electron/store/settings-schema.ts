@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Problem } from '#shared/failure';
 import { asObject, type JsonObject } from '#shared/json';
-import { PERMISSION_MODES } from '#shared/settings';
+import { LIMITS } from '#shared/limits';
+import { EFFORTS, ON_DEMAND, PERMISSION_MODES } from '#shared/settings';
 
 function optional<Schema extends z.ZodType>(schema: Schema, fallback?: unknown): z.ZodType<z.output<Schema>> {
   return z.preprocess((value) => value ?? fallback, schema);
@@ -21,6 +22,11 @@ const mode = z.preprocess(
   },
   z.enum(PERMISSION_MODES, `must be one of ${PERMISSION_MODES.join(', ')}`),
 );
+
+function keyword<const Word extends string>(words: readonly Word[]): z.ZodType<Word> {
+  const message = `must be one of ${words.join(', ')}`;
+  return z.string(message).trim().toLowerCase().pipe(z.enum(words, message));
+}
 
 const positive = z.coerce.number('must be a number').positive('must be above zero');
 
@@ -47,6 +53,16 @@ const permissions = z.object(
 
 const settingsSchema = z.object({
   model: optional(z.string('must be text in quotes').trim().optional()),
+  effort: optional(keyword([...EFFORTS, 'default']), 'default'),
+  instructions: optional(
+    z
+      .string('must be text in quotes')
+      .trim()
+      .max(LIMITS.customInstructionChars, `must be at most ${LIMITS.customInstructionChars} characters`),
+    '',
+  ),
+  toolsOnDemand: optional(keyword(ON_DEMAND), 'auto'),
+  spellCheck: optional(z.boolean('must be true or false'), true),
   folders: list,
   maxMcpOutputTokens: optional(positive.optional()),
   permissions: optional(permissions, {}),

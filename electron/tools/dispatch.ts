@@ -4,6 +4,7 @@ import { asObject, type JsonObject } from '#shared/json';
 import { NotRun } from '../servers/operation';
 import type { Servers } from '../servers/servers';
 import { type BuiltInTools, READ_LINK, READ_OUTPUT } from './built-in';
+import { FIND_TOOLS, type OnDemandTools } from './on-demand';
 import type { ToolRunner } from './runner';
 import { restoreNames } from './schema/adapt';
 import type { FindTarget, Target } from './target';
@@ -14,6 +15,7 @@ export class Dispatch {
   constructor(
     private readonly toolbox: Toolbox,
     private readonly builtIn: BuiltInTools,
+    private readonly onDemand: OnDemandTools,
     private readonly servers: Servers,
     private readonly runner: ToolRunner,
   ) {}
@@ -71,6 +73,7 @@ export class Dispatch {
   #finder(call: Call, alias?: string): FindTarget {
     return () => {
       const { chatId } = call;
+      if (alias === FIND_TOOLS.name) return this.onDemand.finder(chatId);
       if (alias === READ_OUTPUT.name) return this.builtIn.readOutput(chatId);
       const target =
         alias === READ_LINK.name ? this.builtIn.readLink(chatId, call.arguments) : this.#serverTool(call);

@@ -1,7 +1,7 @@
 import type { Call, Outcome } from '#shared/calls';
 import type { MediaBlock, Part } from '#shared/content';
 import { count, isBlank, truncate } from '#shared/format';
-import { asArray, type JsonObject, sameJson, tryParseJson } from '#shared/json';
+import { asArray, asStrings, type JsonObject, sameJson, tryParseJson } from '#shared/json';
 import type { ContentConverter, Piece } from '../model/content';
 import { blockTokens, sum, textTokens } from '../model/tokens';
 import type { ToolDefinition } from '../servers/catalog';
@@ -102,6 +102,7 @@ export class Outcomes {
       ),
       warnings,
       raw,
+      loaded: call.server === undefined ? asStrings(result.loaded) : undefined,
       overflow:
         text !== undefined || limited.heldBack.length > 0 ? { text, media: limited.heldBack } : undefined,
     };

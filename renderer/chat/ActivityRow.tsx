@@ -4,7 +4,7 @@ import { useActivity, useChatId } from '../state/app';
 import { act } from '../state/bridge';
 import { Button } from '../ui/Button';
 import { Callout, Clock, Spinner } from '../ui/Status';
-import { Bubble } from './Messages';
+import { Bubble } from './SentMessage';
 
 function wordsFor(step: Activity['step'], streaming: boolean): string | undefined {
   if (step.kind === 'waiting-for-servers')

@@ -2,8 +2,9 @@ import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Failure } from '#shared/failure';
 import { type MirroredState, useApp } from '../state/app';
+import { act } from '../state/bridge';
 import { showFailure, useUi } from '../state/ui';
-import { IconButton } from '../ui/Button';
+import { Button, IconButton } from '../ui/Button';
 import { Remedies } from '../ui/Remedies';
 import { Callout } from '../ui/Status';
 
@@ -26,6 +27,26 @@ function Banner({
     <Callout tone={tone} actions={actions}>
       <span className="line-clamp-4">{failure.message}</span>
     </Callout>
+  );
+}
+
+function UndoBanner(): ReactNode {
+  const undoable = useApp((state) => state.undoable);
+  if (!undoable) return null;
+  const actions = (
+    <>
+      <Button small className="bg-raised" onClick={() => act('chats.undo', {})}>
+        Undo
+      </Button>
+      <IconButton label="Dismiss" icon={X} onClick={() => act('chats.keepChange', {})} />
+    </>
+  );
+  return (
+    <div role="status">
+      <Callout tone="info" actions={actions}>
+        {undoable}
+      </Callout>
+    </div>
   );
 }
 
@@ -78,6 +99,7 @@ export function Banners({ quiet }: { quiet: boolean }): ReactNode {
           onDismiss={() => setDismissed([...dismissed, problem.message])}
         />
       ))}
+      <UndoBanner />
       {failure && <Banner failure={failure} tone="error" onDismiss={() => showFailure(undefined)} />}
     </div>
   );

@@ -16,18 +16,21 @@ function Row({
   tokens,
   strong,
   off,
+  deferred,
   children,
 }: {
   tokens: number;
   strong?: boolean;
   off?: boolean;
+  deferred?: boolean;
   children: ReactNode;
 }): ReactNode {
   return (
     <div className={classes('flex h-7 items-center gap-2', strong && 'mt-2')}>
       <div className="flex min-w-0 flex-1 items-center gap-2">{children}</div>
       <span className={classes('tabular-nums', !strong && 'text-muted', off && 'line-through')}>
-        {formatTokens(tokens)}
+        {' '}
+        {deferred ? `(${formatTokens(tokens)})` : formatTokens(tokens)}
       </span>
     </div>
   );
@@ -86,8 +89,8 @@ function ServerCost({ cost }: { cost: ContextCost['servers'][number] }): ReactNo
       </Row>
       {open && (
         <div className="pl-4 text-sm">
-          {cost.tools.map(({ name: tool, tokens, on }) => (
-            <Row key={tool} tokens={tokens} off={!on}>
+          {cost.tools.map(({ name: tool, tokens, on, deferred }) => (
+            <Row key={tool} tokens={tokens} off={!on} deferred={deferred}>
               <Switch
                 label={`Use ${tool} in this chat`}
                 on={on}
@@ -131,6 +134,13 @@ function Breakdown({ cost }: { cost: ContextCost }): ReactNode {
       {cost.servers.map((server) => (
         <ServerCost key={server.name} cost={server} />
       ))}
+      {cost.builtIn > 0 && <Costs costs={[{ name: 'Trefoil’s own', tokens: cost.builtIn }]} />}
+      {cost.deferred > 0 && (
+        <p className="text-muted mt-1 text-xs">
+          Claude loads tools on demand, which saves {formatTokens(cost.deferred)} tokens a turn. Those in
+          brackets are not loaded yet.
+        </p>
+      )}
       <Heading name="Resources" tint="text-resource" when="once attached" tokens={totalOf(resources)} />
       <Costs costs={resources} />
       <Heading name="Prompts" tint="text-prompt" when="once picked" tokens={totalOf(cost.prompts)} />

@@ -1,47 +1,20 @@
+import { RotateCw } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { Item, Notice, Segment, Usage, UserMessage } from '#shared/chat';
+import type { Notice, ReplyUsage, Segment } from '#shared/chat';
 import { formatTokens } from '#shared/format';
-import { Chip } from '../content/Chip';
 import { Markdown } from '../content/Markdown';
-import { useActivity } from '../state/app';
-import { classes } from '../ui/classes';
+import { useBusy, useChatId } from '../state/app';
+import { act } from '../state/bridge';
+import { IconButton } from '../ui/Button';
 import { CopyButton } from '../ui/CopyButton';
 import { Fold } from '../ui/Fold';
 import { Remedies } from '../ui/Remedies';
 import { Callout } from '../ui/Status';
+import { Branches } from './Branches';
 import { CallCard } from './CallCard';
 import { PromptCard } from './PromptCard';
-
-export function Bubble({
-  text,
-  attachments,
-  faint,
-}: Omit<UserMessage, 'kind'> & { faint?: boolean }): ReactNode {
-  return (
-    <div
-      className={classes(
-        'ml-auto flex w-fit max-w-[85%] flex-col gap-2 rounded-2xl px-3.5 py-2.5',
-        faint ? 'text-muted border border-dashed' : 'bg-sunken',
-      )}
-    >
-      {attachments.length > 0 && (
-        <ul className="flex flex-wrap gap-1.5">
-          {attachments.map((attachment) => (
-            <Chip
-              key={attachment.id}
-              name={attachment.name}
-              source={attachment.source}
-              attachment={attachment}
-            />
-          ))}
-        </ul>
-      )}
-      {text && (
-        <p className="text-read max-h-[60vh] overflow-y-auto wrap-anywhere whitespace-pre-wrap">{text}</p>
-      )}
-    </div>
-  );
-}
+import type { Row } from './rows';
+import { SentMessage } from './SentMessage';
 
 function Aside({ heading, text }: { heading: string; text: string }): ReactNode {
   return (
@@ -53,43 +26,54 @@ function Aside({ heading, text }: { heading: string; text: string }): ReactNode 
   );
 }
 
-function usageText({ input, output, cacheRead, cacheWrite }: Usage): string {
+function usageText({ input, output, cacheRead, cacheWrite, requests }: ReplyUsage): string {
   const cached = cacheRead > 0 ? ` (${formatTokens(cacheRead)} from cache)` : '';
-  return `${formatTokens(input + cacheRead + cacheWrite)} in${cached} · ${formatTokens(output)} out`;
+  return `${formatTokens(input + cacheRead + cacheWrite)} in${cached} · ${formatTokens(output)} out${requests > 1 ? ` · ${requests} requests` : ''}`;
 }
 
-function Reply({
+function ReplyFooter({
+  id,
   segments,
   usage,
-  finished,
 }: {
+  id: number;
   segments: Segment[];
-  usage?: Usage;
-  finished: boolean;
+  usage?: ReplyUsage;
 }): ReactNode {
+  const chatId = useChatId();
+  const busy = useBusy();
   const text = segments.flatMap((segment) => (segment.type === 'text' ? [segment.text] : [])).join('\n\n');
   return (
-    <div className="flex flex-col gap-3">
-      {segments.map((segment, index) => {
-        if (segment.type === 'call') return <CallCard key={segment.id} id={segment.id} />;
-        return segment.type === 'text' ? (
-          <Markdown key={index} text={segment.text} />
-        ) : (
-          <Aside key={index} heading="Thinking" text={segment.text} />
-        );
-      })}
-      {finished && segments.at(-1)?.type === 'text' && (
-        <div className="text-muted -mt-1.5 -ml-1 flex items-center gap-1.5 text-xs tabular-nums">
-          <CopyButton text={text} label="Copy reply" />
-          {usage && usageText(usage)}
-        </div>
+    <div className="text-muted -mt-1.5 -ml-1 flex items-center gap-0.5 text-xs tabular-nums">
+      {text && <CopyButton text={text} label="Copy reply" />}
+      <IconButton
+        label="Regenerate"
+        icon={RotateCw}
+        disabled={busy}
+        onClick={() => act('chat.regenerate', { chatId, entryId: id })}
+      />
+      {usage && (
+        <span className="ml-1" title="Tokens, as the API reported them">
+          {usageText(usage)}
+        </span>
       )}
     </div>
   );
 }
 
+function Segments({ segments }: { segments: Segment[] }): ReactNode {
+  return segments.map((segment, index) => {
+    if (segment.type === 'call') return <CallCard key={segment.id} id={segment.id} />;
+    return segment.type === 'text' ? (
+      <Markdown key={index} text={segment.text} />
+    ) : (
+      <Aside key={index} heading="Thinking" text={segment.text} />
+    );
+  });
+}
+
 function CurrentRemedies({ notice }: { notice: Notice }): ReactNode {
-  return !useActivity() && <Remedies remedies={notice.remedies} />;
+  return !useBusy() && <Remedies remedies={notice.remedies} />;
 }
 
 /** Only the last notice still offers its next step. */
@@ -110,12 +94,19 @@ function NoticeRow({ notice, isLast }: { notice: Notice; isLast: boolean }): Rea
   );
 }
 
-export const Message = memo(function Message({ item, isLast }: { item: Item; isLast: boolean }): ReactNode {
+type MessageProps = Omit<Row, 'key'> & { isLast: boolean };
+
+function Content({ item, forks, endsReply, isLast }: MessageProps): ReactNode {
   switch (item.kind) {
     case 'user':
-      return <Bubble text={item.text} attachments={item.attachments} />;
+      return <SentMessage message={item} forks={forks} />;
     case 'reply':
-      return <Reply segments={item.segments} usage={item.usage} finished={item.id > 0} />;
+      return (
+        <>
+          <Segments segments={item.segments} />
+          {endsReply && <ReplyFooter {...item} />}
+        </>
+      );
     case 'prompt':
       return <PromptCard prompt={item} isLast={isLast} />;
     case 'notice':
@@ -127,4 +118,18 @@ export const Message = memo(function Message({ item, isLast }: { item: Item; isL
         </div>
       );
   }
+}
+
+export const Message = memo(function Message(props: MessageProps): ReactNode {
+  const { item, forks } = props;
+  return (
+    <div data-entry={item.id} className="flex flex-col gap-3 rounded-lg">
+      {forks && item.kind !== 'user' && (
+        <div className="-mb-2 -ml-1.5 flex">
+          <Branches forks={forks} />
+        </div>
+      )}
+      <Content {...props} />
+    </div>
+  );
 });

@@ -1,16 +1,18 @@
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
-import type { Item, Prose } from '#shared/chat';
-import { useApp } from '../state/app';
-import { loadEarlier, useTranscript } from '../state/transcript';
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import { useBusy } from '../state/app';
+import { act } from '../state/bridge';
+import { loadMore, useTranscript } from '../state/transcript';
 import { Button } from '../ui/Button';
 import { ActivityRow } from './ActivityRow';
+import { Branches } from './Branches';
 import { EmptyChat } from './EmptyChat';
 import { Message } from './Messages';
+import { rowsOf } from './rows';
 import { useFollow } from './use-follow';
 
-/** Loads the page before this one as it comes near the view. */
-function Earlier({ firstId }: { firstId?: number }): ReactNode {
+/** Loads the next page on its side as it comes near the view. */
+function More({ side, from }: { side: 'before' | 'after'; from: number }): ReactNode {
   const ref = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     const root = ref.current?.closest('[role=log]');
@@ -19,48 +21,50 @@ function Earlier({ firstId }: { firstId?: number }): ReactNode {
       if (!entry?.isIntersecting) return;
       // The browser holds the view still as rows are added above it, except at the very top.
       root.scrollTop ||= 1;
-      void loadEarlier();
+      void loadMore(side);
     };
     const observer = new IntersectionObserver(onSight, { root, rootMargin: '400px' });
     observer.observe(ref.current);
     return () => observer.disconnect();
-  }, [firstId]);
+  }, [side, from]);
   return (
     <Button
       ref={ref}
       small
       look="quiet"
       className="self-center [overflow-anchor:none]"
-      onClick={() => void loadEarlier()}
+      onClick={() => void loadMore(side)}
     >
-      Show earlier
+      {side === 'before' ? 'Show earlier' : 'Show later'}
     </Button>
   );
 }
 
-/** A reply is keyed by the item before it, so that it keeps its elements, and any selection, when its stream ends. */
-function rowsOf(items: Item[], streaming: Prose[]): { key: string; item: Item }[] {
-  const all: Item[] =
-    streaming.length > 0 ? [...items, { id: -1, kind: 'reply', segments: streaming }] : items;
-  return all.map((item, index) => ({
-    item,
-    key: item.kind === 'reply' ? `after-${all[index - 1]?.id ?? 0}` : String(item.id),
-  }));
-}
-
 export function Transcript(): ReactNode {
-  const items = useTranscript((state) => state.items);
-  const streaming = useTranscript((state) => state.streaming);
-  const hasEarlier = useTranscript((state) => state.hasEarlier);
-  const busy = useApp((state) => state.chat.id in state.activities);
+  const { chatId, items, forks, streaming, before, after, opened } = useTranscript();
+  const busy = useBusy();
   const scroller = useRef<HTMLDivElement>(null);
-  const { following, resume } = useFollow(scroller);
-  const onBusy = useEffectEvent(resume);
+  const { following, resume, reveal } = useFollow(scroller, after === undefined);
+  const toLatest = (): void => (after === undefined ? resume() : act('chats.open', { chatId }));
+
+  const onOpened = useEffectEvent((focus?: number) => {
+    const target = focus === undefined ? undefined : items.find(({ id }) => id >= focus);
+    const element = target && scroller.current?.querySelector(`[data-entry="${target.id}"]`);
+    if (element) reveal(element);
+    else resume();
+  });
+  useLayoutEffect(() => onOpened(opened.focus), [opened]);
+
+  const wasBusy = useRef(busy);
+  const onStarted = useEffectEvent(toLatest);
   useEffect(() => {
-    if (busy) onBusy();
+    if (busy && !wasBusy.current) onStarted();
+    wasBusy.current = busy;
   }, [busy]);
 
-  const rows = rowsOf(items, streaming);
+  const atEnd = after === undefined;
+  const rows = rowsOf(items, atEnd ? streaming : [], forks, busy);
+  const lastId = rows.at(-1)?.item.id ?? 0;
   return (
     <div className="relative flex min-h-24 flex-1 flex-col">
       {/* While it is busy, a screen reader holds back, and then reads the reply once. */}
@@ -73,11 +77,12 @@ export function Transcript(): ReactNode {
         className="relative min-h-0 flex-1 basis-0 overflow-y-auto [scrollbar-gutter:stable_both-edges] -outline-offset-2"
       >
         <div className="column flex min-h-full flex-col gap-4 py-5">
-          {hasEarlier && <Earlier firstId={items[0]?.id} />}
-          {rows.map(({ key, item }, index) => (
-            <Message key={key} item={item} isLast={index === rows.length - 1} />
+          {before !== undefined && <More side="before" from={before} />}
+          {rows.map(({ key, ...row }) => (
+            <Message key={key} {...row} isLast={atEnd && row.item.id === lastId} />
           ))}
-          <ActivityRow streaming={streaming.length > 0} />
+          {atEnd && !busy && <Branches forks={forks.filter(({ taken }) => taken > lastId)} />}
+          {atEnd ? <ActivityRow streaming={streaming.length > 0} /> : <More side="after" from={after} />}
           {rows.length === 0 && !busy && <EmptyChat />}
         </div>
       </div>
@@ -85,7 +90,7 @@ export function Transcript(): ReactNode {
         <Button
           small
           icon={ArrowDown}
-          onClick={resume}
+          onClick={toLatest}
           className="bg-raised shadow-float absolute bottom-3 left-1/2 -translate-x-1/2"
         >
           Jump to latest

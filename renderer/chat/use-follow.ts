@@ -3,10 +3,10 @@ import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
 const AT_BOTTOM_PX = 2;
 
 /** Keeps the end in view as content grows. Any scroll upwards stops that, until the person is back at the end. */
-export function useFollow(scroller: RefObject<HTMLElement | null>): {
-  following: boolean;
-  resume: () => void;
-} {
+export function useFollow(
+  scroller: RefObject<HTMLElement | null>,
+  holdsEnd = true,
+): { following: boolean; resume: () => void; reveal: (element: Element) => void } {
   const [following, setFollowing] = useState(true);
   const follows = useRef(true);
 
@@ -19,7 +19,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>): {
     let lastTop = element.scrollTop;
     const onScroll = (): void => {
       if (element.scrollTop < lastTop && gap() > AT_BOTTOM_PX) set(false);
-      else if (element.scrollTop > lastTop && gap() <= AT_BOTTOM_PX) set(true);
+      else if (element.scrollTop > lastTop && gap() <= AT_BOTTOM_PX) set(holdsEnd);
       lastTop = element.scrollTop;
     };
     const observer = new ResizeObserver(() => {
@@ -41,7 +41,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>): {
       ({ target }) => {
         if (target instanceof Element && target.closest('[aria-expanded=false]')) {
           follows.current = false;
-          requestAnimationFrame(() => set(gap() <= AT_BOTTOM_PX));
+          requestAnimationFrame(() => set(holdsEnd && gap() <= AT_BOTTOM_PX));
         }
       },
       { ...options, capture: true },
@@ -52,11 +52,26 @@ export function useFollow(scroller: RefObject<HTMLElement | null>): {
       listening.abort();
       observer.disconnect();
     };
-  }, [scroller]);
+  }, [scroller, holdsEnd]);
 
   const resume = (): void => {
     setFollowing((follows.current = true));
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   };
-  return { following, resume };
+  const reveal = (element: Element): void => {
+    const view = scroller.current;
+    if (!view) return;
+    element.scrollIntoView({ block: element.clientHeight > view.clientHeight ? 'start' : 'center' });
+    setFollowing(
+      (follows.current = holdsEnd && view.scrollHeight - view.scrollTop - view.clientHeight <= AT_BOTTOM_PX),
+    );
+    element.animate(
+      {
+        backgroundColor: ['var(--chosen)', 'transparent'],
+        boxShadow: ['0 0 0 8px var(--chosen)', '0 0 0 8px transparent'],
+      },
+      { duration: 1_500, easing: 'ease-in' },
+    );
+  };
+  return { following, resume, reveal };
 }

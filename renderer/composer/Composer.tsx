@@ -1,7 +1,7 @@
 import { Plus, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { isBlank } from '#shared/format';
-import { useApp, useChatId } from '../state/app';
+import { useApp, useBusy, useChatId } from '../state/app';
 import { act } from '../state/bridge';
 import { setDraft, useDraft } from '../state/draft';
 import { openOverlay, useUi } from '../state/ui';
@@ -25,7 +25,7 @@ function send(): void {
 
 function Toolbar({ hasText }: { hasText: boolean }): ReactNode {
   const chatId = useChatId();
-  const busy = useApp((state) => chatId in state.activities);
+  const busy = useBusy();
   const hasChips = useApp((state) => state.chat.chips.length > 0);
   return (
     <div className="flex items-center gap-1 px-3 pt-1 pb-3">

@@ -1,7 +1,7 @@
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { formatTokens } from '#shared/format';
-import { MODE_WORDS, PERMISSION_MODES, type PermissionMode } from '#shared/settings';
+import { type Effort, MODE_WORDS, PERMISSION_MODES, type PermissionMode } from '#shared/settings';
 import { useDraftCosts } from '../chat/use-cost';
 import { chooseMode } from '../dialogs/choose-mode';
 import { useApp, useChatId } from '../state/app';
@@ -44,16 +44,55 @@ export function ModePicker(): ReactNode {
   );
 }
 
+const EFFORT_WORDS = {
+  default: 'Default',
+  low: 'Low',
+  medium: 'Medium',
+  high: 'High',
+  xhigh: 'Extra',
+  max: 'Max',
+};
+
+function EffortRow({ efforts, current }: { efforts: Effort[]; current?: Effort }): ReactNode {
+  const chatId = useChatId();
+  return (
+    <>
+      <DropdownMenu.Separator className="my-1 border-t" />
+      <DropdownMenu.Label className="text-muted px-2.5 py-1 text-xs">
+        Effort: more is slower, dearer and more thorough
+      </DropdownMenu.Label>
+      <DropdownMenu.RadioGroup
+        aria-label="Effort"
+        value={current ?? 'default'}
+        className="flex gap-0.5 px-1 pb-0.5"
+      >
+        {(['default', ...efforts] as const).map((effort) => (
+          <DropdownMenu.RadioItem
+            key={effort}
+            value={effort}
+            onSelect={() => act('chat.setEffort', { chatId, effort })}
+            className="data-highlighted:bg-chosen aria-checked:border-muted flex-auto cursor-default rounded-lg border border-transparent py-1 text-center text-sm outline-none"
+          >
+            {EFFORT_WORDS[effort]}
+          </DropdownMenu.RadioItem>
+        ))}
+      </DropdownMenu.RadioGroup>
+    </>
+  );
+}
+
 export function ModelPicker(): ReactNode {
   const chatId = useChatId();
   const current = useApp((state) => state.chat.model);
   const list = useApp((state) => state.models);
   const models = list.state === 'ready' ? list.models : [];
+  const effort = useApp((state) => state.chat.effort);
+  const { name: label = current, efforts = [] } = models.find(({ id }) => id === current) ?? {};
   return (
     <ChoiceMenu
       id="model"
       title="Model"
-      current={models.find(({ id }) => id === current)?.name.replace(/^Claude /, '') ?? current}
+      current={label.replace(/^Claude /, '') + (effort ? ` · ${EFFORT_WORDS[effort]}` : '')}
       value={current}
       choices={models.map(({ id, name, window }) => ({
         value: id,
@@ -67,6 +106,7 @@ export function ModelPicker(): ReactNode {
         <Placeholder>This address lists no models.</Placeholder>
       )}
       {list.state === 'failed' && <Placeholder>The models could not be listed. {list.reason}</Placeholder>}
+      {efforts.length > 0 && <EffortRow efforts={efforts} current={effort} />}
       <DropdownMenu.Separator className="my-1 border-t" />
       {list.state === 'failed' && (
         <DropdownMenu.Item className={MENU_ROW} onSelect={() => act('models.refresh', {})}>

@@ -1,12 +1,24 @@
 import { ImageOff } from 'lucide-react';
 import { Lexer } from 'marked';
-import { memo, type ReactNode, useMemo } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import { lazy, memo, type ReactNode, Suspense, useMemo } from 'react';
+import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { asStrings } from '#shared/json';
 import { isOpenable, isWebAddress } from '#shared/urls';
+import remarkMath from 'remark-math';
 import { act } from '../state/bridge';
 import { CodeBlock } from './CodeBlock';
+import { withDoubleDollars } from './maths-notation';
+
+const Maths = lazy(() => import('./Maths'));
+
+function Formula({ source, display = false }: { source: string; display?: boolean }): ReactNode {
+  return (
+    <Suspense fallback={source}>
+      <Maths source={source} display={display} />
+    </Suspense>
+  );
+}
 
 function Link({ href = '', children }: { href?: string; children?: ReactNode }): ReactNode {
   if (!isOpenable(href)) return <span>{children}</span>;
@@ -38,21 +50,33 @@ const COMPONENTS: Components = {
   input: ({ checked }) => (
     <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'To do'} />
   ),
+  code: ({ className, children }) =>
+    className?.includes('math-inline') && typeof children === 'string' ? (
+      <Formula source={children} />
+    ) : (
+      <code>{children}</code>
+    ),
   pre: ({ node }) => {
     const [code] = node?.children ?? [];
     if (code?.type !== 'element') return null;
     const text = code.children.map((child) => (child.type === 'text' ? child.value : '')).join('');
     const [className = ''] = asStrings(code.properties.className);
+    if (className === 'language-math')
+      return (
+        <div>
+          <Formula source={text} display />
+        </div>
+      );
     return <CodeBlock code={text.replace(/\n$/, '')} language={className.replace('language-', '')} />;
   },
 };
 
-const PLUGINS = [remarkGfm];
+const PLUGINS: Options['remarkPlugins'] = [remarkGfm, [remarkMath, { singleDollarTextMath: false }]];
 
 const Block = memo(function Block({ source }: { source: string }): ReactNode {
   return (
     <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-      {source}
+      {source.startsWith('    ') ? source : withDoubleDollars(source)}
     </ReactMarkdown>
   );
 });

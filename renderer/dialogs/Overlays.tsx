@@ -7,7 +7,7 @@ import { useUi } from '../state/ui';
 import { ConfirmBypass, OfferTrust } from './ModeDialogs';
 import { AttachmentPreview, LinkPreview, SourceChanges } from './Previews';
 import { OtherModelForm, PromptForm, TemplateForm, ToolForm } from './RunForms';
-import { Export, Help } from './SmallDialogs';
+import { Export, Help, Rename } from './SmallDialogs';
 
 /** The one dialog that the person has opened. */
 export function Overlays(): ReactNode {
@@ -42,7 +42,9 @@ export function Overlays(): ReactNode {
     case 'other-model':
       return <OtherModelForm />;
     case 'export':
-      return <Export />;
+      return <Export chatId={overlay.chatId} />;
+    case 'rename':
+      return <Rename chat={overlay.chat} />;
     case 'help':
       return <Help />;
   }

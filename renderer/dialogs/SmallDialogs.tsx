@@ -1,5 +1,6 @@
-import { Fragment, type ReactNode } from 'react';
-import { useChatId } from '../state/app';
+import { Fragment, type ReactNode, type SubmitEvent, useState } from 'react';
+import type { ChatSummary } from '#shared/chat';
+import { LIMITS } from '#shared/limits';
 import { act } from '../state/bridge';
 import { closeOverlay } from '../state/ui';
 import { Button } from '../ui/Button';
@@ -14,6 +15,7 @@ const HELP = [
   [`${MODIFIER} K`, 'Search everything, or run a tool yourself'],
   [`${MODIFIER} N`, 'Start a chat'],
   [`${MODIFIER} ,`, 'Open Settings'],
+  [`${MODIFIER} + − 0`, 'Zoom in, out and back'],
   ['Shift Enter', 'Start a new line'],
   [`${MODIFIER} Enter`, 'Allow a tool call once'],
   ['Esc', 'Stop a reply, deny a tool call or cancel a form'],
@@ -38,8 +40,7 @@ export function Help(): ReactNode {
   );
 }
 
-export function Export(): ReactNode {
-  const chatId = useChatId();
+export function Export({ chatId }: { chatId: string }): ReactNode {
   const save = (format: 'md' | 'json'): void => {
     closeOverlay();
     act('chat.export', { chatId, format });
@@ -59,6 +60,38 @@ export function Export(): ReactNode {
           Markdown
         </Button>
       </Footer>
+    </Modal>
+  );
+}
+
+export function Rename({ chat }: { chat: ChatSummary }): ReactNode {
+  const [title, setTitle] = useState(chat.title);
+  const onSubmit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    closeOverlay();
+    act('chats.rename', { chatId: chat.id, title });
+  };
+  return (
+    <Modal label="Rename this chat">
+      <form onSubmit={onSubmit}>
+        <Body>
+          <input
+            aria-label="Title"
+            maxLength={LIMITS.titleChars}
+            value={title}
+            onChange={({ target }) => setTitle(target.value)}
+            onFocus={({ target }) => target.select()}
+            className="control"
+          />
+        </Body>
+        <Footer>
+          <Button onClick={closeOverlay}>Cancel</Button>
+          <Spacer />
+          <Button type="submit" look="primary" disabled={title.trim() === ''}>
+            Rename
+          </Button>
+        </Footer>
+      </form>
     </Modal>
   );
 }

@@ -1,4 +1,4 @@
-import { MessageSquare, Wrench } from 'lucide-react';
+import { MessageSquare, TextSearch, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { PromptSummary } from '#shared/servers';
 import { commandOptions, promptOptions, search, suggestionOption } from '../composer/options';
@@ -35,6 +35,7 @@ export function Palette(): ReactNode {
   const tools = useRequest('servers.tools', {}, servers);
   const resources = useRequest('resources.suggest', { query, files: query !== '' }, servers);
 
+  const messages = useRequest('chats.search', { query });
   const commands = commandOptions(runCommand).map((option) => ({
     ...option,
     label: option.detail ?? '',
@@ -58,6 +59,17 @@ export function Palette(): ReactNode {
     label: title,
     choose: () => openChat(id),
   }));
+  const messageOptions = (messages.value ?? []).map(
+    ({ chatId, entryId, title, snippet, matches }): Option => ({
+      key: String(entryId),
+      group: 'In chats',
+      icon: TextSearch,
+      label: snippet,
+      matches,
+      aside: title,
+      choose: () => openChat(chatId, entryId),
+    }),
+  );
   const prompts = promptOptions(servers.prompts, pickPrompt);
   const own = query.trim()
     ? search(query, [...commands, ...prompts, ...toolOptions, ...chatOptions], MATCHES)
@@ -71,15 +83,17 @@ export function Palette(): ReactNode {
     resources.value?.items
       .slice(0, RESOURCES)
       .map((item) => suggestionOption(item, () => attach(item.target))) ?? [];
-  // A resource whose name holds the very words outranks a loose match among the rest.
+  // What holds the very words outranks a loose match.
   const isExact = (option?: Option): boolean =>
     option?.label.toLowerCase().includes(query.trim().toLowerCase()) ?? false;
   const options = grouped(
-    isExact(attachable[0]) && !isExact(own[0]) ? [...attachable, ...own] : [...own, ...attachable],
+    [own, attachable, messageOptions]
+      .toSorted((a, b) => Number(isExact(b[0])) - Number(isExact(a[0])))
+      .flat(),
   );
 
-  const loading = tools.loading || resources.loading;
-  const failure = tools.failure ?? resources.failure;
+  const loading = tools.loading || resources.loading || messages.loading;
+  const failure = tools.failure ?? resources.failure ?? messages.failure;
   const cursor = useCursor(options.length, query);
   const enter = useSettledEnter(loading, () => options[cursor.index]?.choose());
   return (

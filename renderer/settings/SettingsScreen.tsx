@@ -9,6 +9,7 @@ import { Button } from '../ui/Button';
 import { RemovableRows, Screen, Section } from '../ui/Screen';
 import { Callout } from '../ui/Status';
 import { AccountForm } from './AccountForm';
+import { Chatting } from './Chatting';
 import { Permissions } from './Permissions';
 
 const KEY_WORDS: Record<AccountView['key'], string> = {
@@ -96,6 +97,7 @@ export function SettingsScreen(): ReactNode {
         </Callout>
       ))}
       <Account />
+      <Chatting />
       <Section
         title="Folders"
         hint="Typing @ lists the files in these, less what .gitignore names. Nothing is read until you attach it."

@@ -12,6 +12,10 @@ export function useChatId(): string {
   return useApp((state) => state.chat.id);
 }
 
+export function useBusy(): boolean {
+  return useApp((state) => state.chat.id in state.activities);
+}
+
 export function useActivity(): Activity | undefined {
   return useApp((state) => state.activities[state.chat.id]);
 }

@@ -10,11 +10,11 @@ import { openOverlay, showFailure, showScreen, useUi } from './ui';
 const currentChat = (): { chatId: string } => ({ chatId: useApp.getState().chat.id });
 
 /** With no id, a new chat. */
-export function openChat(chatId?: string): void {
+export function openChat(chatId?: string, entryId?: number): void {
   saveDraft();
   showScreen('chat');
   useDraft.setState({ switching: true });
-  void (chatId ? request('chats.open', { chatId }) : request('chats.new', {})).then((response) => {
+  void (chatId ? request('chats.open', { chatId, entryId }) : request('chats.new', {})).then((response) => {
     if (response.ok) return;
     useDraft.setState({ switching: false });
     showFailure(response.failure);
@@ -28,8 +28,9 @@ export function runCommand(command: BuiltInCommand | MenuCommand): void {
     case 'search':
       return openOverlay({ kind: 'palette' });
     case 'help':
-    case 'export':
       return openOverlay({ kind: command });
+    case 'export':
+      return openOverlay({ kind: command, ...currentChat() });
     case 'servers':
     case 'settings':
       return showScreen(command);
@@ -47,7 +48,8 @@ export function runCommand(command: BuiltInCommand | MenuCommand): void {
 
 export function applyRemedy(remedy: Remedy): void {
   showFailure(undefined);
-  if (remedy === 'retry' || remedy === 'continue') act('chat.resume', currentChat());
+  if (remedy === 'retry') act('chat.retry', currentChat());
+  else if (remedy === 'continue') act('chat.resume', currentChat());
   else runCommand(remedy);
 }
 

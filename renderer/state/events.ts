@@ -4,21 +4,26 @@ import { act } from './bridge';
 import { runCommand } from './commands';
 import { saveDraft, setDraft, useDraft } from './draft';
 import { byId, useTranscript } from './transcript';
+import { showFailure } from './ui';
 
 function apply(event: Event): void {
   switch (event.name) {
     case 'state':
       return useApp.setState(event.payload);
     case 'chat.opened': {
-      const { draft, calls, ...snapshot } = event.payload;
+      const { draft, calls, focus, before, after, ...snapshot } = event.payload;
       const sameChat = snapshot.chatId === useDraft.getState().chatId;
       saveDraft();
       useDraft.setState({ chatId: snapshot.chatId, switching: false, ...(sameChat ? {} : { text: draft }) });
-      useTranscript.setState({ ...snapshot, calls: byId(calls) });
+      useTranscript.setState({ ...snapshot, before, after, calls: byId(calls), opened: { focus } });
       return useApp.setState({ loaded: true });
     }
     case 'chat.item':
-      return useTranscript.setState(({ items }) => ({ items: [...items, event.payload] }));
+      return useTranscript.setState(({ items, after }) =>
+        after === undefined && event.payload.id > (items.at(-1)?.id ?? 0)
+          ? { items: [...items, event.payload] }
+          : {},
+      );
     case 'chat.call':
       return useTranscript.setState(({ calls }) => ({
         calls: { ...calls, [event.payload.id]: event.payload },
@@ -33,6 +38,8 @@ function apply(event: Event): void {
       return useTranscript.setState({ streaming: [] });
     case 'draft.restored':
       return setDraft([event.payload, useDraft.getState().text].filter(Boolean).join('\n\n'));
+    case 'failure':
+      return showFailure(event.payload);
     case 'command':
       return useApp.getState().loaded && runCommand(event.payload);
   }

@@ -1,45 +1,45 @@
 import { create } from 'zustand';
 import type { Call } from '#shared/calls';
-import type { Item, Prose } from '#shared/chat';
+import type { ChatSnapshot } from '#shared/chat';
 import { request } from './bridge';
 import { showFailure } from './ui';
 
-interface TranscriptState {
-  chatId: string;
-  items: Item[];
+/** A run of the open chat's items. While `after` is set it does not reach the end, so new items are not added. */
+interface TranscriptState extends Omit<ChatSnapshot, 'calls' | 'draft' | 'focus'> {
   calls: Record<string, Call>;
-  hasEarlier: boolean;
-  streaming: Prose[];
+  /** A new object each time that the chat is opened, for the view to scroll to. */
+  opened: { focus?: number };
 }
 
 export const useTranscript = create<TranscriptState>(() => ({
   chatId: '',
   items: [],
   calls: {},
-  hasEarlier: false,
+  forks: [],
   streaming: [],
+  opened: {},
 }));
 
 export function byId(calls: Call[]): Record<string, Call> {
   return Object.fromEntries(calls.map((call) => [call.id, call]));
 }
 
-export async function loadEarlier(): Promise<void> {
-  const { chatId, items } = useTranscript.getState();
-  const first = items[0];
-  if (!first) return;
-  const response = await request('chat.earlier', { chatId, before: first.id });
+export async function loadMore(side: 'before' | 'after'): Promise<void> {
+  const { chatId, opened, [side]: entryId } = useTranscript.getState();
+  if (entryId === undefined) return;
+  const response = await request('chat.more', { chatId, side, entryId });
   if (!response.ok) {
     showFailure(response.failure);
     return;
   }
   const page = response.value;
   useTranscript.setState((now) =>
-    now.items[0] === first
+    now.opened === opened && now[side] === entryId
       ? {
-          items: [...page.items, ...now.items],
+          items: side === 'before' ? [...page.items, ...now.items] : [...now.items, ...page.items],
           calls: { ...byId(page.calls), ...now.calls },
-          hasEarlier: page.hasEarlier,
+          forks: [...page.forks, ...now.forks],
+          [side]: page[side],
         }
       : now,
   );

@@ -1,3 +1,4 @@
+import type { ChatSummary } from '#shared/chat';
 import { create } from 'zustand';
 import type { Attachment } from '#shared/content';
 import type { Failure } from '#shared/failure';
@@ -6,7 +7,9 @@ import type { PromptSummary, Proposal, ResourceSummary, ToolSummary } from '#sha
 export type Screen = 'chat' | 'servers' | 'settings';
 
 export type Overlay =
-  | { kind: 'palette' | 'attach' | 'help' | 'export' | 'other-model' | 'trust' }
+  | { kind: 'palette' | 'attach' | 'help' | 'other-model' | 'trust' }
+  | { kind: 'export'; chatId: string }
+  | { kind: 'rename'; chat: ChatSummary }
   | {
       kind: 'prompt';
       prompt: PromptSummary;

@@ -4,6 +4,8 @@ CREATE TABLE chats (
   title TEXT NOT NULL DEFAULT '',
   updated_at INTEGER NOT NULL,
   leaf_id INTEGER,
+    pinned INTEGER NOT NULL DEFAULT 0,
+    deleted INTEGER NOT NULL DEFAULT 0,
   options TEXT NOT NULL DEFAULT '{}'
 ) STRICT;
 CREATE INDEX chats_by_time ON chats (updated_at);
@@ -18,7 +20,10 @@ CREATE TABLE entries (
 ) STRICT;
 CREATE INDEX entries_by_parent ON entries (chat_id, parent_id);
 
-CREATE TABLE calls (
+CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = 'trigram case_sensitive 1', columnsize = 0);
+  INSERT INTO search (search, rank) VALUES ('secure-delete', 1);
+
+  CREATE TABLE calls (
   id TEXT PRIMARY KEY,
   chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
   entry_id INTEGER NOT NULL,

@@ -1,0 +1,44 @@
+// Measures tools on demand against a folder of tool lists, each a JSON file of `{"tools": […]}` named for its server.
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { jsonTokens, sum } from '../../electron/model/tokens';
+import { readTool } from '../../electron/servers/catalog';
+import { BUILT_IN_TOOLS } from '../../electron/tools/built-in';
+import { OnDemandTools } from '../../electron/tools/on-demand';
+import { searchTools } from '../../electron/tools/tool-search';
+import { prepareTool } from '../../electron/tools/toolbox';
+import requests from './tool-requests.json';
+
+const [folder] = process.argv.slice(2);
+const tools = readdirSync(folder)
+  .filter((file) => file.endsWith('.json'))
+  .flatMap((file) =>
+    JSON.parse(readFileSync(join(folder, file), 'utf8')).tools.map((raw) =>
+      prepareTool(basename(file, '.json'), readTool(raw)),
+    ),
+  );
+
+const onDemand = new OnDemandTools(
+  { offeredIn: () => tools },
+  { find: () => undefined },
+  { value: { toolsOnDemand: 'always' } },
+);
+const full = sum(tools.map(({ tokens }) => tokens));
+const first = jsonTokens([BUILT_IN_TOOLS, onDemand.offerIn('', () => new Set()).finder]);
+console.log(
+  `${tools.length} tools: ${full} tokens in full, ${first} on demand (${((100 * first) / full).toFixed(1)}%)`,
+);
+
+for (const set of ['tuning', 'heldOut']) {
+  const all = Object.entries(requests[set]);
+  const missed = all.filter(
+    ([query, right]) =>
+      !searchTools(tools, query).some(({ server, definition }) =>
+        right.split(' ').includes(`${server}/${definition.name}`),
+      ),
+  );
+  console.log(
+    `${set}: the right tool is in the first five for ${all.length - missed.length} of ${all.length}`,
+  );
+  if (set === 'tuning') for (const [query] of missed) console.log(`  missed: ${query}`);
+}

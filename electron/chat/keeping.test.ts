@@ -1,0 +1,109 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { gate, textOf } from '../../e2e/model/double.ts';
+import { harness, temporaryFolder } from '../../e2e/support/core.ts';
+import { ROOT, sample } from '../../e2e/support/servers.ts';
+import { Store } from '../store/store';
+import { exportChat } from './export';
+import { recoverFromExit } from './loose-ends';
+import { pageBefore } from './transcript';
+
+const FIXTURES = join(ROOT, 'e2e/fixtures');
+
+async function withAttachment() {
+  const app = harness();
+  const { drafts, reader } = await app.start();
+  const bytes = Buffer.from('long text '.repeat(5_000));
+  drafts.attach(
+    app.chatId,
+    { kind: 'upload' },
+    { name: 'a.txt', read: () => reader.bytes(app.chatId, 'a.txt', bytes, { kind: 'upload' }) },
+  );
+  await app.turn('About xylophones');
+  return app;
+}
+
+test('a deletion can be undone, and once final leaves no attachment, search entry or text behind', async () => {
+  const app = await withAttachment();
+  const { organiser, store } = app.core;
+  const found = () => [store.chats.list().length, store.search.find('xylophone').length];
+  await organiser.delete(app.chatId);
+  expect(found()).toEqual([0, 0]);
+  organiser.undo();
+  expect([...found(), readdirSync(join(app.home, 'blobs'))]).toEqual([1, 1, [app.chatId]]);
+  await organiser.delete(app.chatId);
+  organiser.keep();
+  const traces = ['trefoil.db', 'trefoil.db-wal'].filter((file) =>
+    /xyl|long text/.test(readFileSync(join(app.home, file), 'latin1')),
+  );
+  expect([readdirSync(join(app.home, 'blobs')), traces]).toEqual([[], []]);
+});
+
+test('a deletion that an exit cut short is finished at the next launch', async () => {
+  const app = await withAttachment();
+  await app.core.organiser.delete(app.chatId);
+  const home = temporaryFolder();
+  cpSync(app.home, home, { recursive: true });
+  const store = new Store(home);
+  onTestFinished(() => store.close());
+  recoverFromExit(store);
+  expect(existsSync(join(home, 'blobs', app.chatId))).toBe(false);
+});
+
+test('on a full disk a message goes back to the composer, and a reply waits on screen until there is room', async () => {
+  const exec = vi.spyOn(DatabaseSync.prototype, 'exec');
+  onTestFinished(() => exec.mockRestore());
+  const app = harness();
+  const { conversation, drafts, streams } = await app.start();
+  // SQLite treats its page limit exactly as it does a full disk.
+  const allowPages = (pages) => exec.mock.contexts.at(-1).exec(`PRAGMA max_page_count = ${pages}`);
+  const long = 'word '.repeat(20_000);
+  const rest = gate();
+  await app.send('One', { text: ['Start ', rest, long] });
+  await expect.poll(() => streams.soFar(app.chatId)).toHaveLength(1);
+  allowPages(1);
+  rest.open();
+  await expect.poll(() => conversation.jobs.activities[app.chatId].step.reason).toContain('disk is full');
+  expect(streams.soFar(app.chatId)[0].text).toBe(`Start ${long}`);
+
+  const givenBack = [];
+  drafts.restored.on(({ text }) => givenBack.push(text));
+  await expect(app.send(long)).rejects.toThrow('disk is full');
+  expect(givenBack).toEqual([long]);
+
+  allowPages(1_000_000);
+  await app.idle();
+  await app.turn('Two');
+  expect(app.model.last.messages.map(textOf)).toEqual(['One', `Start ${long}`, 'Two']);
+});
+
+test.each(readdirSync(FIXTURES))(
+  'the data folder of %s opens whole, and its chat goes on',
+  async (release) => {
+    const app = harness();
+    cpSync(join(FIXTURES, release), app.home, { recursive: true });
+    const { store } = await app.start({ servers: { notebook: sample } });
+    const [chat] = store.chats.list();
+    app.chatId = chat.id;
+    expect(chat).toMatchObject({ title: 'Kept chat', pinned: true });
+    const exported = await exportChat(store, chat.id, 'md');
+    for (const kept of [
+      'Sintra',
+      'search_notes',
+      'draft_note',
+      'Second answer',
+      'Summary so far',
+      'the very end',
+    ])
+      expect(exported).toContain(kept);
+    expect([
+      store.unsent.text(chat.id),
+      store.search.find('first answer').length,
+      pageBefore(store, chat.id).forks.length,
+    ]).toEqual(['A draft', 1, 1]);
+    await app.turn('Still there?');
+    expect([app.notices(), app.path().at(-1).kind]).toEqual([[], 'assistant']);
+  },
+);

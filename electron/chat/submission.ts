@@ -1,0 +1,90 @@
+import type { PromptExpansion, UserMessage } from '#shared/chat';
+import { missingArguments, parseArguments, parseCommand, shortPromptCommand } from '#shared/commands';
+import type { Chip } from '#shared/content';
+import { Problem } from '#shared/failure';
+import { formatNumber, formatTokens, isBlank } from '#shared/format';
+import { LIMITS } from '#shared/limits';
+import { mentionsIn } from '../context/mentioned';
+import type { PromptRequest } from '../context/prompts';
+import { sum, textTokens } from '../model/tokens';
+import type { Servers } from '../servers/servers';
+import { contextCost } from './cost';
+import type { Job } from './jobs';
+import { waitForServers } from './server-wait';
+import type { ChatServices } from './services';
+
+export type Addition = UserMessage | PromptExpansion;
+
+function promptIn(text: string, servers: Servers): PromptRequest | undefined {
+  const command = parseCommand(
+    text,
+    servers.ready.flatMap(({ catalog }) => catalog.prompts),
+    servers.names,
+  );
+  if (command.kind === 'unknown')
+    throw new Problem(`No connected server has the prompt ${command.name}.`, 'servers');
+  if (command.kind === 'ambiguous') {
+    throw new Problem(
+      `${command.name} could mean ${command.candidates.map(shortPromptCommand).join(' or ')}. Say which.`,
+    );
+  }
+  if (command.kind !== 'prompt') return undefined;
+  const { server, name, arguments: expected } = command.prompt;
+  if (expected.length === 0 && !isBlank(command.rest))
+    throw new Problem(`The prompt ${name} takes no arguments. Send the rest as a message of its own.`);
+  const given = parseArguments(command.rest, expected);
+  const missing = missingArguments(expected, given).map((argument) => argument.name);
+  if (missing.length > 0) throw new Problem(`The prompt ${name} also needs: ${missing.join(', ')}.`);
+  return { server, name, arguments: given };
+}
+
+/** What was typed, as it enters the conversation: with its attachments read and its prompt expanded. */
+export async function readSubmission(
+  { servers, drafts, prompts }: ChatServices,
+  job: Job,
+  typed: { chatId: string; text: string; chips: Chip[] },
+): Promise<Addition[]> {
+  const { chatId, text } = typed;
+  if (text.length > LIMITS.messageChars) {
+    throw new Problem(
+      `A message can be at most ${formatNumber(LIMITS.messageChars)} characters long. Attach the text as a file instead.`,
+    );
+  }
+  const needsServers = /^\s*\//.test(text) || typed.chips.length > 0 || mentionsIn(text, servers).length > 0;
+  if (needsServers) await waitForServers(servers, job);
+  const prompt = promptIn(text, servers);
+  const attachments = await drafts.resolve(typed, job.signal);
+  if (isBlank(text) && attachments.length === 0) throw new Problem('There is nothing to send.');
+  const message: UserMessage = { kind: 'user', text: prompt ? '' : text, attachments };
+  if (!prompt) return [message];
+  return [...(attachments.length > 0 ? [message] : []), await prompts.expand(chatId, prompt, job.signal)];
+}
+
+/** A sent message's attachments, as the chips that they were. One that was mentioned goes if its mention does. */
+export function chipsOf({ text, attachments }: UserMessage, servers: Servers): Chip[] {
+  const mentions = mentionsIn(text, servers);
+  return attachments.map((attachment) => {
+    const { id, name, source } = attachment;
+    const mentioned =
+      source.kind === 'resource' &&
+      mentions.some(({ server, uri }) => server === source.server && uri === source.uri);
+    return { id, name, source, mentioned, state: 'ready', attachment };
+  });
+}
+
+/** Earlier messages can be summarised to make room, so only the tools count against a new one. */
+export function refuseUnlessFits(services: ChatServices, chatId: string, additions: Addition[]): void {
+  const costs = additions.flatMap((addition) =>
+    addition.kind === 'prompt'
+      ? [addition]
+      : [...addition.attachments, { name: 'The message', tokens: textTokens(addition.text) }],
+  );
+  const { window, tools } = contextCost(services, chatId);
+  const needed = sum(costs.map(({ tokens }) => tokens));
+  const [largest] = costs.toSorted((a, b) => b.tokens - a.tokens);
+  if (!largest || needed + tools <= window) return;
+  throw new Problem(
+    `This does not fit in the model’s window of ${formatTokens(window)} tokens. ${largest.name} is about ` +
+      `${formatTokens(largest.tokens)}, of ${formatTokens(needed + tools)} in all with the tools.`,
+  );
+}

@@ -1,0 +1,67 @@
+import type { Found } from '#shared/chat';
+import { sliceText } from '#shared/format';
+
+const WINDOW_CHARS = 1_000;
+const SNIPPET = { before: 30, chars: 160 };
+
+/** In these scripts one character can be a word, so each is padded to the three that the index needs. */
+const WORD_CHARACTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
+const PLAIN_LETTERS: Record<string, string> = {
+  ß: 'ss',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ı: 'i',
+  æ: 'ae',
+  œ: 'oe',
+  ς: 'σ',
+  '’': "'",
+  '‘': "'",
+  '“': '"',
+  '”': '"',
+};
+
+/** Text as it is indexed and looked for: without case or accents. A change here needs a migration that indexes anew. */
+export function fold(text: string): string {
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+    .replace(/[ßøłđıæœς’‘“”]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
+    .replace(/[\s\p{Cc}]/gu, ' ')
+    .replace(WORD_CHARACTER, '\u0001$&\u0001');
+}
+
+/** The positions in a short text that any of the folded terms cover. */
+function matchesIn(text: string, terms: string[]): number[] {
+  const origins: number[] = [];
+  let folded = '';
+  for (const { 0: character, index } of text.matchAll(/[^]/gu)) {
+    folded += fold(character);
+    while (origins.length < folded.length) origins.push(index);
+  }
+  const covered = new Set<number>();
+  for (const term of terms) {
+    for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + term.length)) {
+      const end =
+        origins.slice(at + term.length).find((origin) => origin > (origins[at + term.length - 1] ?? 0)) ??
+        text.length;
+      for (let position = origins[at] ?? 0; position < end; position++) covered.add(position);
+    }
+  }
+  return [...covered].sort((a, b) => a - b);
+}
+
+/** The words around the first place where the first term occurs. */
+export function snippetOf(whole: string, terms: string[]): Pick<Found, 'snippet' | 'matches'> {
+  const [first = ''] = terms;
+  const around = (start: number): string =>
+    sliceText(whole, Math.max(0, start - SNIPPET.before), start + WINDOW_CHARS + SNIPPET.chars);
+  let start = 0;
+  while (start + WINDOW_CHARS < whole.length && !fold(around(start)).includes(first)) start += WINDOW_CHARS;
+  const text = around(start).normalize().replace(/\s+/g, ' ');
+  const from = Math.max(0, (matchesIn(text, [first])[0] ?? 0) - SNIPPET.before);
+  const snippet = (start + from > 0 ? '…' : '') + sliceText(text, from, from + SNIPPET.chars).trim();
+  return { snippet, matches: matchesIn(snippet, terms) };
+}

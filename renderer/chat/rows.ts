@@ -1,0 +1,27 @@
+import type { Fork, Item, Prose } from '#shared/chat';
+
+export interface Row {
+  key: string;
+  item: Item;
+  /** The forks between the item before this one and this one. */
+  forks?: Fork[];
+  /** The last part of a reply that is over. */
+  endsReply: boolean;
+}
+
+const STREAMING_ID = Number.MAX_SAFE_INTEGER;
+
+const isClaude = (item?: Item): boolean => item?.kind === 'reply' && !item.byHand;
+
+/** A reply is keyed by the item before it, so that it keeps its elements, and any selection, when its stream ends. */
+export function rowsOf(items: Item[], streaming: Prose[], forks: Fork[], busy: boolean): Row[] {
+  const all: Item[] =
+    streaming.length > 0 ? [...items, { id: STREAMING_ID, kind: 'reply', segments: streaming }] : items;
+  const forksByItem = Map.groupBy(forks, ({ taken }) => all.find(({ id }) => id >= taken));
+  return all.map((item, index) => ({
+    item,
+    key: item.kind === 'reply' ? `after-${all[index - 1]?.id ?? 0}` : String(item.id),
+    forks: forksByItem.get(item),
+    endsReply: isClaude(item) && !isClaude(all[index + 1]) && !(busy && index === all.length - 1),
+  }));
+}
