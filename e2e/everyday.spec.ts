@@ -169,7 +169,7 @@ test('the Context panel switches tools for this chat, loads them on demand, and 
   await trefoil.button(/^Model/).click();
   await trefoil.inspect('models');
   await page.getByRole('menuitemradio', { name: 'Max' }).click();
-  await trefoil.turn('Add two numbers', use('trefoil_search_tools', { query: 'sum' }));
+  await trefoil.turn('Add two numbers', use('trefoil_search_tools', { query: 'mcp__everything__get-sum' }));
   expect(model.last).toMatchObject({
     output_config: { effort: 'max' },
     system: expect.stringContaining('in rhyme'),

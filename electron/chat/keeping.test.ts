@@ -91,8 +91,8 @@ test.each(readdirSync(FIXTURES))(
     const exported = await exportChat(store, chat.id, 'md');
     for (const kept of [
       'Sintra',
-      'search_notes',
-      'draft_note',
+      'from notebook (done)',
+      'about cats',
       'Second answer',
       'Summary so far',
       'the very end',

@@ -58,6 +58,6 @@ export async function streamInto(
     if (!reply.complete) throw new Error('the stream ended early');
   } catch (error) {
     signal.throwIfAborted();
-    throw explainError(error, credentials.address);
+    throw explainError(error, credentials.address, reply.blocks.length > 0);
   }
 }

@@ -29,15 +29,16 @@ function wording(status: number, detail: string, host: string): [string, ...Reme
   return [`The API refused the request: ${detail}`, 'retry'];
 }
 
-export function explainError(error: unknown, address: string): ApiError {
+export function explainError(error: unknown, address: string, hadAnswered = false): ApiError {
   const { host } = new URL(address);
-  if (error instanceof APIConnectionError) {
+  const isConnection = error instanceof APIConnectionError;
+  if (isConnection && !hadAnswered) {
     const cause = systemCodeOf(error) ?? messageOf(error.cause ?? error);
     const message = `Could not reach ${host} (${cause}). Check your connection, and the address in Settings.`;
     return new ApiError(message, { detail: cause, paths: [] }, 'retry', 'settings');
   }
-  if (!(error instanceof APIError)) {
-    const detail = truncate(messageOf(error), 300);
+  if (isConnection || !(error instanceof APIError)) {
+    const detail = isConnection ? 'the connection was lost' : truncate(messageOf(error), 300);
     return new ApiError(`The reply from ${host} broke off (${detail}).`, { detail, paths: [] }, 'retry');
   }
   const failed = error as APIError;

@@ -34,7 +34,7 @@ test('a migration that fails changes nothing', () => {
 
 test.each([
   ['newer Trefoil', () => {}],
-  ['not a database', (path) => writeFileSync(path, 'Not SQLite at all. '.repeat(100))],
+  ['is damaged', (path) => writeFileSync(path, 'Not SQLite at all. '.repeat(100))],
 ])('a database is refused untouched: %s', (reason, spoil) => {
   const path = existing([FIRST, 'ALTER TABLE a ADD y']);
   spoil(path);
