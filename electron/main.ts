@@ -12,7 +12,7 @@ import { setMenu } from './desktop/menu';
 import { Mirror } from './desktop/mirror';
 import { systemFetch } from './desktop/network';
 import { notifyInBackground } from './desktop/notifications';
-import { registerScheme, servePages } from './desktop/pages';
+import { registerSchemes, servePages } from './desktop/pages';
 import { lockDown, openLink } from './desktop/security';
 import { bringForward, createWindow, loadPage } from './desktop/window';
 
@@ -46,7 +46,7 @@ function start(home: string): void {
 const home = useDataFolder();
 if (app.requestSingleInstanceLock()) {
   startLog(home);
-  registerScheme();
+  registerSchemes();
   app
     .whenReady()
     .then(() => start(home))

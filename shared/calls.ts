@@ -6,11 +6,12 @@ export type Approver =
   | { by: 'person' }
   | { by: 'rule'; rule: string }
   | { by: 'chat' }
+  | { by: 'view' }
   | { by: 'mode'; mode: PermissionMode }
   | { by: 'built-in' };
 
 export interface Progress {
-  progress: number;
+  progress?: number;
   total?: number;
   message?: string;
 }
@@ -40,7 +41,11 @@ export interface Call {
   chatId: string;
   entryId: number;
   /** Only the model's own calls enter its history. */
-  origin: 'model' | 'person';
+  origin: 'model' | 'person' | 'view';
+  /** For a view's call, the call that the view belongs to. */
+  parent?: string;
+  /** The resource that shows this call as an interactive view. */
+  view?: string;
   /** Absent for a built-in tool, and for a name that no server has. */
   server?: string;
   tool: string;

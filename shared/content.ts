@@ -53,7 +53,8 @@ export type AttachmentSource =
   | { kind: 'resource'; server: string; uri: string }
   | { kind: 'file'; path: string }
   | { kind: 'upload' }
-  | { kind: 'result'; server: string };
+  | { kind: 'result'; server: string }
+  | { kind: 'view'; server: string; callId: string };
 
 export interface Attachment {
   id: string;

@@ -14,6 +14,7 @@ import type {
 import type { DiffLine, Part } from './content';
 import type { Failure } from './failure';
 import { type FieldErrors, formDraft } from './form';
+import type { JsonObject } from './json';
 import { answer, type Question } from './questions';
 import {
   completionRef,
@@ -35,6 +36,7 @@ import {
   RULE_LISTS,
   type SettingsView,
 } from './settings';
+import type { OpenView } from './views';
 
 interface Request<Input extends z.ZodType, Result> {
   input: Input;
@@ -55,6 +57,7 @@ const id = z.string().max(200);
 const chatId = z.uuid();
 const text = z.string();
 const strings = z.record(z.string(), z.string());
+const object = z.record(z.string(), z.unknown());
 const blob = z.string().regex(/^[0-9a-f-]{36}\/[0-9a-f]{64}$/);
 const resource = { server: text, uri: text };
 
@@ -96,7 +99,7 @@ export const requests = {
   'chat.setEffort': action({ chatId, effort: z.enum([...EFFORTS, 'default']) }),
   'chat.send': action({ chatId, text }),
   'chat.runPrompt': action({ chatId, server: text, name: text, arguments: strings }),
-  'chat.runTool': action({ chatId, server: text, tool: text, arguments: z.record(z.string(), z.unknown()) }),
+  'chat.runTool': action({ chatId, server: text, tool: text, arguments: object }),
   'chat.resume': action({ chatId }),
   'chat.compact': action({ chatId }),
   'chat.stop': action({ chatId }),
@@ -106,6 +109,12 @@ export const requests = {
   'chat.revokeServer': action({ chatId, server: text }),
   'chat.export': action({ chatId, format: z.enum(['md', 'json']) }),
   'call.cancel': action({ callId: id }),
+
+  'view.open': returns<OpenView>()({ chatId, callId: id }),
+  'view.close': action({ id }),
+  'view.callTool': returns<JsonObject>()({ id, tool: text, arguments: object }),
+  'view.readResource': returns<JsonObject>()({ id, uri: text }),
+  'view.setContext': action({ id, context: object }),
 
   'draft.save': action({ chatId, text }),
   'draft.attachResource': action({ chatId, ...resource }),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Call } from './calls';
 import type { DiffLine } from './content';
 import { type Field, type FormDraft, formDraft } from './form';
 import type { JsonObject } from './json';
@@ -6,7 +7,7 @@ import type { ToolLabels } from './servers';
 
 export interface Approval {
   kind: 'approval';
-  origin: 'model' | 'person';
+  origin: Call['origin'];
   tool: string;
   title?: string;
   description?: string;
@@ -67,7 +68,7 @@ export interface Question<Body extends QuestionBody = QuestionBody> {
 export const answer = z.discriminatedUnion('action', [
   z.object({
     action: z.literal('allow'),
-    scope: z.enum(['once', 'always', 'chat']),
+    scope: z.enum(['once', 'always', 'chat', 'view']),
     arguments: z.record(z.string(), z.unknown()).optional(),
   }),
   z.object({ action: z.literal('deny'), note: z.string().max(20_000) }),

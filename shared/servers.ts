@@ -44,6 +44,8 @@ export interface ResourceSummary {
   description?: string;
   mimeType?: string;
   size?: number;
+  /** For a view, the addresses that it declares. */
+  csp?: unknown;
 }
 
 export interface FileSummary {

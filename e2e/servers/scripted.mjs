@@ -11,6 +11,7 @@ const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0
 const waiting = new Map();
 const held = [];
 let nextId = 1000;
+let lastCall;
 
 function ask(method, params, onSent) {
   const id = nextId++;
@@ -78,6 +79,10 @@ const METHODS = {
       script().tools.find((tool) => tool?.name === params.name),
       params,
     ),
+  // An older task that reports progress, and never ends.
+  'tasks/result': () => perform({ does: { progress: { progress: 2, total: 5 }, hang: true } }, lastCall),
+  'tasks/get': () => ({ status: 'working', statusMessage: 'Digging' }),
+  'tasks/cancel': () => ({ status: 'cancelled' }),
   'prompts/get': (params) =>
     perform(
       script().prompts.find(({ name }) => name === params.name),
@@ -95,6 +100,7 @@ const METHODS = {
 async function receive({ id, method, params = {}, result, error }) {
   if (!method) return waiting.get(id)?.(result ?? error);
   record({ method, params });
+  if (method === 'tools/call') lastCall = params;
   const { onProbe } = script();
   if (method === 'server/discover' && onProbe === 'exit') process.exit(1);
   if (id === undefined || (method === 'server/discover' && onProbe === 'ignore')) return;

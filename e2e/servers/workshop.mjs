@@ -6,6 +6,7 @@ import {
   McpServer,
   ResourceTemplate,
 } from '@modelcontextprotocol/server';
+import { InMemoryTaskStore, TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { z } from 'zod';
 
 const CITIES = { France: ['Paris', 'Lyon'], Japan: ['Tokyo', 'Kyoto'] };
@@ -76,6 +77,27 @@ function registerTools(server, state, notify) {
   });
 }
 
+/** A task that asks for a name, and then does as the name says. */
+function registerTask(server, tasks, state) {
+  server.registerTool('survey', {}, async (context) => {
+    const created = await tasks.create(context, { pollIntervalMs: 20 });
+    const task = tasks.store.handle(created.taskId);
+    state.tasks = [...(state.tasks ?? []), task];
+    const work = async () => {
+      await task.status('Measuring the plot');
+      const { who } = await task.requireInput({
+        who: inputRequired.elicit({ message: 'Whose plot?', requestedSchema: NAME_FORM }),
+      });
+      const name = who.content?.name;
+      await task.status(`Surveying for ${name}`);
+      if (name === 'fail') await task.fail({ code: -32603, message: 'The plot is flooded' });
+      else if (name !== 'wait') await task.complete(say(`Surveyed for ${name}`));
+    };
+    work().catch(() => {});
+    return created;
+  });
+}
+
 function registerGrown(server) {
   server.registerTool('sprout', { description: 'A tool that came later' }, () => say('Sprouted'));
   server.registerPrompt('late', {}, () => ({ messages: [userSays('A late prompt')] }));
@@ -135,9 +157,10 @@ export function createWorkshop(state, notify) {
     prompts: { listChanged: true },
     resources: { listChanged: true, subscribe: true },
   };
+  const tasks = new TasksExtension((state.taskStore ??= new InMemoryTaskStore()));
   const server = new McpServer(
     { name: 'workshop', version: '1.0.0' },
-    { capabilities, instructions: 'Measure twice, cut once.' },
+    { capabilities, instructions: 'Measure twice, cut once.', extensions: [tasks] },
   );
   registerTools(
     server,
@@ -147,6 +170,7 @@ export function createWorkshop(state, notify) {
       resourceUpdated: (uri) => server.server.sendResourceUpdated({ uri }),
     },
   );
+  registerTask(server, tasks, state);
   registerContext(server, state);
   if (state.grown) registerGrown(server);
   return server;

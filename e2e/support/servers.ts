@@ -17,6 +17,7 @@ const packaged = (name, ...args) => ({
 
 export const everything = packaged('server-everything', 'stdio');
 export const filesystem = (folder) => packaged('server-filesystem', folder);
+export const exampleApp = (name) => packaged(`server-${name}`, '--stdio');
 export const sample = { type: 'sample' };
 export const workshopStdio = { command: NODE, args: [join(ROOT, 'e2e/servers/workshop-stdio.mjs')] };
 

@@ -33,6 +33,7 @@ export function markAsData(
 
 function originOf(name: string, source: AttachmentSource): Record<string, string> {
   if (source.kind === 'resource') return { server: source.server, uri: source.uri };
+  if (source.kind === 'view') return { server: source.server, interactive_view: name };
   if (source.kind === 'result') return { server: source.server, tool_result: name };
   return { file: source.kind === 'file' ? source.path : name };
 }

@@ -54,8 +54,9 @@ export class Drafts {
 
   attach(chatId: string, source: AttachmentSource, content?: { name: string; read: Read }): void {
     const chips = this.chips(chatId);
-    const existing = content ? undefined : chips.find((chip) => keyOf(chip) === keyOf({ source }));
-    if (existing) return this.#start(chatId, existing, {});
+    const mayRepeat = source.kind === 'upload' || source.kind === 'result';
+    const existing = mayRepeat ? undefined : chips.find((chip) => keyOf(chip) === keyOf({ source }));
+    if (existing) return this.#start(chatId, existing, {}, content?.read);
     if (chips.length >= LIMITS.attachmentsPerMessage) throw new Problem(TOO_MANY);
     const chip = this.#newChip(source, false, content?.name);
     this.#save(chatId, [...chips, chip]);

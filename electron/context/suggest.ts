@@ -10,7 +10,7 @@ const SHOWN = 50;
 const THRESHOLD = 0.2;
 
 /** A server's own interface is not something to attach. */
-function isAttachable(target: Target): boolean {
+export function isAttachable(target: Target): boolean {
   return (
     target.kind === 'file' ||
     !(target.uri.startsWith('ui://') || target.mimeType?.includes('profile=mcp-app'))

@@ -13,6 +13,7 @@ import { FileDialogs } from './files';
 import { keychain } from './keychain';
 import type { Mirror } from './mirror';
 import { openLink } from './security';
+import type { ViewHost } from './view-host';
 
 /** The handlers whose names start with one of `Area`. */
 type Section<Area extends string> = Pick<Handlers, Extract<keyof Handlers, `${Area}.${string}`>>;
@@ -216,6 +217,19 @@ function serverHandlers(
   };
 }
 
+function viewHandlers(core: Core, window: BrowserWindow): Section<'view'> {
+  let loading: Promise<ViewHost> | undefined;
+  const host = (): Promise<ViewHost> =>
+    (loading ??= import('./view-host').then(({ ViewHost }) => new ViewHost(core, window)));
+  return {
+    'view.open': async ({ chatId, callId }) => (await host()).open(chatId, callId),
+    'view.close': async ({ id }) => (await host()).close(id),
+    'view.callTool': async ({ id, tool, arguments: args }) => (await host()).views.callTool(id, tool, args),
+    'view.readResource': async ({ id, uri }) => (await host()).views.readResource(id, uri),
+    'view.setContext': async ({ id, context }) => (await host()).views.setContext(id, context),
+  };
+}
+
 export function createHandlers(core: Core, mirror: Mirror, window: BrowserWindow): Handlers {
   const dialogs = new FileDialogs(window, core.store.blobs);
   return {
@@ -225,5 +239,6 @@ export function createHandlers(core: Core, mirror: Mirror, window: BrowserWindow
     ...chatHandlers(core, mirror, dialogs),
     ...contextHandlers(core, dialogs),
     ...serverHandlers(core, dialogs),
+    ...viewHandlers(core, window),
   };
 }

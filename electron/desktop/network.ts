@@ -5,9 +5,10 @@ import type { Dispatcher, RequestInit as UndiciInit } from 'undici';
 const dispatchers = new Map<string, Dispatcher>();
 
 /** Chromium knows the system's proxy settings, scripts included. Its answer looks like `PROXY host:port; DIRECT`. */
-async function proxyFor(url: string): Promise<string> {
-  const [, kind, address] =
-    /^(PROXY|HTTPS|SOCKS5) ([^;\s]+)/.exec(await session.defaultSession.resolveProxy(url)) ?? [];
+export async function proxyFor(url: string): Promise<string> {
+  // Not the window's session, whose proxy is used to fence in servers' views.
+  const answer = await session.fromPartition('system').resolveProxy(url);
+  const [, kind, address] = /^(PROXY|HTTPS|SOCKS5) ([^;\s]+)/.exec(answer) ?? [];
   return kind && address ? `${kind === 'PROXY' ? 'http' : kind.toLowerCase()}://${address}` : '';
 }
 

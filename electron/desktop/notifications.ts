@@ -33,7 +33,7 @@ export function notifyInBackground(
     notify(
       chatId ?? mirror.chatId,
       body.kind === 'approval'
-        ? `Claude wants to use a tool from ${server}.`
+        ? `A tool from ${server} needs your consent.`
         : `${server} has a question for you.`,
     );
   });

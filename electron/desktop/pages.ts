@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
+import { VIEW_SCHEME } from '#shared/views';
 import { app, net, protocol } from 'electron';
 import mime from 'mime';
 import type { Blobs } from '../store/blobs';
@@ -19,18 +20,20 @@ const POLICY = [
   "media-src 'self'",
   "font-src 'self'",
   "worker-src 'self'",
+  `frame-src ${VIEW_SCHEME}:`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
 ].join('; ');
 
-export function registerScheme(): void {
+export function registerSchemes(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: 'trefoil', privileges: { standard: true, secure: true, stream: true, codeCache: true } },
+    { scheme: VIEW_SCHEME, privileges: { standard: true, secure: true } },
   ]);
 }
 
-function respond(body: BodyInit | null, type: string, policy: string): Response {
+export function respond(body: BodyInit | null, type: string, policy: string): Response {
   return new Response(body, {
     headers: { 'content-type': type, 'content-security-policy': policy, 'x-content-type-options': 'nosniff' },
   });

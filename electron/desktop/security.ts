@@ -1,28 +1,60 @@
-import { app, session, shell } from 'electron';
+import {
+  app,
+  session,
+  shell,
+  type WebContents,
+  type WebContentsWillFrameNavigateEventParams,
+} from 'electron';
 import { Problem } from '#shared/failure';
 import { isOpenable } from '#shared/urls';
+import { VIEW_SCHEME } from '#shared/views';
 import { devServer } from './pages';
 
 const ALLOWED_PERMISSIONS = new Set(['clipboard-sanitized-write']);
 
-/** No page may navigate, open a window, gain a permission or reach the network. */
+function mayNavigate(
+  contents: WebContents,
+  { url, frame, initiator, isMainFrame }: WebContentsWillFrameNavigateEventParams,
+): boolean {
+  if (isMainFrame) return url === contents.getURL();
+  // A frame inside a view is held by that view's policy.
+  if (frame?.parent !== contents.mainFrame) return /^(https?|about):/.test(url);
+  return initiator === contents.mainFrame && url.startsWith(`${VIEW_SCHEME}://`);
+}
+
+/** Pages reach only these hosts, each of which may have a port, or start with `*.`. */
+export function allowOnly(hosts: string[]): void {
+  const allowed = [...hosts, ...(devServer ? [new URL(devServer).host] : [])].map((host) =>
+    host.toLowerCase().replace(/:\d+$/, ''),
+  );
+  const urls = ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'];
+  session.defaultSession.webRequest.onBeforeRequest({ urls }, ({ url }, decide) => {
+    const { hostname } = new URL(url);
+    decide({
+      cancel: !allowed.some((host) =>
+        host.startsWith('*.') ? hostname.endsWith(host.slice(1)) : hostname === host,
+      ),
+    });
+  });
+}
+
+/** No page may navigate, open a window, gain a permission, download a file or reach the network. */
 export function lockDown(): void {
   app.on('web-contents-created', (_event, contents) => {
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
     contents.on('will-frame-navigate', (event) => {
-      const isReload = event.isMainFrame && event.url === contents.getURL();
-      if (!isReload) event.preventDefault();
+      if (!mayNavigate(contents, event)) event.preventDefault();
     });
     contents.on('will-attach-webview', (event) => event.preventDefault());
   });
+
   const { defaultSession } = session;
   defaultSession.setPermissionRequestHandler((_contents, permission, decide) =>
     decide(ALLOWED_PERMISSIONS.has(permission)),
   );
   defaultSession.setPermissionCheckHandler((_contents, permission) => ALLOWED_PERMISSIONS.has(permission));
-  if (devServer) return;
-  const urls = ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*'];
-  defaultSession.webRequest.onBeforeRequest({ urls }, (_details, decide) => decide({ cancel: true }));
+  defaultSession.on('will-download', (event) => event.preventDefault());
+  allowOnly([]);
 }
 
 export async function openLink(url: string): Promise<void> {

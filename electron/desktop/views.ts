@@ -3,6 +3,7 @@ import type { ServerSummary, ServersView } from '#shared/servers';
 import { RULE_LISTS, type SettingsView } from '#shared/settings';
 import type { Core } from '../chat/core';
 import { effortOf, modelOf } from '../chat/services';
+import { isAttachable } from '../context/suggest';
 import { describeSafely } from '../servers/identity';
 import { referencesIn } from '../servers/variables';
 import { ruleWarning } from '../tools/rules';
@@ -42,7 +43,8 @@ export function serversView({ servers, toolbox, questions }: Core): ServersView 
       status,
       counts: {
         tools: catalog.tools.length,
-        resources: catalog.resources.length + catalog.templates.length,
+        resources:
+          catalog.resources.filter(isAttachable).length + catalog.templates.filter(isAttachable).length,
         prompts: catalog.prompts.length,
       },
       notes: [...entry.notes, ...Object.values(catalog.notes).flat(), ...toolbox.faults(name)],

@@ -35,6 +35,8 @@ export function createWindow(memory: Remembered<Placement>): BrowserWindow {
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
+      // Or a server's view could take the keyboard, and with it what was being typed elsewhere.
+      enableBlinkFeatures: 'BlockingFocusWithoutUserActivation',
     },
   });
   if (last?.maximized) window.maximize();

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { asObject, isObject, type JsonObject } from '#shared/json';
+import { asObject, asString, isObject, type JsonObject } from '#shared/json';
 import type { PromptSummary, ResourceSummary, ToolLabels } from '#shared/servers';
 
 export interface ToolDefinition {
@@ -11,6 +11,8 @@ export interface ToolDefinition {
   outputSchema?: JsonObject;
   labels: ToolLabels;
   meta: JsonObject;
+  /** An older server refuses to run it in any other way. */
+  needsTask?: true;
 }
 
 export interface Lists {
@@ -50,6 +52,7 @@ const tool = z.object({
     .object({ title: text, readOnlyHint: flag, destructiveHint: flag, openWorldHint: flag })
     .catch({}),
   _meta: z.unknown().optional(),
+  execution: z.unknown().optional(),
 });
 
 const promptArgument = z.object({ name, title: text, description: text, required: z.boolean().catch(false) });
@@ -62,12 +65,24 @@ const resource = z.object({
   description: text,
   mimeType: text,
   size: z.number().optional().catch(undefined),
+  _meta: z.unknown().optional(),
 });
+
+/** A tool with no word on it is for both the model and its server's views. */
+export function isVisibleTo(caller: 'model' | 'app', { meta }: ToolDefinition): boolean {
+  const { visibility } = asObject(meta.ui);
+  return !Array.isArray(visibility) || visibility.includes(caller);
+}
+
+/** The resource that holds a tool's interactive view, if it has one. */
+export function viewOf({ meta }: ToolDefinition): string | undefined {
+  return asString(asObject(meta.ui).resourceUri ?? meta['ui/resourceUri']);
+}
 
 export function readTool(raw: unknown): ToolDefinition | undefined {
   const { data } = tool.safeParse(raw);
   if (!data) return undefined;
-  const { annotations, _meta, outputSchema, ...rest } = data;
+  const { annotations, _meta, outputSchema, execution, ...rest } = data;
   return {
     ...rest,
     title: rest.title ?? annotations.title,
@@ -79,6 +94,7 @@ export function readTool(raw: unknown): ToolDefinition | undefined {
       openWorld: annotations.openWorldHint,
     },
     meta: asObject(_meta),
+    ...(asObject(execution).taskSupport === 'required' && { needsTask: true }),
   };
 }
 
@@ -109,5 +125,6 @@ export function readResource(
     description: data.description,
     mimeType: data.mimeType,
     size: data.size,
+    csp: asObject(asObject(data._meta).ui).csp,
   };
 }

@@ -31,7 +31,7 @@ export function toolOutline(name: string, inputSchema: unknown): Tool {
 
 export function wrapResult(method: string, result: JsonObject): JsonObject {
   const key = PAYLOAD_KEYS.get(method);
-  if (!key || (result.resultType ?? 'complete') !== 'complete') return result;
+  if (!key || ![undefined, null, 'complete', 'task'].includes(result.resultType as string)) return result;
   const tools = method === 'tools/list' ? asArray(result.tools).map(asObject) : [];
   const outlines = tools.flatMap(({ name, inputSchema }) =>
     typeof name === 'string' ? [toolOutline(name, inputSchema)] : [],

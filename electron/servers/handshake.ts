@@ -11,6 +11,7 @@ import {
 } from '@modelcontextprotocol/client';
 import type { Emitter } from '#shared/emitter';
 import { sameJson } from '#shared/json';
+import { VIEW_TYPE } from '#shared/views';
 import { unlessStopped } from '#shared/waiting';
 import { version } from '../../package.json';
 import type { NoteShelf } from '../sample/notes';
@@ -72,6 +73,10 @@ async function greet(
       capabilities: {
         elicitation: { form: {}, url: {} },
         sampling: {},
+        extensions: {
+          'io.modelcontextprotocol/tasks': {},
+          'io.modelcontextprotocol/ui': { mimeTypes: [VIEW_TYPE] },
+        },
         ...(entry.roots.length > 0 && { roots: {} }),
       },
       versionNegotiation: {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
 import { messageOf } from '#shared/failure';
-import type { JsonObject } from '#shared/json';
+import { asObject, type JsonObject } from '#shared/json';
 import type { Answer } from '#shared/questions';
 import type { AfterOpening, Elicitation } from '../questions/elicitation';
 import { type Asker, Expired } from '../questions/queue';
@@ -46,9 +46,13 @@ export class Inbound {
     }
   }
 
-  /** An older server's own request. It names no call, so every open one is a candidate and waits. */
+  /** An older server's own request. Unless it names a task, every open call is a candidate and waits. */
   async answerUnowned(method: string, params: unknown, cancelled: AbortSignal): Promise<JsonObject> {
-    const candidates = [...this.operations];
+    const { taskId } = asObject(asObject(asObject(params)._meta)['io.modelcontextprotocol/related-task']);
+    const task = [...this.operations].find(
+      (operation) => taskId !== undefined && operation.taskId === taskId,
+    );
+    const candidates = task ? [task] : [...this.operations];
     const withdrawn = new AbortController();
     const listening = new AbortController();
     const holds = candidates.map(({ timer }) => timer.hold());

@@ -24,6 +24,10 @@ export class SessionExpired extends NotRun {}
 export class Operation {
   readonly timer: PausableTimer;
   readonly signal: AbortSignal;
+  /** Set once the server has answered with a task. */
+  taskId?: string;
+  /** An older task reports progress after its request has ended, when the SDK has dropped its own token. */
+  progressToken?: string;
   readonly #controller = new AbortController();
 
   constructor(

@@ -27,7 +27,7 @@ async function takeBrowserSteps(steps: unknown[], operation: Operation, inbound:
   );
 }
 
-async function answerRound(
+export async function answerRound(
   { inputRequests, requestState }: JsonObject,
   operation: Operation,
   inbound: Inbound,
@@ -59,7 +59,7 @@ export async function runRounds(send: Send, operation: Operation, inbound: Inbou
     // The SDK's timer cannot pause, so the operation's own is the only one that counts.
     timeout: LONGEST_TIMER_MS,
     allowInputRequired: true,
-    onprogress: operation.options.onProgress,
+    onprogress: operation.progressToken ? undefined : operation.options.onProgress,
   };
   let answers: JsonObject = {};
   for (let round = 0; round < LIMITS.inputRounds; round++) {

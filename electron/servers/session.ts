@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Client, SseError } from '@modelcontextprotocol/client';
 import type { Dispose } from '#shared/emitter';
 import type { Problem } from '#shared/failure';
-import type { JsonObject } from '#shared/json';
+import { asObject, type JsonObject } from '#shared/json';
 import type { CompletionRef } from '#shared/servers';
 import { Expired } from '../questions/queue';
 import type { ToolDefinition } from './catalog';
@@ -18,6 +19,7 @@ import { NotRun, Operation, type OperationOptions } from './operation';
 import { runRounds, type Send } from './rounds';
 import { StdioTransport } from './stdio';
 import { Subscriptions } from './subscriptions';
+import { Tap } from './tap';
 
 export interface SessionOwner extends Omit<Attempt, 'signal' | 'prepare'> {
   callTimeoutMs: () => number;
@@ -89,14 +91,19 @@ export class Session {
   }
 
   callTool(
-    { name, inputSchema }: ToolDefinition,
+    { name, inputSchema, needsTask }: ToolDefinition,
     args: JsonObject,
     options: OperationOptions,
   ): Promise<JsonObject> {
     // Without its outputSchema, because on a mismatch the SDK would throw away a result that has already happened.
     const toolDefinition = toolOutline(name, inputSchema);
-    return this.#run(new Operation(name, options, this.owner.callTimeoutMs()), (answers, sending) =>
-      this.#client.callTool({ name, arguments: args, ...answers }, { ...sending, toolDefinition }),
+    const operation = new Operation(name, options, this.owner.callTimeoutMs());
+    if (needsTask && this.#client.getProtocolEra() === 'legacy') operation.progressToken = randomUUID();
+    const asTask = operation.progressToken
+      ? { task: {}, _meta: { progressToken: operation.progressToken } }
+      : {};
+    return this.#run(operation, (answers, sending) =>
+      this.#client.callTool({ name, arguments: args, ...asTask, ...answers }, { ...sending, toolDefinition }),
     );
   }
 
@@ -160,6 +167,11 @@ export class Session {
       if (error instanceof SseError) void client.close();
       else if (error.message.startsWith('Maximum reconnection attempts')) owner.onStale(this);
     };
+    if (client.transport instanceof Tap)
+      client.transport.onOwnProgress = (token, progress) =>
+        [...this.inbound.operations]
+          .find(({ progressToken }) => progressToken === token)
+          ?.options.onProgress?.(progress);
     client.setNotificationHandler('notifications/tools/list_changed', () => void lists.refresh('tools'));
     client.setNotificationHandler('notifications/prompts/list_changed', () => void lists.refresh('prompts'));
     client.setNotificationHandler(
@@ -194,7 +206,11 @@ export class Session {
       operation.abort(new NotRun(`${this.owner.entry.name} is not connected.`, 'servers'));
     this.inbound.operations.add(operation);
     try {
-      return await runRounds(send, operation, this.inbound);
+      const result = await runRounds(send, operation, this.inbound);
+      const task = result.resultType === 'task' ? result : operation.progressToken && asObject(result.task);
+      if (!task || task.taskId === undefined) return result;
+      const { Task } = await import('./tasks');
+      return await new Task(this.#client, operation, this.inbound).follow(task);
     } catch (error) {
       operation.signal.throwIfAborted();
       // Withdraws any other question of the same round.

@@ -1,3 +1,4 @@
+import type { Progress } from '#shared/calls';
 import type {
   JSONRPCMessage,
   RequestId,
@@ -5,7 +6,7 @@ import type {
   TransportSendOptions,
 } from '@modelcontextprotocol/client';
 import { truncate } from '#shared/format';
-import { asObject } from '#shared/json';
+import { asNumber, asObject, asString } from '#shared/json';
 import { wrapResult } from './envelope';
 import type { ServerLog } from './log';
 import { StdioTransport } from './stdio';
@@ -33,6 +34,8 @@ export class Tap implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   /** What became of the version probe, even if that came too late for the SDK. */
   probe?: 'ignored' | 'refused' | 'answered';
+  /** Progress under a token of ours. The SDK's own are numbers. */
+  onOwnProgress?: (token: string, progress: Progress) => void;
   readonly #open = new Map<RequestId, { method: string; sentAt: number }>();
 
   constructor(
@@ -103,7 +106,14 @@ export class Tap implements Transport {
   #receive(message: JSONRPCMessage): void {
     if ('method' in message) {
       this.log.add('received', `${truncate(message.method, 100)} ${brief(message.params)}`);
-      return this.onmessage?.(message);
+      const { progressToken: token, progress, total, message: words } = message.params ?? {};
+      if (message.method !== 'notifications/progress' || typeof token !== 'string' || /^\d+$/.test(token))
+        return this.onmessage?.(message);
+      return this.onOwnProgress?.(token, {
+        progress: asNumber(progress),
+        total: asNumber(total),
+        message: asString(words),
+      });
     }
     const id = message.id ?? '';
     const request = this.#open.get(id);

@@ -30,6 +30,19 @@ export class Calls {
     return this.#select('chat_id = ? AND entry_id BETWEEN ? AND ?', chatId, firstEntryId, lastEntryId);
   }
 
+  /** A view may poll for hours, so only its latest calls are kept. */
+  trimViewCalls({ chatId, entryId, id }: Call, kept: number): void {
+    this.database.run(
+      `DELETE FROM calls WHERE rowid IN (
+         SELECT rowid FROM calls WHERE chat_id = ? AND entry_id = ? AND body ->> 'parent' = ?
+         ORDER BY rowid DESC LIMIT -1 OFFSET ?)`,
+      chatId,
+      entryId,
+      id,
+      kept,
+    );
+  }
+
   unfinished(): Call[] {
     return this.#select("state IN ('queued', 'asking', 'running')");
   }

@@ -70,11 +70,11 @@ export class Approvals {
     }
   }
 
-  #situation({ chatId }: Call, server: string, { definition }: Target): Situation {
+  #situation({ chatId }: Call, server: string, { definition, view }: Target): Situation {
     return {
       server,
       subject: this.consent.subjectOf(server, definition),
-      assessment: this.consent.assess(chatId, server, definition),
+      assessment: this.consent.assess(chatId, server, definition, view),
     };
   }
 
@@ -111,8 +111,10 @@ export class Approvals {
       // Saved here, so that a settings file that cannot be written is reported in the dialog.
       stopWatching();
       try {
+        const { view } = find();
         if (answer.scope === 'always') this.consent.allowAlways(server, subject);
-        else this.consent.allowForChat(call.chatId, server, true);
+        else if (answer.scope === 'view' && view) this.consent.allowForView(view, subject);
+        else if (answer.scope === 'chat') this.consent.allowForChat(call.chatId, server, true);
         return {};
       } catch (error) {
         return { scope: messageOf(error) };

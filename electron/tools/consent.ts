@@ -24,6 +24,11 @@ interface Grant extends ToolName {
   subject: Subject;
 }
 
+/** Held by an open view. `launch` is set once the person has allowed its calls. */
+export interface ViewAllowance {
+  launch?: unknown;
+}
+
 export type Assessment = Decision & { changes?: DiffLine[] };
 
 const keyOf = ({ server, tool }: ToolName): string => JSON.stringify([server, tool]);
@@ -73,7 +78,7 @@ export class Consent {
       .map(({ server }) => server);
   }
 
-  assess(chatId: string, server: string, tool: ToolDefinition): Assessment {
+  assess(chatId: string, server: string, tool: ToolDefinition, view?: ViewAllowance): Assessment {
     const name = { server, tool: tool.name };
     const subject = this.subjectOf(server, tool);
     const mode = this.modeOf(chatId);
@@ -83,6 +88,7 @@ export class Consent {
       allowRule: this.#allowRule(name, subject),
       requiresInteraction: tool.meta['anthropic/requiresUserInteraction'] === true,
       allowedForChat: this.allowedServers(chatId).includes(server),
+      allowedForView: view?.launch !== undefined && sameJson(view.launch, subject.launch),
       trusted: this.isTrusted(server),
       labels: tool.labels,
       mode,
@@ -108,6 +114,11 @@ export class Consent {
       this.store.chats.get(chatId).options.allowedServers?.filter((one) => one.server !== server) ?? [];
     const added = allowed ? [{ server, launch: fingerprint(this.#launchOf(server)) }] : [];
     this.store.chats.setOptions(chatId, { allowedServers: [...others, ...added] });
+  }
+
+  allowForView(view: ViewAllowance, { launch }: Subject): void {
+    view.launch = launch;
+    this.changed.emit();
   }
 
   trust(server: string, trusted: boolean): void {

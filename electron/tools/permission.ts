@@ -9,6 +9,7 @@ export interface Facts {
   allowRule?: string;
   requiresInteraction: boolean;
   allowedForChat: boolean;
+  allowedForView?: boolean;
   mode: PermissionMode;
   labels: ToolLabels;
   trusted: boolean;
@@ -39,5 +40,6 @@ export function decide(facts: Facts): Decision {
   if (facts.askRule) return ask(`Your rule ${facts.askRule} asks every time.`);
   if (facts.allowRule) return { verdict: 'run', approver: { by: 'rule', rule: facts.allowRule } };
   if (facts.allowedForChat) return { verdict: 'run', approver: { by: 'chat' } };
+  if (facts.allowedForView) return { verdict: 'run', approver: { by: 'view' } };
   return modeRuns(facts) ? { verdict: 'run', approver: byMode } : ask();
 }

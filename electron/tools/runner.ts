@@ -2,6 +2,7 @@ import type { Approver, Call, EndedCallState, Progress } from '#shared/calls';
 import { messageOf, Problem } from '#shared/failure';
 import { truncate } from '#shared/format';
 import { sameJson } from '#shared/json';
+import { viewOf } from '../servers/catalog';
 import { NotRun, OutcomeUnknown } from '../servers/operation';
 import type { Calls } from '../store/calls';
 import { type Approvals, argumentErrors, type Permission } from './approval';
@@ -67,7 +68,15 @@ export class ToolRunner {
       signal.throwIfAborted();
 
       const edited = !sameJson(permission.arguments, call.arguments) || undefined;
-      update({ state: 'running', approver, arguments: permission.arguments, edited, startedAt: Date.now() });
+      const view = call.origin === 'view' ? undefined : viewOf(permission.target.definition);
+      update({
+        state: 'running',
+        approver,
+        arguments: permission.arguments,
+        edited,
+        view,
+        startedAt: Date.now(),
+      });
       const result = await this.#call(call, permission, signal, (progress) => update({ progress }));
       const endedAt = Date.now();
       const outcome = await this.outcomes.of(call, permission.target.definition, result);
@@ -87,12 +96,15 @@ export class ToolRunner {
     show: (progress: Progress) => void,
   ): ReturnType<typeof target.run> {
     let latest: Progress | undefined;
+    let figures: Progress = {};
     const timer = setInterval(() => {
       if (latest) show(latest);
       latest = undefined;
     }, PROGRESS_EVERY_MS);
     const onProgress = ({ progress, total, message }: Progress): void => {
-      latest = { progress, total, message: message && truncate(message, 300) };
+      // A task's status has no figures, and leaves the last ones standing.
+      if (progress !== undefined) figures = { progress, total };
+      latest = { ...figures, message: message && truncate(message, 300) };
     };
     try {
       return await target.run(args, { chatId, signal, onProgress });

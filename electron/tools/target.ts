@@ -1,6 +1,7 @@
 import type { JsonObject } from '#shared/json';
 import type { ToolDefinition } from '../servers/catalog';
 import type { OperationOptions } from '../servers/operation';
+import type { ViewAllowance } from './consent';
 
 /** What a call is aimed at, as it is right now. */
 export interface Target {
@@ -9,6 +10,8 @@ export interface Target {
   definition: ToolDefinition;
   /** From the server's parameter names to those that the model knows. */
   renamed?: Map<string, string>;
+  /** Present when a view is calling. */
+  view?: ViewAllowance;
   /** Gives an MCP tool result. */
   run: (args: JsonObject, options: OperationOptions) => Promise<JsonObject>;
 }

@@ -1,11 +1,11 @@
 import { Emitter } from '#shared/emitter';
 import { messageOf } from '#shared/failure';
 import { truncate } from '#shared/format';
-import { asObject, asStrings } from '#shared/json';
+import { asObject } from '#shared/json';
 import { LIMITS } from '#shared/limits';
 import type { ToolSummary } from '#shared/servers';
 import { jsonTokens } from '../model/tokens';
-import type { ToolDefinition } from '../servers/catalog';
+import { isVisibleTo, type ToolDefinition } from '../servers/catalog';
 import type { Servers } from '../servers/servers';
 import type { Chats } from '../store/chats';
 import type { ApiTool } from '../store/entry';
@@ -53,12 +53,6 @@ export function prepareTool(server: string, definition: ToolDefinition): ServerT
   }
 }
 
-/** A tool that exists only for a server's own view is not the model's to call. */
-function isForModel({ meta }: ToolDefinition): boolean {
-  const { visibility } = asObject(meta.ui);
-  return !Array.isArray(visibility) || asStrings(visibility).includes('model');
-}
-
 /** Every connected server's tools, in the form that the model gets them. */
 export class Toolbox {
   readonly changed = new Emitter();
@@ -74,7 +68,7 @@ export class Toolbox {
 
   get all(): ServerTool[] {
     return this.servers.ready.flatMap(({ name, catalog }) =>
-      catalog.tools.filter(isForModel).map((tool) => this.#prepare(name, tool)),
+      catalog.tools.filter((tool) => isVisibleTo('model', tool)).map((tool) => this.#prepare(name, tool)),
     );
   }
 

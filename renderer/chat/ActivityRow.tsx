@@ -30,8 +30,8 @@ export function ActivityRow({ streaming }: { streaming: boolean }): ReactNode {
     <>
       {step.kind === 'retrying' && (
         <Callout tone="warning" actions={cancel}>
-          {step.reason} Retrying in <Clock>{(now) => Math.max(0, Math.ceil((step.at - now) / 1000))}</Clock>{' '}
-          s.
+          <span className="block">{step.reason}</span>Retrying in{' '}
+          <Clock>{(now) => Math.max(0, Math.ceil((step.at - now) / 1000))}</Clock> s.
         </Callout>
       )}
       {words && (

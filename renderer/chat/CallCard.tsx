@@ -1,5 +1,6 @@
 import { Ban, Check, CircleAlert, CircleHelp, Hand, type LucideIcon, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { type Call, isOpen } from '#shared/calls';
 import { formatDuration, formatTokens, truncate } from '#shared/format';
 import { LIMITS } from '#shared/limits';
@@ -12,6 +13,8 @@ import { classes } from '../ui/classes';
 import { Chevron } from '../ui/Fold';
 import { Callout, Clock, Spinner } from '../ui/Status';
 import { CallDetails } from './CallDetails';
+
+const AppView = lazy(() => import('../views/AppView'));
 
 const STATES: Record<Call['state'], { words: string; icon?: LucideIcon; tint?: string }> = {
   queued: { words: 'Queued' },
@@ -32,6 +35,8 @@ function decidedBy({ approver, state }: Call): { short: string; long: string } |
       return { short: 'by you', long: `${verb} by you` };
     case 'chat':
       return { short: 'by you', long: `${verb} by you, with the whole server for this chat` };
+    case 'view':
+      return { short: 'by you', long: `${verb} by you, while the view was open` };
     case 'rule':
       return { short: 'by rule', long: `${verb} by the rule ${approver.rule}` };
     case 'mode':
@@ -126,12 +131,33 @@ function Highlights({
   );
 }
 
+const VIEW_CALLS_SHOWN = 20;
+
+function ViewCalls({ parent }: { parent: string }): ReactNode {
+  const ids = useTranscript(
+    useShallow(({ calls }) =>
+      Object.values(calls)
+        .flatMap((call) => (call.parent === parent ? [call.id] : []))
+        .slice(-VIEW_CALLS_SHOWN),
+    ),
+  );
+  if (ids.length === 0) return null;
+  return (
+    <div className="flex flex-col gap-1.5 px-3 pb-3">
+      <p className="text-muted text-xs font-semibold">The view’s latest calls, which Claude does not see</p>
+      {ids.map((id) => (
+        <CallCard key={id} id={id} />
+      ))}
+    </div>
+  );
+}
+
 export function CallCard({ id }: { id: string }): ReactNode {
   const call = useTranscript((state) => state.calls[id]);
   const [toggled, setToggled] = useState<boolean>();
   if (!call) return null;
   // Whoever ran a tool by hand wants to see what it gave.
-  const open = toggled ?? (call.origin === 'person' && !isOpen(call));
+  const open = toggled ?? (call.origin === 'person' && !isOpen(call) && !call.view);
   return (
     <div role="group" aria-label={`Tool call ${call.tool}`} className="@container rounded-xl border">
       <div className="flex items-center">
@@ -158,6 +184,12 @@ export function CallCard({ id }: { id: string }): ReactNode {
       </div>
       <Highlights call={call} open={open} />
       {open && <CallDetails call={call} decidedBy={decidedBy(call)?.long} />}
+      {open && call.view && <ViewCalls parent={id} />}
+      {call.view && (
+        <Suspense>
+          <AppView call={call} />
+        </Suspense>
+      )}
     </div>
   );
 }

@@ -23,7 +23,7 @@ interface ChipProps {
 /** An attachment, in the composer or in a sent message. */
 export function Chip({ name, source, attachment, failed, children }: ChipProps): ReactNode {
   const changed = useApp(({ chat }) => attachment !== undefined && chat.changed.includes(attachment.id));
-  const Icon = source.kind === 'result' ? Wrench : FileText;
+  const Icon = source.kind === 'result' || source.kind === 'view' ? Wrench : FileText;
   return (
     <li
       className={classes(

@@ -14,6 +14,8 @@ import { Callout } from '../ui/Status';
 import { answer, useQuestionTexts } from './answer';
 import { QuestionFrame } from './QuestionFrame';
 
+const WHO = { model: 'Claude wants to use', person: 'You are about to run', view: 'A view wants to use' };
+
 /** As escapes, so that invisible characters can be seen and deleted in the editor too. */
 function editableJson(value: unknown): string {
   const escape = (character: string): string =>
@@ -32,7 +34,7 @@ export function ApprovalDialog({ question }: { question: Question<Approval> }): 
   const dangerous = body.labels.destructive === true;
 
   const deny = (): void => void answer(question, { action: 'deny', note });
-  const allow = (scope: 'once' | 'always' | 'chat'): void => {
+  const allow = (scope: 'once' | 'always' | 'chat' | 'view'): void => {
     const args = edited === undefined ? undefined : (tryParseJson(edited) ?? null);
     if (args !== undefined && !isObject(args))
       return setError('The arguments must be a JSON object, between { and }.');
@@ -52,7 +54,7 @@ export function ApprovalDialog({ question }: { question: Question<Approval> }): 
         <>
           <Wrench className="text-tool size-3.5" aria-hidden />
           <span>
-            {body.origin === 'model' ? 'Claude wants to use' : 'You are about to run'} a tool from{' '}
+            {WHO[body.origin]} a tool from{' '}
             <b className="text-ink font-semibold">
               <Revealed text={server} />
             </b>
@@ -150,6 +152,9 @@ export function ApprovalDialog({ question }: { question: Question<Approval> }): 
         </Button>
         <Spacer />
         {!body.asksEveryTime && !wholeServer && <Button onClick={() => allow('always')}>Always allow</Button>}
+        {body.origin === 'view' && !body.asksEveryTime && !wholeServer && (
+          <Button onClick={() => allow('view')}>Allow while this view is open</Button>
+        )}
         <Button look={dangerous ? 'danger' : 'primary'} onClick={allowNow}>
           {wholeServer ? 'Allow for this chat' : 'Allow once'}
         </Button>

@@ -96,7 +96,7 @@ export function QuestionFrame({
   }, [covered, onEscape]);
 
   return (
-    <div className="column flex max-h-[72%] shrink-0 flex-col pb-4">
+    <div className="column relative z-40 flex max-h-[72%] shrink-0 flex-col pb-4">
       <div
         ref={ref}
         role={dangerous ? 'alertdialog' : 'dialog'}

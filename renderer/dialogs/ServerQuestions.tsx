@@ -1,8 +1,9 @@
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { checkAddress } from '#shared/address-check';
+
 import { count, formatNumber } from '#shared/format';
 import type { BrowserStep, FormRequest, Question, SamplingRequest, SamplingReview } from '#shared/questions';
+import { Address } from '../content/Address';
 import { Fields, useForm } from '../forms/Fields';
 import { Labelled } from '../forms/Labelled';
 import { act } from '../state/bridge';
@@ -66,10 +67,7 @@ export function FormDialog({ question }: { question: Question<FormRequest> }): R
 
 export function BrowserDialog({ question }: { question: Question<BrowserStep> }): ReactNode {
   const { url, message, opened } = question.body;
-  const {
-    pieces: [before, domain, after],
-    warnings,
-  } = checkAddress(url);
+
   return (
     <QuestionFrame
       question={question}
@@ -79,16 +77,7 @@ export function BrowserDialog({ question }: { question: Question<BrowserStep> })
     >
       <Body>
         <QuestionNotes question={question} />
-        <p className="well text-muted py-2.5 text-sm">
-          {before}
-          <strong className="text-ink font-bold">{domain}</strong>
-          {after}
-        </p>
-        {warnings.map((warning) => (
-          <Callout key={warning} tone="warning">
-            {warning}
-          </Callout>
-        ))}
+        <Address url={url} />
         <p role="status" className="text-muted">
           {opened
             ? 'Waiting while you finish in the browser.'

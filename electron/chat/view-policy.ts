@@ -1,0 +1,44 @@
+import { asObject, asStrings } from '#shared/json';
+
+/** One web host, or the hosts below one. Nothing else can get into a policy: no keyword, bare scheme or separator. */
+const ADDRESS =
+  /^(https?|wss?):\/\/((\*\.(?=.+\.))?[a-z\d-]+(\.[a-z\d-]+)*)(:\d{1,5}|:\*)?(\/[\w./~%@-]*)?$/i;
+const MOST_ADDRESSES = 50;
+
+export interface ViewPolicy {
+  header: string;
+  addresses: string[];
+}
+
+function declared(list: unknown): string[] {
+  return asStrings(list)
+    .slice(0, MOST_ADDRESSES)
+    .map((address) => (address.includes('://') ? address : `https://${address}`))
+    .filter((address) => ADDRESS.test(address));
+}
+
+/** The content security policy for what a view declared in `_meta.ui.csp`, and nothing more. */
+export function viewPolicy(csp: unknown): ViewPolicy {
+  const lists = asObject(csp);
+  const connect = declared(lists.connectDomains);
+  const resources = declared(lists.resourceDomains);
+  const frames = declared(lists.frameDomains);
+  const directives = {
+    'default-src': [],
+    'script-src': ["'self'", "'unsafe-inline'", ...resources],
+    'style-src': ["'self'", "'unsafe-inline'", ...resources],
+    'img-src': ['data:', 'blob:', ...resources],
+    'media-src': ['data:', 'blob:', ...resources],
+    'font-src': ['data:', ...resources],
+    'connect-src': connect,
+    'frame-src': frames,
+    'base-uri': declared(lists.baseUriDomains),
+    'form-action': [],
+  };
+  return {
+    header: Object.entries(directives)
+      .map(([name, sources]) => `${name} ${sources.join(' ') || "'none'"}`)
+      .join('; '),
+    addresses: [...new Set([...connect, ...resources, ...frames])],
+  };
+}

@@ -1,0 +1,178 @@
+import type { CallToolResult, ReadResourceResult } from '@modelcontextprotocol/client';
+import { AppBridge, PostMessageTransport } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { type Call, isOpen } from '#shared/calls';
+import type { Input, RequestName, Result } from '#shared/contract';
+import { messageOf } from '#shared/failure';
+import { formatDuration } from '#shared/format';
+import { LIMITS } from '#shared/limits';
+import type { OpenView } from '#shared/views';
+import { version } from '../../package.json';
+import { act, request } from '../state/bridge';
+import { setDraft, useDraft } from '../state/draft';
+import { DARK, hostContext } from './host-context';
+
+export interface ViewEvents {
+  onReady: (view: OpenView) => void;
+  onFailed: (reason: string) => void;
+  onHeight: (pixels: number) => void;
+  onFull: (full: boolean) => void;
+  /** Resolves to whether the link was opened. */
+  onLink: (url: string) => Promise<boolean>;
+}
+
+const TEARDOWN_MS = 1_000;
+const CAPABILITIES = {
+  openLinks: {},
+  serverTools: {},
+  serverResources: {},
+  message: { text: {} },
+  updateModelContext: { text: {}, image: {}, structuredContent: {} },
+};
+
+async function ask<Name extends RequestName>(name: Name, input: Input<Name>): Promise<Result<Name>> {
+  const response = await request(name, input);
+  if (!response.ok) throw new Error(response.failure.message);
+  return response.value;
+}
+
+/** One view's frame and its conversation with the app, from loading to teardown. */
+export class ViewFrame {
+  readonly #holder = document.createElement('div');
+  readonly #frame = document.createElement('iframe');
+  readonly #bridge = new AppBridge(null, { name: 'Trefoil', version }, CAPABILITIES);
+  readonly #closed = new AbortController();
+  #view?: OpenView;
+  #ready = false;
+  #full = false;
+  #resultSent = false;
+  #lastMessage = '';
+
+  constructor(
+    private readonly container: HTMLElement,
+    private call: Call,
+    private readonly events: ViewEvents,
+  ) {
+    this.#open().catch((error: unknown) => this.#fail(messageOf(error)));
+  }
+
+  update(call: Call, full: boolean): void {
+    this.call = call;
+    this.#full = full;
+    this.#tell();
+  }
+
+  close(): void {
+    this.#closed.abort();
+    const remove = (): void => {
+      void this.#bridge.close();
+      this.#holder.remove();
+      if (this.#view) act('view.close', { id: this.#view.id });
+    };
+    if (!this.#ready || !this.#holder.isConnected) return remove();
+    // Its card may be about to go. Moved this way, the frame stays alive long enough to save its state.
+    document.body.moveBefore(Object.assign(this.#holder, { hidden: true }), null);
+    this.#bridge.teardownResource({}, { timeout: TEARDOWN_MS }).then(remove, remove);
+  }
+
+  async #open(): Promise<void> {
+    const { signal } = this.#closed;
+    const view = (this.#view = await ask('view.open', { chatId: this.call.chatId, callId: this.call.id }));
+    if (signal.aborted) return this.close();
+
+    const frame = Object.assign(this.#frame, {
+      title: `View of ${this.call.tool}`,
+      src: view.url,
+      allow: "focus-without-user-activation 'none'",
+    });
+    frame.sandbox.add('allow-scripts', 'allow-same-origin', 'allow-forms');
+    frame.style.cssText = 'display: block; width: 100%; height: 100%; border: 0';
+    this.#holder.className = 'h-full';
+    // In a shadow tree a frame is not listed in `parent.frames`, so no view can send messages to another.
+    this.#holder.attachShadow({ mode: 'open' }).append(frame);
+    this.container.append(this.#holder);
+
+    const resized = new ResizeObserver(() => this.#tell());
+    resized.observe(this.container);
+    signal.addEventListener('abort', () => resized.disconnect());
+    DARK.addEventListener('change', () => this.#tell(), { signal });
+    setTimeout(
+      () => this.#ready || this.#fail(`It did not start within ${formatDuration(LIMITS.viewStartMs)}.`),
+      LIMITS.viewStartMs,
+    );
+
+    this.#answer(view);
+    this.#bridge.setHostContext(hostContext(this.container, this.#full));
+    const target = frame.contentWindow as Window;
+    await this.#bridge.connect(new PostMessageTransport(target, target));
+  }
+
+  #answer(view: OpenView): void {
+    const { id } = view;
+    const bridge = this.#bridge;
+    bridge.addEventListener('initialized', () => {
+      if (this.#ready || this.#closed.signal.aborted) return;
+      this.#ready = true;
+      void bridge.sendToolInput({ arguments: this.call.arguments });
+      this.#tell();
+      this.events.onReady(view);
+    });
+    bridge.addEventListener(
+      'sizechange',
+      ({ height }) =>
+        height !== undefined && !this.#full && !this.#closed.signal.aborted && this.events.onHeight(height),
+    );
+    bridge.oncalltool = async ({ name, arguments: args = {} }) =>
+      (await ask('view.callTool', { id, tool: name, arguments: args })) as CallToolResult;
+    bridge.onreadresource = async ({ uri }) =>
+      (await ask('view.readResource', { id, uri })) as ReadResourceResult;
+    bridge.onupdatemodelcontext = (context) => ask('view.setContext', { id, context }).then(() => ({}));
+    bridge.onopenlink = async ({ url }) => ({ isError: !(await this.events.onLink(url)) });
+    bridge.onmessage = ({ content }) =>
+      Promise.resolve({
+        isError: !this.#offerMessage(
+          content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n'),
+        ),
+      });
+    bridge.onrequestdisplaymode = ({ mode }) => {
+      // It may fill the window only in answer to the person.
+      const inUse = document.activeElement === this.#holder && navigator.userActivation.isActive;
+      const full = mode === 'inline' ? false : this.#full || (mode === 'fullscreen' && inUse);
+      this.events.onFull(full);
+      return Promise.resolve({ mode: full ? 'fullscreen' : 'inline' });
+    };
+  }
+
+  /** It replaces the view's last message while that is still unsent, so that a view cannot flood the composer. */
+  #offerMessage(message: string): boolean {
+    const { chatId, text } = useDraft.getState();
+    if (chatId !== this.call.chatId || message === '' || message.length > LIMITS.messageChars) return false;
+    const replaces = this.#lastMessage !== '' && text.includes(this.#lastMessage);
+    setDraft(
+      replaces
+        ? text.replace(this.#lastMessage, () => message)
+        : [text, message].filter(Boolean).join('\n\n'),
+    );
+    this.#lastMessage = message;
+    this.events.onFull(false);
+    return true;
+  }
+
+  #tell(): void {
+    if (!this.#ready || this.#closed.signal.aborted) return;
+    this.#bridge.setHostContext(hostContext(this.container, this.#full));
+    if (this.#resultSent || isOpen(this.call)) return;
+    this.#resultSent = true;
+    this.#sendResult().catch((error: unknown) => this.#fail(messageOf(error)));
+  }
+
+  async #sendResult(): Promise<void> {
+    const { outcome, state } = this.call;
+    if (!outcome?.raw) return this.#bridge.sendToolCancelled({ reason: state });
+    const result = JSON.parse(await ask('blob.text', { blob: outcome.raw })) as CallToolResult;
+    return this.#bridge.sendToolResult(result);
+  }
+
+  #fail(reason: string): void {
+    if (!this.#closed.signal.aborted) this.events.onFailed(reason);
+  }
+}
