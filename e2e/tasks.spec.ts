@@ -15,7 +15,7 @@ test('an older server’s task shows its status, asks its question and gives its
   await expect(trefoil.dialog).toContainText('while running simulate-research-query');
   await expect(trefoil.card('simulate-research-query')).toContainText('multiple interpretations');
   await trefoil.inspect('task');
-  await page.getByRole('radio', { name: /snake/i }).check();
+  await page.getByLabel('Clarification').selectOption({ index: 2 });
   await trefoil.answer('Submit');
   await trefoil.finished('Researched.');
   expect(resultsIn(model.last)[0].text).toContain('Research Report: python (snake)');

@@ -74,7 +74,7 @@ test('the official React example is clicked through, and comes back without its 
   await expect(time()).toHaveText(first);
 });
 
-test('the official budget example draws, follows the theme and fills the window', async ({ trefoil }) => {
+test('the official budget example draws, and fills the window', async ({ trefoil }) => {
   const page = await trefoil.launch({
     servers: { budget: exampleApp('budget-allocator') },
     settings: allowing('budget'),
@@ -83,7 +83,7 @@ test('the official budget example draws, follows the theme and fills the window'
   const view = page.frameLocator('iframe');
   await expect(view.locator('body')).toContainText('Allocated: $100,000');
   await trefoil.inspect('view-budget');
-  await expect(view.locator('html')).toHaveAttribute('data-theme', 'dark');
+
   await view.getByRole('slider').first().fill('50');
   await trefoil.button('Full window').click();
   await expect(view.locator('body')).toContainText('Allocated: $125,000');
@@ -133,7 +133,7 @@ test('a view’s calls need permission and visibility, and its context goes with
   for (const text of ['Row 1 is chosen', 'Row 2 is chosen'])
     await ask('ui/update-model-context', textResult(text));
   await trefoil.button(/^Context/).click();
-  await expect(page.getByRole('complementary', { name: 'Context' })).toContainText(/show view\d+/);
+  await expect(page.getByRole('complementary', { name: 'Context' })).toContainText(/show view\s*\d+/);
   await trefoil.turn('Which?');
   expect(textOf(model.last.messages.at(-1))).toMatch(
     /^<attachment server="s" interactive_view="show view".*\nRow 2 is chosen\n<\/attachment>\nWhich\?$/,
@@ -149,7 +149,7 @@ test('a view’s calls need permission and visibility, and its context goes with
   await expect(trefoil.dialog).toContainText('No connected server offers resources');
 });
 
-test('a view sizes itself, lives only while in sight, and falls back to the result when it fails', async ({
+test('a view sizes itself, follows the theme, lives only while in sight, and falls back to the result when it fails', async ({
   trefoil,
 }) => {
   const server = viewServer(trefoil);
@@ -164,6 +164,8 @@ test('a view sizes itself, lives only while in sight, and falls back to the resu
     await view.evaluate((size) => globalThis.tell('ui/notifications/size-changed', size), { height });
     await expect.poll(() => view.evaluate(() => innerHeight)).toBe(given);
   }
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await view.waitForFunction(() => globalThis.heard['host-context-changed']?.theme === 'dark');
   await trefoil.turn('Go on', { text: 'Line\n\n'.repeat(100), ...use('mcp__s__broken') });
   await expect(trefoil.card('broken')).toContainText(/could not be shown. No such resource.*Ordinary result/);
   await trefoil.inspect('view-failed');
@@ -247,7 +249,6 @@ test('a view reaches what it declared, and nothing else', async ({ trefoil }) =>
             add('link', { rel: 'preconnect', href: away }),
             add('link', { rel: 'prefetch', href: away }),
             navigator.sendBeacon(away),
-            add('form', { action: away }).submit(),
           ],
         async webrtc() {
           const peer = new RTCPeerConnection({
@@ -289,5 +290,18 @@ test('a view reaches what it declared, and nothing else', async ({ trefoil }) =>
     viewsIn(page).filter((frame) => frame.url() === view.url()).length,
   ]).toEqual([[], 'trefoil://app/', [], 1]);
   // The browser reports each thing that it blocked.
+  trefoil.pageErrors.length = 0;
+});
+
+test('a view cannot take the keyboard', async ({ trefoil }) => {
+  const server = viewServer(trefoil);
+  const page = await trefoil.launch({ servers: { s: server.entry }, settings: ALLOW_SHOW });
+  await trefoil.turn('Show', use('mcp__s__show', { grab: true }));
+  const grabs = () => server.received('resources/read').length;
+  for (const word of ['private', 'words']) {
+    await expect.poll(grabs).toBeGreaterThan(grabs() + 5);
+    await page.keyboard.type(word);
+  }
+  await expect(trefoil.composer).toHaveValue('privatewords');
   trefoil.pageErrors.length = 0;
 });

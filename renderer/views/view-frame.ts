@@ -39,7 +39,7 @@ async function ask<Name extends RequestName>(name: Name, input: Input<Name>): Pr
 export class ViewFrame {
   readonly #holder = document.createElement('div');
   readonly #frame = document.createElement('iframe');
-  readonly #bridge = new AppBridge(null, { name: 'Trefoil', version }, CAPABILITIES);
+  readonly #bridge: AppBridge;
   readonly #closed = new AbortController();
   #view?: OpenView;
   #ready = false;
@@ -52,6 +52,9 @@ export class ViewFrame {
     private call: Call,
     private readonly events: ViewEvents,
   ) {
+    this.#bridge = new AppBridge(null, { name: 'Trefoil', version }, CAPABILITIES, {
+      hostContext: hostContext(container, false),
+    });
     this.#open().catch((error: unknown) => this.#fail(messageOf(error)));
   }
 
@@ -101,7 +104,6 @@ export class ViewFrame {
     );
 
     this.#answer(view);
-    this.#bridge.setHostContext(hostContext(this.container, this.#full));
     const target = frame.contentWindow as Window;
     await this.#bridge.connect(new PostMessageTransport(target, target));
   }
