@@ -2,9 +2,12 @@ import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
+// The bundles hold other people's code, so their licences ship with them.
+const license = { fileName: 'licenses.md' };
+
 export default defineConfig({
   main: {
-    build: { externalizeDeps: false, rolldownOptions: { input: 'electron/main.ts' } },
+    build: { externalizeDeps: false, license, rolldownOptions: { input: 'electron/main.ts' } },
   },
   preload: {
     build: {
@@ -29,6 +32,7 @@ export default defineConfig({
     },
     build: {
       minify: true,
+      license,
       // The page's policy allows no data: addresses.
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1000,

@@ -3,38 +3,14 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, electronVite, ensureBuild } from './setup/bundle.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
-import { checkSandbox, ensureDisplay, ensureKeyring, ensureLibraries, hasDisplay } from './setup/linux.mjs';
-import { announceRuntime, ensureRuntime } from './setup/runtime.mjs';
-import { installed, isRoot, root, run, say, SetupError } from './setup/shell.mjs';
+import { prepareElectron, requireDisplay } from './setup/electron.mjs';
+import { ensureDisplay, ensureKeyring } from './setup/linux.mjs';
+import { installed, reportingSetupErrors, root, run, SetupError } from './setup/shell.mjs';
 
-/** @typedef {{path: string, flags: string[]}} Electron */
+/** @typedef {import('./setup/electron.mjs').Electron} Electron */
 
 const [command = '', ...extraArgs] = process.argv.slice(2);
 const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' };
-
-// Editors that are built on Electron leave this in their terminals.
-delete process.env.ELECTRON_RUN_AS_NODE;
-
-/** @returns {Electron} */
-function prepareElectron() {
-  ensureDependencies();
-  const runtime = ensureRuntime();
-  ensureLibraries(runtime.path);
-  checkSandbox(runtime.path);
-  announceRuntime(runtime);
-  // Chromium refuses to run its sandbox as root, and conda-forge's copy has no working GL libraries.
-  const flags = [...(isRoot ? ['--no-sandbox'] : []), ...(runtime.fromConda ? ['--disable-gpu'] : [])];
-  return { path: runtime.path, flags };
-}
-
-/** @returns {void} */
-function requireDisplay() {
-  if (hasDisplay) return;
-  throw new SetupError(
-    'Trefoil is a desktop app, and there is no display here (DISPLAY and WAYLAND_DISPLAY are unset).\n' +
-      `Run it on a desktop, over "ssh -X", or unseen with "xvfb-run npm run ${command}".`,
-  );
-}
 
 /**
  * @param {string} step
@@ -75,19 +51,30 @@ function conformance(electron) {
 
 /** @type {Record<string, () => void>} */
 const commands = {
-  build() {
-    ensureDependencies();
-    build();
+  build,
+  prepare: ensureBuild,
+  package() {
+    prepareElectron();
+    ensureBuild();
+    run('Packaging into dist/', [process.execPath, 'build/package.mjs', ...extraArgs]);
+  },
+  bench() {
+    const { path } = prepareElectron();
+    ensureBuild();
+    run('Benchmark', [...ensureDisplay(), path, 'e2e/bench/run.mjs', ...extraArgs], {
+      ...AS_NODE,
+      TEST_NODE: process.execPath,
+    });
   },
   start() {
     const { path, flags } = prepareElectron();
     ensureBuild();
-    requireDisplay();
+    requireDisplay(`npm run ${command}`);
     run('Opening Trefoil', [path, root, ...flags, ...extraArgs]);
   },
   dev() {
     const { flags } = prepareElectron();
-    requireDisplay();
+    requireDisplay(`npm run ${command}`);
     // The development build replaces part of the ordinary one.
     rmSync(join(root, 'out'), { recursive: true, force: true });
     run('Opening Trefoil with live reload', [...electronVite('dev'), '--watch', '--', ...flags]);
@@ -95,7 +82,7 @@ const commands = {
   demo() {
     const { path, flags } = prepareElectron();
     ensureBuild();
-    requireDisplay();
+    requireDisplay(`npm run ${command}`);
     run('Opening Trefoil on a scripted model', [path, 'e2e/demo.ts', root, ...flags, ...extraArgs], AS_NODE);
   },
   unit() {
@@ -125,12 +112,9 @@ const commands = {
   },
 };
 
-try {
+reportingSetupErrors(() => {
   const action = commands[command];
   if (!action) throw new SetupError(`Usage: node build/run.mjs ${Object.keys(commands).join('|')}`);
+  ensureDependencies();
   action();
-} catch (error) {
-  if (!(error instanceof SetupError)) throw error;
-  say(error.message);
-  process.exitCode = 1;
-}
+});

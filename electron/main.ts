@@ -1,5 +1,6 @@
 import { app, powerMonitor } from 'electron';
 import { createCore } from './chat/core';
+import { answerTo } from './desktop/command-line';
 import { assistEditing } from './desktop/editing';
 import { createHandlers } from './desktop/handlers';
 import { useDataFolder } from './desktop/home';
@@ -44,7 +45,10 @@ function start(home: string): void {
 }
 
 const home = useDataFolder();
-if (app.requestSingleInstanceLock()) {
+const answer = answerTo(process.argv);
+if (answer) {
+  process.stdout.write(answer, () => app.exit());
+} else if (app.requestSingleInstanceLock()) {
   startLog(home);
   registerSchemes();
   app

@@ -20,7 +20,7 @@ function sourceHash() {
     readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
   );
   const hash = createHash('sha256');
-  for (const file of [...sources, CONFIG, 'package-lock.json'].sort()) {
+  for (const file of [...sources, CONFIG, 'build/usage.txt', 'package.json', 'package-lock.json'].sort()) {
     const path = join(root, file);
     if (statSync(path).isFile() && !file.endsWith('.test.ts')) hash.update(file).update(readFileSync(path));
   }

@@ -24,5 +24,11 @@ export function ensureDependencies() {
   if (upToDate) return;
   // npm names its own script, which spares Windows a shell for npm.cmd.
   const npm = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ['npm'];
-  run('Installing dependencies from the lockfile', [...npm, 'ci', '--include=dev', '--loglevel=error']);
+  run('Installing dependencies from the lockfile', [
+    ...npm,
+    'ci',
+    '--include=dev',
+    '--ignore-scripts',
+    '--loglevel=error',
+  ]);
 }

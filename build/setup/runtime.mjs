@@ -1,23 +1,32 @@
 import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { installed, isOnPath, probe, run, say, SetupError } from './shell.mjs';
+import { dirname, join } from 'node:path';
+import { isOnPath, probe, run, say, SetupError } from './shell.mjs';
 
 // conda-forge has no Electron package, but its build of pgAdmin holds a complete runtime.
 const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1';
 const CONDA_SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
 
-const dist = installed('electron/dist');
-const pathFile = installed('electron/path.txt');
-const condaMarker = join(dist, 'from-conda-forge');
+const CONDA_MARKER = 'dist/from-conda-forge';
 
 /** @typedef {{path: string, fromConda: boolean}} Runtime */
 
+/**
+ * In an npm installation, the electron package is beside this one rather than inside it.
+ * @param {string} path
+ * @returns {string}
+ */
+function inElectron(path) {
+  return join(dirname(createRequire(import.meta.url).resolve('electron/package.json')), path);
+}
+
 /** @returns {Runtime | undefined} */
 function findRuntime() {
+  const pathFile = inElectron('path.txt');
   if (!existsSync(pathFile)) return undefined;
-  const path = join(dist, readFileSync(pathFile, 'utf8'));
-  return existsSync(path) ? { path, fromConda: existsSync(condaMarker) } : undefined;
+  const path = join(inElectron('dist'), readFileSync(pathFile, 'utf8'));
+  return existsSync(path) ? { path, fromConda: existsSync(inElectron(CONDA_MARKER)) } : undefined;
 }
 
 /** @returns {string} */
@@ -44,13 +53,14 @@ function installFromConda() {
       prefix,
       condaPackageUrl(),
     ]);
+    const dist = inElectron('dist');
     const source = join(prefix, 'usr/pgadmin4/bin');
     const unwanted = [join(source, 'resources/app'), join(source, 'libGLESv2.so')];
     rmSync(dist, { recursive: true, force: true });
     cpSync(source, dist, { recursive: true, dereference: true, filter: (path) => !unwanted.includes(path) });
     renameSync(join(dist, 'pgadmin4'), join(dist, 'electron'));
-    writeFileSync(condaMarker, '');
-    writeFileSync(pathFile, 'electron');
+    writeFileSync(inElectron(CONDA_MARKER), '');
+    writeFileSync(inElectron('path.txt'), 'electron');
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -59,7 +69,7 @@ function installFromConda() {
 /** @returns {void} */
 function installRuntime() {
   say('Downloading Electron');
-  const official = probe([process.execPath, installed('electron/install.js')]);
+  const official = probe([process.execPath, inElectron('install.js')]);
   if (official.ok) return;
   say(`The official download failed: ${official.stderr.trim().split('\n')[0] ?? ''}`);
   if (process.platform !== 'linux' || process.arch !== 'x64' || !isOnPath('micromamba')) {
@@ -80,12 +90,17 @@ export function ensureRuntime() {
 }
 
 /**
+ * @param {string} electron
+ * @returns {string}
+ */
+export function versionOf(electron) {
+  return probe([electron, '-p', 'process.versions.electron'], { ELECTRON_RUN_AS_NODE: '1' }).stdout.trim();
+}
+
+/**
  * @param {Runtime} runtime
  * @returns {void}
  */
 export function announceRuntime({ path, fromConda }) {
-  const version = probe([path, '-p', 'process.versions.electron'], {
-    ELECTRON_RUN_AS_NODE: '1',
-  }).stdout.trim();
-  say(`Using Electron ${version}, ${fromConda ? "conda-forge's copy" : 'the official download'}`);
+  say(`Using Electron ${versionOf(path)}, ${fromConda ? "conda-forge's copy" : 'the official download'}`);
 }

@@ -13,7 +13,7 @@ export class SetupError extends Error {}
  * @returns {void}
  */
 export function say(message) {
-  console.log(`[trefoil] ${message}`);
+  console.error(`[trefoil] ${message}`);
 }
 
 /**
@@ -59,4 +59,18 @@ export function probe([command = '', ...args], env = {}) {
  */
 export function isOnPath(program) {
   return probe(['sh', '-c', 'command -v "$0"', program]).ok;
+}
+
+/**
+ * @param {() => void} work
+ * @returns {void}
+ */
+export function reportingSetupErrors(work) {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    say(error.message);
+    process.exitCode = 1;
+  }
 }

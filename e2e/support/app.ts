@@ -23,6 +23,8 @@ const NOT_INHERITED = /^(ANTHROPIC_|MCP_|MAX_MCP_|ELECTRON_|DBUS_SESSION|XDG_CON
 class Trefoil {
   folder = realpathSync(mkdtempSync(join(tmpdir(), 'trefoil-e2e-')));
   home = join(this.folder, 'home');
+  /** Another copy of the app to run, instead of the checkout's. */
+  installed;
   pageErrors = [];
   cleanups = [];
 
@@ -89,9 +91,10 @@ class Trefoil {
       PATH: join(this.folder, 'bin') + delimiter + process.env.PATH,
     };
     this.app = await _electron.launch({
-      executablePath,
+      executablePath: this.installed ?? executablePath,
+      cwd: this.folder,
       args: [
-        ROOT,
+        ...(this.installed ? [] : [ROOT]),
         '--disable-gpu',
         '--password-store=basic',
         // Keeps Chromium from fetching a spelling dictionary.

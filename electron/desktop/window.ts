@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron';
+import icon from '../../build/window-icon.png?asset';
 import type { Remembered } from '../store/remembered';
 import { APP_ORIGIN } from './pages';
 
@@ -25,6 +26,8 @@ export function createWindow(memory: Remembered<Placement>): BrowserWindow {
   const last = memory.get('last');
   const window = new BrowserWindow({
     title: 'Trefoil',
+    // Other systems take the icon from the package.
+    icon: process.platform === 'linux' ? icon : undefined,
     ...(last ? onScreen(last.bounds) : { width: 1200, height: 820 }),
     minWidth: 720,
     minHeight: 480,

@@ -80,7 +80,10 @@ export class ViewFrame {
   async #open(): Promise<void> {
     const { signal } = this.#closed;
     const view = (this.#view = await ask('view.open', { chatId: this.call.chatId, callId: this.call.id }));
-    if (signal.aborted) return this.close();
+    if (signal.aborted) {
+      this.close();
+      return;
+    }
 
     const frame = Object.assign(this.#frame, {
       title: `View of ${this.call.tool}`,

@@ -1,0 +1,85 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { listPackage } from '@electron/asar';
+import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
+import { expect, test } from './support/app.ts';
+import { ROOT } from './support/servers.ts';
+import { doTheWholeJob } from './support/whole-job.ts';
+
+const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+const output = (command, args, options = {}) =>
+  execFileSync(command, args, { cwd: ROOT, encoding: 'utf8', stdio: 'pipe', ...options });
+
+test.skip(process.platform !== 'linux', 'These know the layout of the Linux build only');
+test.setTimeout(240_000);
+
+test('the packaged app, copied elsewhere, does the main job and is hardened', async ({ trefoil }) => {
+  output('npm', ['run', 'package', '--', '--dir']);
+  const copy = join(trefoil.folder, 'Trefoil app');
+  const unpacked = readdirSync(join(ROOT, 'dist')).find((name) => /^linux.*unpacked$/.test(name));
+  cpSync(join(ROOT, 'dist', unpacked), copy, { recursive: true });
+  trefoil.installed = join(copy, 'trefoil');
+  await doTheWholeJob(trefoil);
+
+  expect(
+    listPackage(join(copy, 'resources/app.asar')).filter(
+      (path) => !/^\/(out|package.json|LICENSE)/.test(path),
+    ),
+  ).toEqual([]);
+  const wire = await getCurrentFuseWire(trefoil.installed);
+  const isOn = (fuse) => String.fromCharCode(wire[FuseV1Options[fuse]]) === '1';
+  expect(
+    ['RunAsNode', 'EnableNodeOptionsEnvironmentVariable', 'GrantFileProtocolExtraPrivileges'].filter(isOn),
+  ).toEqual([]);
+  expect(['OnlyLoadAppFromAsar', 'EnableEmbeddedAsarIntegrityValidation'].every(isOn)).toBe(true);
+
+  const preferences = await trefoil.app.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
+  );
+  expect(preferences).toMatchObject({
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    nodeIntegrationInSubFrames: false,
+    webSecurity: true,
+    allowRunningInsecureContent: false,
+    experimentalFeatures: false,
+    webviewTag: false,
+  });
+  const inPage = await trefoil.page.evaluate(async () => {
+    document.head.append(
+      Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }),
+    );
+    return [
+      location.origin,
+      typeof require,
+      Object.keys(window.trefoil),
+      window.ran,
+      open('about:blank'),
+      await Notification.requestPermission(),
+    ];
+  });
+  expect(inPage).toEqual(['trefoil://app', 'undefined', ['request', 'onEvents'], undefined, null, 'denied']);
+  expect(trefoil.pageErrors.splice(0)).toEqual([expect.stringContaining('Content Security Policy')]);
+  expect(
+    output(trefoil.installed, ['--no-sandbox', '--version'], {
+      env: { ...process.env, TREFOIL_HOME: trefoil.home },
+    }),
+  ).toBe(`${version}\n`);
+});
+
+test('the trefoil command, from npm’s package file, does the main job', async ({ trefoil }) => {
+  const modules = join(trefoil.folder, 'node_modules');
+  mkdirSync(modules);
+  output('npm', ['pack', '--ignore-scripts', '--pack-destination', trefoil.folder]);
+  output('tar', ['-xzf', join(trefoil.folder, `trefoil-${version}.tgz`), '-C', modules]);
+  // Its one peer dependency, which npm would fetch.
+  symlinkSync(join(ROOT, 'node_modules/electron'), join(modules, 'electron'));
+  trefoil.installed = join(modules, 'package/build/trefoil.mjs');
+  expect([output(trefoil.installed, ['--version']), output(trefoil.installed, ['--help'])]).toEqual([
+    `${version}\n`,
+    expect.stringContaining('TREFOIL_HOME'),
+  ]);
+  await doTheWholeJob(trefoil);
+});
