@@ -1,6 +1,6 @@
 // `npm run conformance`: the official suite, against a driver that is bundled from the product's own code.
 import { spawnSync } from 'node:child_process';
-import { build } from 'vite';
+import { bundle } from '../support/bundle.mjs';
 
 const OUT = 'out/conformance';
 const SUITE = [
@@ -10,13 +10,7 @@ const SUITE = [
   'client',
 ];
 
-await build({
-  configFile: false,
-  logLevel: 'warn',
-  ssr: { noExternal: true },
-  build: { ssr: 'e2e/conformance/driver.ts', outDir: OUT, target: 'esnext' },
-});
-
+await bundle('e2e/conformance/driver.ts', OUT);
 const own = process.argv.slice(2);
 const runs =
   own.length > 0 ? [own] : ['2026-07-28', '2025-11-25'].map((revision) => ['--requirements', revision]);

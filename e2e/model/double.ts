@@ -56,6 +56,9 @@ export class ModelDouble {
   key = KEY;
   url = '';
   fallback = 'OK.';
+  /** For each request, the milliseconds since the reply before it ended. */
+  gaps = [];
+  #answeredAt;
   #script = [];
   #signatures = new Signatures();
   #server = createServer((request, response) => this.#handle(request, response));
@@ -98,6 +101,7 @@ export class ModelDouble {
         .writeHead(200, { 'content-type': 'application/json' })
         .end(JSON.stringify(listing(this.models)));
 
+    this.gaps.push(performance.now() - this.#answeredAt);
     const body = await json(request).catch(() => undefined);
     if (!body) return response.destroy();
     const model = this.models.find(({ id }) => id === body.model);
@@ -177,6 +181,7 @@ export class ModelDouble {
       delta: { stop_reason: reason },
       usage: { output_tokens: 20 + Math.ceil(written / 2.8) },
     });
+    this.#answeredAt = performance.now();
     send('message_stop');
     response.end();
   }

@@ -14,7 +14,7 @@ import { _electron, test as base, expect } from '@playwright/test';
 import { KEY, ModelDouble } from '../model/double.ts';
 import { inspect } from './inspect.ts';
 import { startKeyring } from './keyring.ts';
-import { readLines, ROOT, scripted, workshopHttp, writeJson } from './servers.ts';
+import { electronFlags, readLines, ROOT, scripted, workshopHttp, writeJson } from './servers.ts';
 
 const executablePath = createRequire(import.meta.url)('electron');
 const NOT_INHERITED = /^(ANTHROPIC_|MCP_|MAX_MCP_|ELECTRON_|DBUS_SESSION|XDG_CONFIG|CLAUDE_)/;
@@ -93,15 +93,7 @@ class Trefoil {
     this.app = await _electron.launch({
       executablePath: this.installed ?? executablePath,
       cwd: this.folder,
-      args: [
-        ...(this.installed ? [] : [ROOT]),
-        '--disable-gpu',
-        '--password-store=basic',
-        // Keeps Chromium from fetching a spelling dictionary.
-        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-        ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-        ...args,
-      ],
+      args: [...(this.installed ? [] : [ROOT]), ...electronFlags, ...args],
       env: Object.fromEntries(
         Object.entries({ ...Object.fromEntries(inherited), ...own, ...env }).filter(
           ([, value]) => value !== undefined,

@@ -10,6 +10,14 @@ export const ROOT = join(import.meta.dirname, '../..');
 /** Unit tests run inside Electron, which would open as an app if it were started as a server. */
 export const NODE = process.env.TEST_NODE ?? process.execPath;
 
+export const electronFlags = [
+  '--disable-gpu',
+  '--password-store=basic',
+  // Keeps Chromium from fetching a spelling dictionary.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
+
 const packaged = (name, ...args) => ({
   command: NODE,
   args: [join(ROOT, `node_modules/@modelcontextprotocol/${name}/dist/index.js`), ...args],

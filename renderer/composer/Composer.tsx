@@ -108,6 +108,7 @@ export function Composer({ hidden }: { hidden: boolean }): ReactNode {
       <div className="bg-raised @container relative rounded-2xl border shadow-[0_2px_12px_rgb(0_0_0/0.04)] has-[textarea:focus]:border-muted/50">
         {suggesting && (options.length > 0 || !suggesting.complete) && (
           <div
+            aria-busy={suggesting.loading}
             onMouseDown={(event) => event.preventDefault()}
             className="floating absolute inset-x-0 bottom-full z-10 mb-2 max-h-[min(20rem,45vh)] overflow-y-auto p-1"
           >

@@ -1,0 +1,226 @@
+// Each measurement is described in docs/performance.md.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { use } from '../model/double.ts';
+import { ROOT, tool } from '../support/servers.ts';
+import { markdown, seed } from './data.ts';
+import { median, p95, pss, repeat, withRig } from './rig.ts';
+
+const ms = (value) => `${value.toFixed(value < 20 ? 1 : 0)} ms`;
+const row = (work, result, target, holds) => ({ work, result, target, holds });
+const ratio = (work, [ours, theirs], unit, most) =>
+  row(
+    work,
+    `${(ours / theirs).toFixed(2)}× (${ours.toFixed(0)} against ${theirs.toFixed(0)} ${unit})`,
+    `${most}×`,
+    ours <= most * theirs,
+  );
+const under = (work, value, most) => row(work, ms(value), ms(most), value < most);
+
+/** Four characters a delta, a thousand deltas a second. */
+function* paced(text) {
+  const startedAt = performance.now();
+  for (let sent = 0; 4 * sent < text.length; sent++) {
+    if (sent > performance.now() - startedAt) yield delay(1);
+    yield text.slice(4 * sent, 4 * sent + 4);
+  }
+}
+
+async function typeTimed(page, keys, timed) {
+  return repeat(keys.length, async (n) => {
+    await page.keyboard.press(keys[n]);
+    const time = await timed();
+    await delay(30 + ((n * 7) % 17));
+    return time;
+  });
+}
+
+/** Each is run at full size, and then at a tenth. */
+const MEASUREMENTS = {
+  async launch(rig, scale) {
+    seed(rig.home, Array(1_000 * scale).fill(10));
+    rig.configure(Array(10 * scale).fill({ tools: Array.from({ length: 10 }, (_, n) => tool(`tool${n}`)) }));
+    const pair = async (idleMs) => [
+      await rig.launchAndIdle(ROOT, idleMs),
+      await rig.launchAndIdle(join(ROOT, 'e2e/bench/empty-window.cjs'), idleMs),
+    ];
+    await pair(3_000);
+    const [quick, idle] = [
+      await repeat(7, () => pair(2_000)),
+      await repeat(scale === 1 ? 3 : 1, () => pair(30_000)),
+    ];
+    const medians = (pairs, key) => [0, 1].map((side) => median(pairs.map((both) => both[side][key])));
+    return [
+      ratio('launch', medians([...quick, ...idle], 'launch'), 'ms', 1.3),
+      ratio('idle memory', medians(idle, 'memory'), 'MB', 1.4),
+    ];
+  },
+
+  async streaming(rig, scale) {
+    const page = await rig.open();
+    await page.evaluate(() =>
+      new PerformanceObserver((list) =>
+        globalThis.long.push(...list.getEntries().map(({ duration }) => duration)),
+      ).observe({ type: 'longtask' }),
+    );
+    const longest = await repeat(3, async () => {
+      await page.evaluate(() => (globalThis.long = []));
+      await rig.send('Write', { text: paced(markdown(40_000 * scale)) });
+      await delay(10_000 * scale + 1_500);
+      return page.evaluate(() => Math.max(0, ...globalThis.long));
+    });
+    const worst = Math.max(...longest);
+    return [
+      row(
+        'longest task in a streamed reply',
+        worst ? ms(worst) : 'none over 50 ms',
+        'none over 50 ms',
+        worst === 0,
+      ),
+    ];
+  },
+
+  async 'long-chat'(rig, scale) {
+    // More long chats than the app keeps in memory, so that each is read from disk.
+    const sizes = Array.from({ length: 12 }, (_, n) => (n % 2 ? 50 : 5_000 * scale));
+    seed(rig.home, sizes);
+    rig.configure([{ tools: [tool('quick')] }]);
+    const page = await rig.open();
+    const isOpen = (button) =>
+      document
+        .querySelector('[role=log]')
+        .textContent.includes(`End of ${button.textContent.toLowerCase()}.`);
+    const times = await rig.timeInputs(isOpen, (timed) =>
+      repeat(35, async (n) => {
+        await page.getByRole('button', { name: `Chat ${n % 12}`, exact: true }).click();
+        return timed().finally(() => delay(500));
+      }),
+    );
+    const opening = [0, 1].map((side) => median(times.filter((_, n) => n % 2 === side)));
+
+    await rig.send('Write', { text: paced(markdown(40_000)) });
+    await page.locator('[role=log][aria-busy=true]').waitFor();
+    const keys = await rig.timeInputs(
+      () => true,
+      (timed) => typeTimed(page, [...'typing'.repeat(17)], timed),
+    );
+    await page.locator('[role=log][aria-busy=false]').waitFor();
+
+    await rig.turn(...Array(15).fill(use('mcp__s0__quick')));
+    return [
+      ratio('opening a long chat', opening, 'ms', 1.5),
+      under('key to paint, p95', p95(keys), 33),
+      row('tool call to next request, in that chat', ms(median(rig.model.gaps.slice(-15)))),
+    ];
+  },
+
+  async mentions(rig, scale) {
+    const names = Array.from(
+      { length: 25_000 * scale },
+      (_, n) => `${['report', 'invoice', 'notes', 'schema', 'budget'][n % 5]}-${n}.md`,
+    );
+    const folder = join(rig.home, 'files');
+    for (const [n, name] of names.entries()) {
+      mkdirSync(join(folder, `team${n % 100}`), { recursive: true });
+      writeFileSync(join(folder, `team${n % 100}`, name), '');
+    }
+    rig.configure([{ resources: names.map((name) => ({ name, uri: `doc://archive/${name}` })) }], {
+      folders: [folder],
+    });
+    const page = await rig.open();
+    const keys = ['report-12', 'inv99', 'schema7', 'team4/no', 'bdgt'].flatMap((query) => [
+      '@',
+      ...query,
+      ...Array(query.length).fill('Backspace'),
+      ' ',
+    ]);
+    const times = await rig.timeInputs(
+      () => !document.querySelector('[aria-busy=true]'),
+      (timed) => typeTimed(page, [...keys, ...keys], timed),
+    );
+    return [under('@, key to list, p95', p95(times), 50), row('the first @', ms(times[0]))];
+  },
+
+  async search(rig, scale) {
+    seed(rig.home, Array(1_000 * scale).fill(100));
+    const page = await rig.open();
+    const queries = [
+      'the',
+      'window',
+      'browser window title',
+      'await load(',
+      'zx',
+      'of',
+      'quince',
+      'webContents emitted x',
+      '東京',
+      'returns whether the session',
+    ];
+    const times = await repeat(queries.length, async (n) =>
+      median(
+        await repeat(5, () =>
+          page.evaluate(async (query) => {
+            const startedAt = performance.now();
+            await window.trefoil.request('chats.search', { query });
+            return performance.now() - startedAt;
+          }, queries[n]),
+        ),
+      ),
+    );
+    return [under('search, slowest of ten queries', Math.max(...times), 50)];
+  },
+
+  async tools(rig, scale) {
+    rig.configure([{ tools: [tool('quick'), tool('large', { does: { bytes: 10e6 * scale } })] }]);
+    await rig.open();
+    await rig.turn(...Array(30).fill(use('mcp__s0__quick')));
+    const gap = median(rig.model.gaps.slice(-30));
+    await rig.app.evaluate(() =>
+      (globalThis.lag = process
+        .getBuiltinModule('perf_hooks')
+        .monitorEventLoopDelay({ resolution: 1 })).enable(),
+    );
+    const blocked = await repeat(5, async () => {
+      await rig.app.evaluate(() => globalThis.lag.reset());
+      await rig.turn(use('mcp__s0__large'));
+      return rig.app.evaluate(() => globalThis.lag.max / 1e6);
+    });
+    return [
+      under('tool call to next request', gap, 15),
+      under('main blocked by a large result', Math.max(...blocked), 100),
+    ];
+  },
+
+  async endurance(rig, scale) {
+    if (scale < 1) return [];
+    rig.configure([{ tools: [tool('quick')] }]);
+    const page = await rig.open();
+    const weigh = async () => {
+      await (await page.context().newCDPSession(page)).send('HeapProfiler.collectGarbage');
+      await delay(45_000);
+      return pss(rig.app.process().pid);
+    };
+    const turn = (n) =>
+      rig.turn({ text: markdown(n % 5 ? 0 : 1) || 'Looking.', ...use('mcp__s0__quick', { n }) });
+    await repeat(50, turn);
+    const early = await weigh();
+    await repeat(450, async (n) => {
+      if (n % 9 === 0) await page.evaluate(() => window.trefoil.request('servers.restart', { server: 's0' }));
+      await turn(n);
+    });
+    return [ratio('memory after 500 turns', [await weigh(), early], 'MB', 1.15)];
+  },
+};
+
+console.log(`Electron ${process.versions.electron}, ${availableParallelism()} cores of ${cpus()[0].model}\n`);
+const line = (...cells) =>
+  console.log(cells.map((cell = '', n) => cell.padEnd([42, 32, 32, 17, 0][n])).join(''));
+line('work', 'full size', 'a tenth', 'target', '');
+const chosen = process.argv.slice(2);
+for (const name of chosen.length > 0 ? chosen : Object.keys(MEASUREMENTS)) {
+  const [full, tenth] = await repeat(2, (n) => withRig((rig) => MEASUREMENTS[name](rig, [1, 0.1][n])));
+  for (const [n, { work, result, target, holds }] of full.entries())
+    line(work, result, tenth[n]?.result, target, target && (holds ? 'holds' : 'MISSED'));
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Store } from '../../electron/store/store';
+import { ROOT } from '../support/servers.ts';
+
+/** Real words in their real proportions, from a source that is always at hand. */
+const WORDS = readFileSync(join(ROOT, 'node_modules/electron/electron.d.ts'), 'utf8').match(
+  /[A-Za-z]{2,14}/g,
+);
+let next = 0;
+const words = (count) => Array.from({ length: count }, () => WORDS[next++ % WORDS.length]).join(' ');
+
+const section = () =>
+  `## ${words(4)}\n\n${words(50)} **${words(2)}** \`${words(1)}\`.\n\n- ${words(10)}\n- ${words(10)}\n\n` +
+  `\`\`\`ts\n${Array.from({ length: 12 }, (_, n) => `const value${n} = await load("${words(2)}", ${n});`).join('\n')}\n\`\`\`\n\n`;
+
+export function markdown(bytes) {
+  let text = '';
+  while (text.length < bytes) text += section();
+  return text;
+}
+
+/** Stores chats of these many messages, and gives their ids. One reply in five has code. */
+export function seed(home, sizes) {
+  const store = new Store(home);
+  const ids = sizes.map((size, index) => {
+    const chatId = store.chats.blank();
+    for (let n = 0; n < size; n += 2) {
+      const text = n >= size - 2 ? `End of chat ${index}.` : n % 10 === 0 ? section() : words(60);
+      store.entries.append(chatId, { kind: 'user', text: words(20), attachments: [] });
+      store.entries.append(chatId, {
+        kind: 'assistant',
+        model: '',
+        blocks: [{ type: 'text', text }],
+        stopReason: 'end_turn',
+      });
+    }
+    store.chats.touch(chatId, `Chat ${index}`);
+    return chatId;
+  });
+  store.remember('window').set('chat', ids.at(-1));
+  store.close();
+  return ids;
+}

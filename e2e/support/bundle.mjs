@@ -1,0 +1,11 @@
+import { build } from 'vite';
+
+/** Bundles a script that imports the product's own modules, which Node cannot load as they are. */
+export function bundle(entry, outDir, external = []) {
+  return build({
+    configFile: false,
+    logLevel: 'warn',
+    ssr: { noExternal: true, external },
+    build: { ssr: entry, outDir, target: 'esnext' },
+  });
+}
