@@ -139,9 +139,9 @@ test('a view’s calls need permission and visibility, and its context goes with
     /^<attachment server="s" interactive_view="show view".*\nRow 2 is chosen\n<\/attachment>\nWhich\?$/,
   );
 
-  await trefoil.button('Hide the view').click();
+  await trefoil.button('Close the view').click();
   await expect.poll(() => viewsIn(page)).toEqual([]);
-  await trefoil.button('Show the view').click();
+  await trefoil.button('Open the view').click();
   const again = (await readyView(page)).call('for_view');
   await trefoil.answer('Deny');
   expect((await again).isError).toBe(true);

@@ -52,7 +52,7 @@ function Workspace(): ReactNode {
       <Sidebar />
       <main className="relative flex min-w-0 flex-1 flex-col">
         {screen === 'chat' && <TitleBar title={title || 'New chat'} />}
-        {screen === 'chat' && <Transcript key={chatId} />}
+        <Transcript key={chatId} hidden={screen !== 'chat'} />
         {screen === 'servers' && <ServersScreen />}
         {screen === 'settings' && <SettingsScreen />}
         <Banners quiet={screen !== 'chat' || question !== undefined} />

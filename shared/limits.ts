@@ -26,6 +26,7 @@ export const LIMITS = {
   toolNameChars: 40_000,
   customInstructionChars: 20_000,
   titleChars: 200,
+  searchResults: 50,
   undoMs: 15_000,
   viewStartMs: 15_000,
   viewMessageChars: 2_000_000,

@@ -33,9 +33,9 @@ for (const set of ['tuning', 'heldOut']) {
   const all = Object.entries(requests[set]);
   const missed = all.filter(
     ([query, right]) =>
-      !searchTools(tools, query).some(({ server, definition }) =>
-        right.split(' ').includes(`${server}/${definition.name}`),
-      ),
+      !searchTools(tools, query)
+        .slice(0, 5)
+        .some(({ server, definition }) => right.split(' ').includes(`${server}/${definition.name}`)),
   );
   console.log(
     `${set}: the right tool is in the first five for ${all.length - missed.length} of ${all.length}`,

@@ -34,6 +34,9 @@ test('an edit makes a branch, at the root too, and each branch can be gone on wi
   ]);
 
   await app.start();
+  app.core.organiser.visit(app.chatId, one);
+  app.core.organiser.undo();
+  expect(app.path()[0].text).toBe('Un');
   app.core.conversation.reveal(app.chatId, one);
   await app.turn('Trois');
   expect(sent()).toEqual(['One', 'A', 'Deux', 'C', 'Trois']);

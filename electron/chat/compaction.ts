@@ -12,7 +12,7 @@ import { waitToRetry } from './retry';
 import { type ChatServices, modelOf } from './services';
 
 const FULL = 0.9;
-const SUMMARY_TOKENS = 16_000;
+
 const SMALLEST_PIECE_TOKENS = 500;
 
 const TASK = `Summarise the conversation above, so that you can carry on with the user from the summary alone. Keep their goals and preferences, what was decided, the facts, names, figures and code that still matter, what the tools did, and what remains to do. Reply with the summary only.`;
@@ -24,7 +24,12 @@ export function shouldCompact(services: ChatServices, chatId: string): boolean {
 }
 
 /** A conversation too long for one request is read in pieces, each with the summary of those before it. */
-async function summarise(services: ChatServices, job: Job, transcript: string): Promise<string> {
+async function summarise(
+  services: ChatServices,
+  job: Job,
+  transcript: string,
+  wishes: string,
+): Promise<string> {
   const traits = services.models.traits(modelOf(services, job.chatId));
   let pieceTokens = traits.window * 0.7;
   let summary = '';
@@ -36,6 +41,7 @@ async function summarise(services: ChatServices, job: Job, transcript: string): 
       summary && quote('summary', { of: 'what came before' }, summary),
       quote('conversation', {}, piece),
       TASK,
+      wishes && `The user adds: ${wishes}`,
     ]
       .join('\n\n')
       .trim();
@@ -43,7 +49,7 @@ async function summarise(services: ChatServices, job: Job, transcript: string): 
     try {
       const request = {
         model: traits.id,
-        max_tokens: Math.min(SUMMARY_TOKENS, traits.maxOutput),
+        max_tokens: traits.maxOutput,
         messages: [{ role: 'user' as const, content }],
       };
       await services.models.stream(reply, request, job.signal);
@@ -53,8 +59,8 @@ async function summarise(services: ChatServices, job: Job, transcript: string): 
       else if (!(await waitToRetry(error, retries++, job))) throw error;
       continue;
     }
-    if (isBlank(reply.text) || reply.stopReason === 'refusal')
-      throw new Problem('Claude gave no summary, so the chat is as it was.');
+    if (isBlank(reply.text) || reply.stopReason !== 'end_turn')
+      throw new Problem('Claude gave no whole summary, so the chat is as it was.');
     summary = reply.text;
     rest = rest.slice(piece.length);
   }
@@ -65,7 +71,11 @@ async function summarise(services: ChatServices, job: Job, transcript: string): 
  * Replaces, for Claude, the conversation by its summary. Messages that have no reply yet stay as they
  * are, unless `everything` is set. False if there was nothing to summarise.
  */
-export async function compact(services: ChatServices, job: Job, everything = false): Promise<boolean> {
+export async function compact(
+  services: ChatServices,
+  job: Job,
+  { everything = false, wishes = '' } = {},
+): Promise<boolean> {
   const { entries, blobs } = services.store;
   const visible = sinceSummary(entries.path(job.chatId));
   const answeredUpTo = everything ? Infinity : (lastOf(visible, 'assistant', 'results')?.id ?? 0);
@@ -76,6 +86,7 @@ export async function compact(services: ChatServices, job: Job, everything = fal
     services,
     job,
     messages.map(({ role, text: words }) => `${role}: ${words}`).join('\n\n'),
+    wishes.trim().toWellFormed(),
   );
   entries.append(job.chatId, { kind: 'summary', text, keepFrom: everything ? undefined : answeredUpTo + 1 });
   return true;

@@ -75,17 +75,21 @@ export class Conversation {
     entries.switchTo(chatId, entryId);
   }
 
-  /** From a form. The draft's text stays in the composer. */
+  /** From a form. The draft's attachments go with it, and its text stays in the composer. */
   runPrompt(chatId: string, prompt: PromptRequest): Promise<void> {
     return this.#accept(chatId, shortPromptCommand(prompt), async (job) => {
-      this.#add(job, [await this.services.prompts.expand(chatId, prompt, job.signal)]);
+      const { drafts, prompts } = this.services;
+      const chips = drafts.chips(chatId).filter(({ mentioned }) => !mentioned);
+      const attachments = await drafts.resolve({ chatId, text: '', chips }, job.signal);
+      const attached: Addition[] = attachments.length > 0 ? [{ kind: 'user', text: '', attachments }] : [];
+      this.#add(job, [...attached, await prompts.expand(chatId, prompt, job.signal)]);
+      for (const { id } of chips) drafts.remove(chatId, id);
     });
   }
 
   runTool(chatId: string, server: string, tool: string, args: JsonObject): Promise<void> {
     const { store, dispatch } = this.services;
     return this.jobs.run(chatId, async (job) => {
-      if (job.signal.aborted) return;
       job.show({ kind: 'running-tools' });
       const { id } = store.entries.append(chatId, { kind: 'run' });
       const call = store.calls.save({
@@ -112,29 +116,44 @@ export class Conversation {
     });
   }
 
-  compact(chatId: string): Promise<void> {
-    return this.jobs.run(chatId, async (job) => {
-      answerCalls(this.services.store, chatId);
+  /** A message that was still waiting for its reply gets it afterwards. */
+  compact(chatId: string, wishes = ''): Promise<void> {
+    const { store, models } = this.services;
+    const work = async (job: Job): Promise<void> => {
+      job.settleMessage();
+      answerCalls(store, chatId);
+      const unanswered =
+        lastOf(store.entries.path(chatId), 'user', 'prompt', 'assistant', 'summary')?.kind === 'user';
       try {
-        await unlessStopped(this.services.models.loaded(), job.signal);
-        if (!(await compact(this.services, job, true)))
+        await unlessStopped(models.loaded(), job.signal);
+        if (!(await compact(this.services, job, { everything: true, wishes })))
           throw new Problem('There is nothing to summarise yet.');
       } catch (error) {
         if (!job.signal.aborted) throw error;
+        return;
       }
-    });
+      if (unanswered) await this.#reply(job);
+    };
+    return this.jobs.run(chatId, work, { text: `/compact ${wishes}`.trim() });
+  }
+
+  /** What was queued was written to follow a reply, so without one it goes back to the composer. */
+  async #reply(job: Job): Promise<void> {
+    const finished = await runTurn(this.services, job).catch((error: unknown) =>
+      this.jobs.failed.emit(error),
+    );
+    if (!finished) this.jobs.withdrawQueued(job.chatId);
   }
 
   #accept(
     chatId: string,
-    message: string | undefined,
+    text: string | undefined,
     prepare: (job: Job) => Promise<void> | void,
     giveBack?: () => void,
   ): Promise<void> {
     const { promise, resolve, reject } = Promise.withResolvers<undefined>();
     const work = async (job: Job): Promise<void> => {
       try {
-        job.signal.throwIfAborted();
         await prepare(job);
       } catch (error) {
         giveBack?.();
@@ -144,10 +163,9 @@ export class Conversation {
         job.settleMessage();
       }
       resolve(undefined);
-      if (awaitsReply(this.services.store.entries.path(chatId)))
-        await runTurn(this.services, job).catch((error: unknown) => this.jobs.failed.emit(error));
+      if (awaitsReply(this.services.store.entries.path(chatId))) await this.#reply(job);
     };
-    this.jobs.run(chatId, work, message).then(() => resolve(undefined), reject);
+    this.jobs.run(chatId, work, { text, giveBack }).then(() => resolve(undefined), reject);
     return promise;
   }
 

@@ -136,7 +136,7 @@ export function createCore({
     streams: new Streams(store.unsent),
   };
   const conversation = new Conversation(services);
-  const organiser = new Organiser(store, conversation.jobs);
+  const organiser = new Organiser(store, conversation);
 
   return {
     ...services,

@@ -3,6 +3,7 @@ import { textOf } from '../../e2e/model/double.ts';
 import { MODELS } from '../../e2e/model/models.ts';
 import { countTokens } from '../../e2e/model/rules.ts';
 import { harness } from '../../e2e/support/core.ts';
+import { tool } from '../../e2e/support/servers.ts';
 import { contextCost } from './cost';
 
 test('the estimate is corrected by the usage that the API reports', async () => {
@@ -44,4 +45,27 @@ test('effort goes only to models that have it, and changed instructions are appe
     app.model.last.output_config,
     app.model.last.messages.filter((one) => textOf(one).includes('Be long')).length,
   ]).toEqual([undefined, 1]);
+});
+
+test('thinking counts as messages, and does not inflate the tools', async () => {
+  const app = harness();
+  await app.start({ servers: { s: app.scripted({ tools: [tool('a')] }).entry } });
+  const before = contextCost(app.core, app.chatId);
+  await app.turn('One', { text: 'Hm.', thinking: 'x'.repeat(56_000) });
+  await app.turn('Two');
+  const { tools, messages } = contextCost(app.core, app.chatId);
+  expect([tools < 1.3 * before.tools, messages > 19_000]).toEqual([true, true]);
+});
+
+test('a cut-off summary is not used, and a whole one lets a waiting message be answered', async () => {
+  const app = harness();
+  const { conversation } = await app.start();
+  await app.turn('One', { error: { status: 402, message: 'No credit' } });
+  app.model.script({ text: 'The user wants to', stopReason: 'max_tokens' }, 'The gist.', 'The answer.');
+  await expect(conversation.compact(app.chatId)).rejects.toThrow('as it was');
+  await conversation.compact(app.chatId, 'keep the names');
+  expect([textOf(app.model.requests.at(-2).messages[0]), app.path().at(-1).blocks.at(-1).text]).toEqual([
+    expect.stringContaining('keep the names'),
+    'The answer.',
+  ]);
 });

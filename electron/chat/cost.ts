@@ -7,6 +7,8 @@ import { type ChatServices, modelOf } from './services';
 import { currentInstructions } from './sync';
 import { quoteInstructions, systemPrompt } from './system-prompt';
 
+const MOST_CORRECTION = 1.25;
+
 const measured = new WeakMap<Entry, number>();
 
 function measure(entry: Entry): number {
@@ -84,11 +86,17 @@ export function estimateRequest(services: ChatServices, chatId: string): number 
   return estimate(services, chatId, (tokens) => tokens).total;
 }
 
-/** The next request without the draft, corrected by how far off the last estimate turned out to be. */
+/**
+ * The next request without the draft, corrected by the last reported usage. The estimator is never far too low, so
+ * any larger gap is something that it cannot see, such as thinking, and counts as messages.
+ */
 export function contextCost(services: ChatServices, chatId: string): ContextCost {
   const { usage, estimatedInput } =
     lastOf(sinceSummary(services.store.entries.path(chatId)), 'assistant') ?? {};
   const reported = usage ? usage.input + usage.cacheRead + usage.cacheWrite : 0;
-  const correction = reported > 0 && estimatedInput ? reported / estimatedInput : 1;
-  return estimate(services, chatId, (tokens) => Math.round(tokens * correction));
+  if (reported === 0 || !estimatedInput) return estimate(services, chatId, (tokens) => tokens);
+  const correction = Math.min(MOST_CORRECTION, reported / estimatedInput);
+  const unseen = Math.round(reported - correction * estimatedInput);
+  const cost = estimate(services, chatId, (tokens) => Math.round(tokens * correction));
+  return { ...cost, messages: cost.messages + unseen, total: cost.total + unseen };
 }

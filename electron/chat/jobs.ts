@@ -14,6 +14,8 @@ interface Slot {
   stop: AbortController;
   step: Activity['step'];
   message?: string;
+  /** Set until the work begins. */
+  withdraw?: () => void;
   done: Promise<unknown>;
 }
 
@@ -37,14 +39,23 @@ export class Jobs {
     return this.#queues.has(chatId);
   }
 
-  /** The work is called even if it was stopped while it waited, so that it can give its message back. */
-  run(chatId: string, work: (job: Job) => Promise<void>, message?: string): Promise<void> {
+  /** If the work is stopped before its turn, `giveBack` is called in its place. */
+  run(
+    chatId: string,
+    work: (job: Job) => Promise<void>,
+    { text, giveBack }: { text?: string; giveBack?: () => void } = {},
+  ): Promise<void> {
     const queue = this.#queues.get(chatId) ?? [];
     const slot: Slot = {
       stop: new AbortController(),
       step: { kind: 'preparing' },
-      message,
+      message: text,
       done: Promise.resolve(),
+      withdraw: () => {
+        slot.stop.abort();
+        update({ message: undefined, withdraw: undefined });
+        giveBack?.();
+      },
     };
     const update = (change: Partial<Slot>): void => {
       Object.assign(slot, change);
@@ -57,7 +68,10 @@ export class Jobs {
       settleMessage: () => update({ message: undefined }),
     };
     const finished = (queue.at(-1)?.done ?? Promise.resolve())
-      .then(() => work(job))
+      .then(() => {
+        slot.withdraw = undefined;
+        return job.signal.aborted ? undefined : work(job);
+      })
       .finally(() => {
         queue.shift();
         if (queue.length === 0) this.#queues.delete(chatId);
@@ -70,7 +84,13 @@ export class Jobs {
     return finished;
   }
 
+  /** Newest first, since each goes back to the front of the draft. */
+  withdrawQueued(chatId: string): void {
+    for (const { withdraw } of this.#queues.get(chatId)?.toReversed() ?? []) withdraw?.();
+  }
+
   async stop(chatId: string): Promise<void> {
+    this.withdrawQueued(chatId);
     const slots = [...(this.#queues.get(chatId) ?? [])];
     for (const { stop } of slots) stop.abort();
     await Promise.all(slots.map(({ done }) => done));

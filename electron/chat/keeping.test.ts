@@ -31,6 +31,8 @@ test('a deletion can be undone, and once final leaves no attachment, search entr
   const found = () => [store.chats.list().length, store.search.find('xylophone').length];
   await organiser.delete(app.chatId);
   expect(found()).toEqual([0, 0]);
+  organiser.pin(store.chats.blank(), true);
+  organiser.undo();
   organiser.undo();
   expect([...found(), readdirSync(join(app.home, 'blobs'))]).toEqual([1, 1, [app.chatId]]);
   await organiser.delete(app.chatId);

@@ -3,7 +3,7 @@ import { Problem } from '#shared/failure';
 import { truncate } from '#shared/format';
 import { LIMITS } from '#shared/limits';
 import type { Store } from '../store/store';
-import type { Jobs } from './jobs';
+import type { Conversation } from './conversation';
 
 interface Change {
   description: string;
@@ -12,18 +12,18 @@ interface Change {
   timer: NodeJS.Timeout;
 }
 
-/** Renames, pins and deletes chats. The last change can be undone for a while, and only then is a deletion final. */
+/** Renames, pins and deletes chats. Each change can be undone for a while, and only then is a deletion final. */
 export class Organiser {
   readonly changed = new Emitter();
-  #last?: Change;
+  #changes: Change[] = [];
 
   constructor(
     private readonly store: Store,
-    private readonly jobs: Jobs,
+    private readonly conversation: Conversation,
   ) {}
 
   get undoable(): string | null {
-    return this.#last?.description ?? null;
+    return this.#changes.at(-1)?.description ?? null;
   }
 
   rename(chatId: string, typed: string): void {
@@ -42,35 +42,48 @@ export class Organiser {
   }
 
   async delete(chatId: string): Promise<void> {
-    await this.jobs.stop(chatId);
+    await this.conversation.jobs.stop(chatId);
     this.#change('Deleted', chatId, (done) => this.store.chats.mark(chatId, 'deleted', done));
+  }
+
+  /** Going to a search result in another branch puts later messages out of sight, so it can be undone too. */
+  visit(chatId: string, entryId: number): void {
+    const path = this.store.entries.path(chatId);
+    const leaf = path.at(-1)?.id ?? entryId;
+    if (path.some(({ id }) => id === entryId)) return;
+    this.#change('Switched to another branch of', chatId, (done) =>
+      this.conversation.reveal(chatId, done ? entryId : leaf),
+    );
   }
 
   /** Gives the chat that the change was made to. */
   undo(): string | undefined {
-    const last = this.#last;
+    const last = this.#changes.at(-1);
     last?.undo();
-    this.keep();
+    this.keep((change) => change === last);
     return last?.chatId;
   }
 
-  keep(): void {
-    clearTimeout(this.#last?.timer);
-    this.#last = undefined;
+  /** Makes changes final: all of them, or those picked. */
+  keep(picked: (change: Change) => boolean = () => true): void {
+    for (const { timer } of this.#changes.filter(picked)) clearTimeout(timer);
+    this.#changes = this.#changes.filter((change) => !picked(change));
     this.changed.emit();
-    this.store.purgeDeleted();
+    this.store.purgeDeleted(this.#changes.map(({ chatId }) => chatId));
   }
 
   #change(verb: string, chatId: string, apply: (done: boolean) => void): void {
-    this.keep();
-    const description = `${verb} “${truncate(this.store.chats.get(chatId).title, 40)}”`;
-    apply(true);
-    this.#last = {
-      description,
+    const change: Change = {
+      description: `${verb} “${truncate(this.store.chats.get(chatId).title, 40)}”`,
       chatId,
       undo: () => apply(false),
-      timer: setTimeout(() => this.keep(), LIMITS.undoMs),
+      timer: setTimeout(
+        () => this.store.isOpen && this.keep((other) => other === change),
+        LIMITS.undoMs,
+      ).unref(),
     };
+    apply(true);
+    this.#changes.push(change);
     this.changed.emit();
   }
 }

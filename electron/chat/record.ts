@@ -104,7 +104,7 @@ export function recordReply(
       ? { stopReason: reply.stopReason, usage: reply.usage, turnUsage: addToTurn(reply.usage, path) }
       : { stopReason: 'interrupted' };
     store.entries.append(chatId, { kind: 'assistant', ...about, blocks, ...ending }, (entry) => {
-      store.unsent.clearStream(chatId);
+      store.unsent.saveStream(chatId, '');
       for (const [position, { name, input }] of toolUsesOf(entry).entries()) {
         const names = dispatch.translate(chatId, name, input);
         const call = store.calls.save({

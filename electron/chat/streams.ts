@@ -19,8 +19,6 @@ export class Streams {
   }
 
   begin(chatId: string): StreamedReply {
-    // Even with no text, the row tells the next launch that a reply was cut short.
-    this.unsent.saveStream(chatId, '');
     const blocks: Prose[] = [];
     const positions = new Map<number, number>();
     const onProse: OnProse = (apiIndex, { type, text }) => {
@@ -48,6 +46,6 @@ export class Streams {
     clearInterval(this.#live.get(chatId)?.timer);
     if (!this.#live.delete(chatId)) return;
     this.ended.emit(chatId);
-    this.unsent.clearStream(chatId);
+    this.unsent.saveStream(chatId, '');
   }
 }

@@ -1,8 +1,9 @@
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { gate, resultsIn, textOf, toolsIn, use } from '../../e2e/model/double.ts';
 import { BYPASS, harness } from '../../e2e/support/core.ts';
 import { png } from '../../e2e/support/media.ts';
-import { answering, tool } from '../../e2e/support/servers.ts';
+import { answering, sample, tool } from '../../e2e/support/servers.ts';
 
 const refusal = (message, details?) => ({ error: { status: 400, message, details } });
 const names = (tools) => tools.map(({ name }) => name).filter((name) => name.startsWith('mcp__'));
@@ -209,4 +210,51 @@ test('a long tool loop checks in', async () => {
   await app.turn('Go');
   expect(server.calls()).toHaveLength(50);
   expect(app.notices()).toEqual([expect.stringContaining('50 times')]);
+});
+
+test('when a reply fails, what was queued goes back to the draft in order', async () => {
+  const { app } = await withTools([]);
+  const rest = gate();
+  await app.send('One', { text: ['Half', rest], cut: true });
+  const queued = ['Two', 'Three'].map((text) => app.core.conversation.send(app.chatId, text));
+  rest.open();
+  await Promise.all(queued);
+  expect([app.model.requests.length, app.core.store.unsent.text(app.chatId)]).toEqual([1, 'Two\n\nThree']);
+});
+
+test('a call that waits behind another can be cancelled by itself', async () => {
+  const { app, server } = await withTools([tool('slow', { does: { hang: true } }), tool('next')]);
+  await app.send('Go', { calls: [{ name: 'mcp__s__slow' }, { name: 'mcp__s__next' }] });
+  await expect.poll(server.calls).toEqual(['slow']);
+  const call = (name) => app.calls().find((one) => one.tool === name);
+  app.core.runner.cancel(call('next').id);
+  expect(call('next').state).toBe('never-ran');
+  app.core.runner.cancel(call('slow').id);
+  await app.idle();
+  expect(server.calls()).toEqual(['slow']);
+});
+
+test('a file goes as it is when it is sent, and a prompt from a form takes the attachments along', async () => {
+  const app = harness();
+  const { drafts, conversation } = await app.start({ servers: { notebook: sample } });
+  const path = `${app.home}/a.txt`;
+  const attach = async (text) => {
+    writeFileSync(path, text);
+    drafts.attach(app.chatId, { kind: 'file', path });
+    await expect.poll(() => drafts.chips(app.chatId)[0].state).toBe('ready');
+  };
+  await attach('Old words');
+  writeFileSync(path, 'New words');
+  await app.turn('Read');
+  await attach('More words');
+  await conversation.runPrompt(app.chatId, {
+    server: 'notebook',
+    name: 'draft_note',
+    arguments: { topic: 'cats' },
+  });
+  await app.idle();
+  expect([JSON.stringify(app.model.last.messages).match(/\w+ words/g), drafts.chips(app.chatId)]).toEqual([
+    ['New words', 'More words'],
+    [],
+  ]);
 });

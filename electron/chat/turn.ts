@@ -59,11 +59,13 @@ async function getReply(services: ChatServices, job: Job): Promise<{ call: Call;
   }
 }
 
-/** Claude replies and its calls run, until it is done or stopped. A failure becomes a notice in the chat. */
-export async function runTurn(services: ChatServices, job: Job): Promise<void> {
+/** Claude replies and its calls run, until it is done or stopped. A failure becomes a notice in the chat, and gives false. */
+export async function runTurn(services: ChatServices, job: Job): Promise<boolean> {
   const { store, models, servers, dispatch } = services;
   const { chatId, signal } = job;
   try {
+    // Even with no text, the row tells the next launch that a turn was cut short.
+    store.unsent.saveStream(chatId, '');
     await waitForServers(servers, job);
     await unlessStopped(models.loaded(), signal);
     // From here on the chat keeps its model and effort, whatever the defaults become.
@@ -74,7 +76,7 @@ export async function runTurn(services: ChatServices, job: Job): Promise<void> {
       });
     for (let round = 0; round < LIMITS.toolRoundsPerTurn; round++) {
       const calls = await getReply(services, job);
-      if (calls.length === 0) return;
+      if (calls.length === 0) return true;
       job.show({ kind: 'running-tools' });
       await dispatch.runAll(calls, signal);
       answerCalls(store, chatId);
@@ -86,12 +88,13 @@ export async function runTurn(services: ChatServices, job: Job): Promise<void> {
       `Claude has used tools ${LIMITS.toolRoundsPerTurn} times in a row, and is waiting for you.`,
       'continue',
     );
+    return true;
   } catch (error) {
-    if (signal.aborted) {
-      notify(store, chatId, 'Stopped.', 'continue');
-      return;
-    }
     const { message, remedies } = toFailure(error);
-    warn(store, chatId, message, ...new Set([...remedies, 'retry' as const]));
+    if (signal.aborted) notify(store, chatId, 'Stopped.', 'continue');
+    else warn(store, chatId, message, ...new Set([...remedies, 'retry' as const]));
+    return signal.aborted;
+  } finally {
+    store.unsent.clearStream(chatId);
   }
 }

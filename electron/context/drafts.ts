@@ -68,14 +68,18 @@ export class Drafts {
     if (chip) this.#start(chatId, chip, {});
   }
 
-  /** Removing a mention's chip takes the mention out of the text, which is returned. */
+  /** Removing a mention's chip takes the mention out of the text, which is returned. One that names no server stays, as code. */
   remove(chatId: string, chipId: string): string {
     const chips = this.chips(chatId);
     const removed = chips.find(({ id }) => id === chipId)?.source;
     let text = this.unsent.text(chatId);
     for (const { server, uri, start, end } of mentionsIn(text, this.servers).reverse()) {
       if (removed?.kind === 'resource' && removed.server === server && removed.uri === uri)
-        text = text.slice(0, start) + text.slice(end).replace(/^ /, '');
+        text =
+          text.slice(0, start) +
+          (this.servers.find(server)
+            ? text.slice(end).replace(/^ /, '')
+            : `\`${text.slice(start, end)}\`${text.slice(end)}`);
     }
     this.#reads.get(chipId)?.abort.abort();
     this.unsent.saveText(chatId, text);
@@ -89,6 +93,9 @@ export class Drafts {
   /** Moves the draft out of the composer. It stays stored until it is in the conversation, or restored. */
   take(chatId: string, text: string): Outgoing {
     try {
+      // A file may have been edited since it was attached.
+      for (const chip of this.chips(chatId))
+        if (chip.source.kind === 'file' && chip.state === 'ready') this.#start(chatId, chip, {});
       return this.unsent.moveOut(chatId, text);
     } catch (error) {
       this.restored.emit({ chatId, text });
@@ -123,7 +130,9 @@ export class Drafts {
       outgoing.chips[index] = chip;
       if (chip.state === 'ready') attachments.push(chip.attachment);
       else if (chip.state === 'failed')
-        throw new Problem(`${chip.name} could not be attached. ${chip.reason}`);
+        throw new Problem(
+          `${chip.name} could not be attached. ${chip.reason} Remove its chip to send without it.`,
+        );
     }
     return attachments;
   }

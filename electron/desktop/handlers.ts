@@ -8,6 +8,7 @@ import { LIMITS } from '#shared/limits';
 import type { Core } from '../chat/core';
 import { exportChat } from '../chat/export';
 import { parseCount } from '../store/settings';
+import { argumentErrors } from '../tools/approval';
 import { ruleWarning } from '../tools/rules';
 import { FileDialogs } from './files';
 import { keychain } from './keychain';
@@ -83,6 +84,10 @@ function chatListHandlers({ store, organiser }: Core, mirror: Mirror): Section<'
     'chats.new': () => mirror.open(store.chats.blank()),
     'chats.open': ({ chatId, entryId }) => mirror.open(chatId, entryId),
     'chats.search': ({ query }) => store.search.find(query),
+    'chats.visit': ({ chatId, entryId }) => {
+      organiser.visit(chatId, entryId);
+      mirror.open(chatId, entryId);
+    },
     'chats.rename': ({ chatId, title }) => organiser.rename(chatId, title),
     'chats.pin': ({ chatId, pinned }) => organiser.pin(chatId, pinned),
     'chats.delete': async ({ chatId }) => {
@@ -91,7 +96,7 @@ function chatListHandlers({ store, organiser }: Core, mirror: Mirror): Section<'
     },
     'chats.undo': () => {
       const chatId = organiser.undo();
-      if (chatId && mirror.chatId === store.chats.blank()) mirror.open(chatId);
+      if (chatId && [chatId, store.chats.blank()].includes(mirror.chatId)) mirror.open(chatId);
     },
     'chats.keepChange': () => organiser.keep(),
   };
@@ -109,7 +114,8 @@ function chatHandlers(core: Core, mirror: Mirror, dialogs: FileDialogs): Section
     'chat.runTool': ({ chatId, server, tool, arguments: args }) =>
       conversation.runTool(chatId, server, tool, args),
     'chat.resume': ({ chatId }) => conversation.resume(chatId),
-    'chat.compact': ({ chatId }) => conversation.compact(chatId),
+    'chat.compact': ({ chatId, instructions }) => conversation.compact(chatId, instructions),
+    'chat.withdrawQueued': ({ chatId }) => conversation.jobs.withdrawQueued(chatId),
     'chat.stop': ({ chatId }) => conversation.jobs.stop(chatId),
     'chat.setModel': ({ chatId, model }) => {
       store.chats.setOptions(chatId, { model });
@@ -209,6 +215,12 @@ function serverHandlers(
     'servers.unshareFolder': ({ server, path }) => editor.shareFolder(server, path, false),
     'servers.log': ({ server }) => servers.get(server).log.lines,
     'servers.tools': () => toolbox.summaries,
+    'servers.checkArguments': ({ server, tool, arguments: args }) =>
+      servers
+        .running(server)
+        .catalog.tools.flatMap((definition) =>
+          definition.name === tool ? argumentErrors({ definition }, args) : [],
+        ),
     'servers.complete': ({ server, ref, name, values }) =>
       servers.get(server).session.complete(ref, name, values),
     'question.answer': ({ id, answer }) => questions.answer(id, answer),

@@ -37,5 +37,9 @@ export function notifyInBackground(
         : `${server} has a question for you.`,
     );
   });
-  conversation.jobs.idle.on(({ chatId, stopped }) => !stopped && notify(chatId, 'Claude has finished.'));
+  conversation.jobs.idle.on(({ chatId, stopped }) => {
+    const [last] = stopped ? [] : store.entries.page(chatId, 1);
+    if (last?.kind === 'notice') notify(chatId, last.text);
+    else if (last?.kind === 'assistant') notify(chatId, 'Claude has finished.');
+  });
 }

@@ -62,3 +62,21 @@ test('any text finds the message that holds it', () => {
     { seed: 6, numRuns: 150 },
   );
 });
+
+test('a busy chat does not crowd out an older one, and a tool’s result leads to its call', () => {
+  const store = new Store(temporaryFolder());
+  onTestFinished(() => store.close());
+  const older = store.chats.blank();
+  const { id } = store.entries.append(older, {
+    kind: 'assistant',
+    blocks: [{ type: 'tool_use', name: 'read', input: {} }],
+  });
+  store.entries.append(older, {
+    kind: 'results',
+    results: [{ blocks: [{ type: 'text', text: 'An invoice' }] }],
+  });
+  const newer = store.chats.blank();
+  for (let n = 0; n < 100; n++)
+    store.entries.append(newer, { kind: 'user', text: 'invoice', attachments: [] });
+  expect(store.search.find('invoice')[3]).toMatchObject({ chatId: older, entryId: id });
+});

@@ -40,8 +40,10 @@ export class Store {
   }
 
   /** Removes for good the chats that are marked as deleted. The mark goes last, so that an exit halfway is made up for. */
-  purgeDeleted(): void {
-    const deleted = this.#database.all<{ id: string }>('SELECT id FROM chats WHERE deleted');
+  purgeDeleted(spared: string[] = []): void {
+    const deleted = this.#database
+      .all<{ id: string }>('SELECT id FROM chats WHERE deleted')
+      .filter(({ id }) => !spared.includes(id));
     for (const { id } of deleted) {
       this.blobs.removeAll(id);
       this.#database.transaction(() => {

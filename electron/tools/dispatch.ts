@@ -40,15 +40,18 @@ export class Dispatch {
   /** Neighbouring read-only calls run together. Any other waits for those before it, and holds up those after. */
   async runAll(calls: { call: Call; alias?: string }[], signal: AbortSignal): Promise<void> {
     let together: Promise<Call>[] = [];
-    for (const { call, alias } of calls) {
+    const queued = calls.map(({ call, alias }) => {
       const find = this.#finder(call, alias);
+      return { find, start: this.runner.queue(call, find, signal) };
+    });
+    for (const { find, start } of queued) {
       if (this.#isReadOnly(find)) {
-        together.push(this.runner.run(call, find, signal));
+        together.push(start());
         continue;
       }
       await Promise.all(together);
       together = [];
-      await this.runner.run(call, find, signal);
+      await start();
     }
     await Promise.all(together);
   }

@@ -33,7 +33,7 @@ test.each(['claude-opus-5-6', 'claude-sonnet-5', 'qwen3'])(
       search('make a folder'),
       use('mcp__s__createDirectory'),
       search('mosquito'),
-      search('mcp__s__bulk7, mcp__s__bulk9'),
+      search('mcp__s__bulk7, bulk9'),
     );
     const [first] = app.model.requests;
     expect(loaded(first)).toEqual(['s__eager']);

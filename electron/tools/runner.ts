@@ -44,6 +44,17 @@ export class ToolRunner {
     this.#running.get(callId)?.abort();
   }
 
+  /** Gives the way to start a call that waits behind others. Until then, cancelling ends it at once. */
+  queue(call: Call, find: FindTarget, stop: AbortSignal): () => Promise<Call> {
+    const cancelled = new AbortController();
+    let started: Promise<Call> | undefined;
+    const start = (): Promise<Call> =>
+      (started ??= this.run(call, find, AbortSignal.any([stop, cancelled.signal])));
+    cancelled.signal.addEventListener('abort', () => void start());
+    this.#running.set(call.id, cancelled);
+    return start;
+  }
+
   /** Whatever happens, the call ends with an outcome. */
   async run(queued: Call, find: FindTarget, stop: AbortSignal): Promise<Call> {
     const cancelled = new AbortController();

@@ -6,6 +6,7 @@ import { termsOf, withValueKinds, wordsOf } from './vocabulary';
 
 const FOUND = 5;
 const MOST_NAMED = 30;
+const NAME = /[\w-]+/g;
 
 function fieldsOf({ server, definition, api }: UsableTool, id: number): Record<string, string | number> {
   const parameters = Object.entries(asObject(api.input_schema.properties)).map(
@@ -17,11 +18,17 @@ function fieldsOf({ server, definition, api }: UsableTool, id: number): Record<s
   return { id, server, name, description: api.description, parameters: parameters.join(' ') };
 }
 
-/** The tools that a query names exactly, or else those that fit its words best. */
+/** The tools that a query names exactly, and then those that fit its other words best. */
 export function searchTools(tools: UsableTool[], query: string): UsableTool[] {
-  const given = new Set(query.split(/[^\w-]+/));
-  const named = tools.filter(({ alias }) => given.has(alias));
-  if (named.length > 0) return named.slice(0, MOST_NAMED);
+  const given = new Set(query.match(NAME));
+  const named = tools
+    .filter(({ alias, definition }) => given.has(alias) || given.has(definition.name))
+    .slice(0, MOST_NAMED);
+  // A name that is also a plain word may have been meant as one.
+  const names = new Set(
+    named.flatMap(({ alias, definition }) => [alias, definition.name]).filter((name) => /[^a-z]/.test(name)),
+  );
+  const rest = query.replace(NAME, (word) => (names.has(word) ? '' : word));
 
   const index = new MiniSearch({
     fields: ['server', 'name', 'description', 'parameters'],
@@ -29,6 +36,6 @@ export function searchTools(tools: UsableTool[], query: string): UsableTool[] {
     processTerm: termsOf,
   });
   index.addAll(tools.map(fieldsOf));
-  const results = index.search(withValueKinds(query), { boost: { name: 3, server: 2, parameters: 0.5 } });
-  return results.slice(0, FOUND).flatMap(({ id }) => tools[id as number] ?? []);
+  const results = index.search(withValueKinds(rest), { boost: { name: 3, server: 2, parameters: 0.5 } });
+  return [...new Set([...named, ...results.slice(0, FOUND).flatMap(({ id }) => tools[id as number] ?? [])])];
 }

@@ -41,6 +41,16 @@ export function ActivityRow({ streaming }: { streaming: boolean }): ReactNode {
         </p>
       )}
       {pending.map((text, index) => text && <Bubble key={index} text={text} attachments={[]} faint />)}
+      {pending.length > 0 && step.kind !== 'preparing' && step.kind !== 'waiting-for-servers' && (
+        <Button
+          small
+          look="quiet"
+          className="-mt-3 self-end"
+          onClick={() => act('chat.withdrawQueued', { chatId })}
+        >
+          Take back
+        </Button>
+      )}
     </>
   );
 }

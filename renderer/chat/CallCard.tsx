@@ -173,7 +173,7 @@ export function CallCard({ id }: { id: string }): ReactNode {
           <span className="text-muted min-w-0 flex-1 truncate font-mono text-xs">{gist(call)}</span>
           <Summary call={call} />
         </button>
-        {call.state === 'running' && (
+        {(call.state === 'running' || call.state === 'queued') && (
           <IconButton
             label="Cancel call"
             icon={X}

@@ -2,13 +2,15 @@ import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { useBusy } from '../state/app';
 import { act } from '../state/bridge';
-import { loadMore, useTranscript } from '../state/transcript';
+import { dropEarliest, loadMore, useTranscript } from '../state/transcript';
+import { useUi } from '../state/ui';
 import { Button } from '../ui/Button';
 import { ActivityRow } from './ActivityRow';
 import { Branches } from './Branches';
 import { EmptyChat } from './EmptyChat';
 import { Message } from './Messages';
 import { rowsOf } from './rows';
+import { spotlight } from './spotlight';
 import { useFollow } from './use-follow';
 
 /** Loads the next page on its side as it comes near the view. */
@@ -40,7 +42,7 @@ function More({ side, from }: { side: 'before' | 'after'; from: number }): React
   );
 }
 
-export function Transcript(): ReactNode {
+export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
   const { chatId, items, forks, streaming, before, after, opened } = useTranscript();
   const busy = useBusy();
   const scroller = useRef<HTMLDivElement>(null);
@@ -50,8 +52,13 @@ export function Transcript(): ReactNode {
   const onOpened = useEffectEvent((focus?: number) => {
     const target = focus === undefined ? undefined : items.find(({ id }) => id >= focus);
     const element = target && scroller.current?.querySelector(`[data-entry="${target.id}"]`);
-    if (element) reveal(element);
-    else resume();
+    const { foundWords } = useUi.getState();
+    useUi.setState({ foundWords: undefined });
+    if (!element) return resume();
+    reveal(foundWords ? spotlight(element, foundWords) : element);
+    // The stepper that was used has gone with its branch.
+    if (!foundWords && [document.body, null].includes(document.activeElement as HTMLElement))
+      element.querySelector<HTMLElement>('[aria-label=Branches] :enabled')?.focus({ preventScroll: true });
   });
   useLayoutEffect(() => onOpened(opened.focus), [opened]);
 
@@ -62,11 +69,15 @@ export function Transcript(): ReactNode {
     wasBusy.current = busy;
   }, [busy]);
 
+  useEffect(() => {
+    if (following) dropEarliest();
+  }, [following, items]);
+
   const atEnd = after === undefined;
   const rows = rowsOf(items, atEnd ? streaming : [], forks, busy);
   const lastId = rows.at(-1)?.item.id ?? 0;
   return (
-    <div className="relative flex min-h-24 flex-1 flex-col">
+    <div hidden={hidden} className="relative flex min-h-24 flex-1 flex-col">
       {/* While it is busy, a screen reader holds back, and then reads the reply once. */}
       <div
         ref={scroller}

@@ -13,14 +13,22 @@ const STREAMING_ID = Number.MAX_SAFE_INTEGER;
 
 const isClaude = (item?: Item): boolean => item?.kind === 'reply' && !item.byHand;
 
-/** A reply is keyed by the item before it, so that it keeps its elements, and any selection, when its stream ends. */
+const replyKeys = new WeakMap<Item, string>();
+
+/** A reply is keyed by the item that was first before it, so that it keeps its elements, and any selection, when its stream ends. */
+function keyOfReply(reply: Item, previous?: Item): string {
+  const key = replyKeys.get(reply) ?? (previous ? `after-${previous.id}` : String(reply.id));
+  replyKeys.set(reply, key);
+  return key;
+}
+
 export function rowsOf(items: Item[], streaming: Prose[], forks: Fork[], busy: boolean): Row[] {
   const all: Item[] =
     streaming.length > 0 ? [...items, { id: STREAMING_ID, kind: 'reply', segments: streaming }] : items;
   const forksByItem = Map.groupBy(forks, ({ taken }) => all.find(({ id }) => id >= taken));
   return all.map((item, index) => ({
     item,
-    key: item.kind === 'reply' ? `after-${all[index - 1]?.id ?? 0}` : String(item.id),
+    key: item.kind === 'reply' ? keyOfReply(item, all[index - 1]) : String(item.id),
     forks: forksByItem.get(item),
     endsReply: isClaude(item) && !isClaude(all[index + 1]) && !(busy && index === all.length - 1),
   }));

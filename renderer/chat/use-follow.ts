@@ -65,13 +65,6 @@ export function useFollow(
     setFollowing(
       (follows.current = holdsEnd && view.scrollHeight - view.scrollTop - view.clientHeight <= AT_BOTTOM_PX),
     );
-    element.animate(
-      {
-        backgroundColor: ['var(--chosen)', 'transparent'],
-        boxShadow: ['0 0 0 8px var(--chosen)', '0 0 0 8px transparent'],
-      },
-      { duration: 1_500, easing: 'ease-in' },
-    );
   };
   return { following, resume, reveal };
 }

@@ -66,7 +66,8 @@ export function Composer({ hidden }: { hidden: boolean }): ReactNode {
   const [dismissedAt, setDismissedAt] = useState<number>();
 
   useEffect(() => {
-    if (!hidden && !useUi.getState().menu) input.current?.focus();
+    if (!hidden && !useUi.getState().menu && !document.activeElement?.matches('[role=log] textarea'))
+      input.current?.focus();
   }, [hidden, chatId, focusRequests]);
 
   // The caret can be placed only once the new text is there.

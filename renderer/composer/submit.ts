@@ -14,8 +14,9 @@ function runBuiltIn(name: BuiltInCommand, rest: string): void {
     offered.find(({ id }) => id === wanted) ??
     offered.find((one) => `${one.id} ${one.name}`.toLowerCase().includes(wanted));
   // Words after a command that takes none stay in the composer.
-  setDraft(model ? '' : rest);
-  if (model) act('chat.setModel', { chatId: chat.id, model: model.id });
+  setDraft(model || name === 'compact' ? '' : rest);
+  if (name === 'compact') act('chat.compact', { chatId: chat.id, instructions: rest });
+  else if (model) act('chat.setModel', { chatId: chat.id, model: model.id });
   else runCommand(name);
 }
 

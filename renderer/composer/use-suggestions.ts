@@ -55,6 +55,7 @@ function useMentions(text: string, caret: number, replace: Replace): Suggesting 
   const word = `@${typed.query}`;
   const found = value?.items.map((item) => suggestionOption(item, () => pick(item))) ?? [];
   const isMention = parseMentions(word, { servers: servers.servers.map(({ name }) => name) }).length > 0;
+  const isPackage = /^[\w-]+\/[\w-]+$/.test(typed.query) && !found[0]?.label.startsWith(typed.query);
   const more =
     value && value.total > found.length
       ? [`Showing ${found.length} of ${formatNumber(value.total)}. Type to narrow it down.`]
@@ -64,7 +65,7 @@ function useMentions(text: string, caret: number, replace: Replace): Suggesting 
     start: typed.start,
     options: grouped(folders.length === 0 && !isMention ? [...found, ADD_FOLDER] : found),
     loading: loading && !isMention,
-    complete: isMention || (found.length === 0 && typed.query !== ''),
+    complete: isMention || isPackage || (found.length === 0 && typed.query !== ''),
     notes: failure ? [failure.message] : [...(value?.notes ?? []), ...more],
   };
 }
@@ -84,6 +85,12 @@ function useCommands(text: string, replace: Replace, submit: () => void): Sugges
     search(text.slice(1).replace(':', ' '), [...promptOptions(prompts, complete), ...commands], 200),
   );
   const { kind } = parseCommand(text, prompts);
+  // A path such as /etc loosely matches many commands.
+  const isLoose = !text
+    .slice(1)
+    .toLowerCase()
+    .split(':')
+    .every((part) => options[0]?.label.toLowerCase().includes(part));
   return options.length === 0
     ? undefined
     : {
@@ -91,7 +98,7 @@ function useCommands(text: string, replace: Replace, submit: () => void): Sugges
         start: 0,
         options,
         loading: false,
-        complete: kind === 'prompt' || kind === 'built-in',
+        complete: isLoose || kind === 'prompt' || kind === 'built-in',
         notes: [],
       };
 }

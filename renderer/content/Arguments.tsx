@@ -8,9 +8,15 @@ function display(value: unknown): string {
   return /^(|true|false|null|-?[\d.]+)$|^[\s"[{]|[ \t]$/.test(value) ? `"${value}"` : value;
 }
 
+function bulkOf(value: unknown): number {
+  const text = display(value);
+  return text.length > 200 || text.includes('\n') ? text.length : 0;
+}
+
 /** Every argument of a call, whole. */
 export function Arguments({ values }: { values: JsonObject }): ReactNode {
-  const entries = Object.entries(values);
+  // Long values go last, so that they cannot push a path or a recipient out of sight.
+  const entries = Object.entries(values).sort(([, a], [, b]) => bulkOf(a) - bulkOf(b));
   if (entries.length === 0) return <p className="well text-muted">No arguments</p>;
   return (
     <div role="group" aria-label="Arguments" tabIndex={0} className="well">

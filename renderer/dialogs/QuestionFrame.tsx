@@ -7,7 +7,7 @@ import { useUi } from '../state/ui';
 import { Button } from '../ui/Button';
 import { classes } from '../ui/classes';
 import { Callout } from '../ui/Status';
-import { useStrayKeyGuard } from './use-stray-keys';
+import { isTypingElsewhere, useStrayKeyGuard } from './use-stray-keys';
 
 const TABBABLE = ':is(button, input, textarea, select, [tabindex="0"]):not(:disabled)';
 
@@ -79,7 +79,7 @@ export function QuestionFrame({
   const covered = useUi((state) => state.overlay !== undefined);
   useStrayKeyGuard();
   useEffect(() => {
-    if (covered) return;
+    if (covered || isTypingElsewhere()) return;
     (
       ref.current?.querySelector<HTMLElement>('[data-autofocus], form :is(input, textarea, select)') ??
       ref.current
@@ -89,7 +89,7 @@ export function QuestionFrame({
     if (covered) return;
     // On the window, so that it also works after a click on the transcript.
     const onKey = (event: globalThis.KeyboardEvent): void => {
-      if (event.key === 'Escape' && !event.defaultPrevented) onEscape();
+      if (event.key === 'Escape' && !event.defaultPrevented && !isTypingElsewhere()) onEscape();
     };
     window.addEventListener('keydown', onKey);
     return () => window.removeEventListener('keydown', onKey);

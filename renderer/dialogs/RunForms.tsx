@@ -1,5 +1,5 @@
 import { Braces, SquareSlash, Wrench } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { fieldsOf } from '#shared/form';
 import type { JsonObject } from '#shared/json';
 import type { PromptSummary, ResourceSummary, ToolSummary } from '#shared/servers';
@@ -133,9 +133,15 @@ export function TemplateForm({ template }: { template: ResourceSummary }): React
 export function ToolForm({ tool }: { tool: ToolSummary }): ReactNode {
   const chatId = useChatId();
   const form = useForm(fieldsOf(tool.inputSchema));
-  const run = (values: JsonObject): void => {
+  const [errors, setErrors] = useState<string[]>([]);
+  const run = async (values: JsonObject): Promise<void> => {
+    const call = { server: tool.server, tool: tool.name, arguments: values };
+    const response = await request('servers.checkArguments', call);
+    const wrong = response.ok ? response.value : [response.failure.message];
+    setErrors(wrong);
+    if (wrong.length > 0) return;
     showScreen('chat');
-    act('chat.runTool', { chatId, server: tool.server, tool: tool.name, arguments: values });
+    act('chat.runTool', { chatId, ...call });
   };
   return (
     <FormModal
@@ -149,11 +155,12 @@ export function ToolForm({ tool }: { tool: ToolSummary }): ReactNode {
       }
       description={tool.description}
       form={form}
-      onSubmit={run}
+      onSubmit={(values) => void run(values)}
     >
       <Labels labels={tool.labels} />
       {tool.setAside && <Callout tone="warning">Claude is not offered this tool. {tool.setAside}</Callout>}
       <Fields form={form} />
+      {errors.length > 0 && <Callout tone="error">{errors.join('; ')}</Callout>}
     </FormModal>
   );
 }

@@ -5,6 +5,25 @@ import { isCharacter, isTyping, noteTyping } from '../ui/keys';
 
 /** Too soon for a press to be a reaction to the dialog. */
 const REACTION_MS = 400;
+const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=radio])';
+
+/** A text field outside the question has the keyboard, and keeps it. */
+export function isTypingElsewhere(): boolean {
+  const field = document.activeElement;
+  return (
+    field !== null && field.matches(TEXT_FIELD) && field.checkVisibility() && !field.closest('[aria-modal]')
+  );
+}
+
+/** Goes on typing in the composer, which the question has hidden. Gives the caret's new place. */
+function typeIntoDraft(event: KeyboardEvent, caret: number): number {
+  const { text } = useDraft.getState();
+  let before = text.slice(0, caret);
+  if (isCharacter(event)) before += event.key;
+  else if (event.key === 'Backspace') before = before.replace(/.$/su, '');
+  setDraft(before + text.slice(caret));
+  return before.length;
+}
 
 /**
  * Keys that were meant for something else never answer a dialog that has just opened. Someone who was
@@ -14,6 +33,10 @@ export function useStrayKeyGuard(): void {
   useLayoutEffect(() => {
     const openedAt = performance.now();
     const listening = new AbortController();
+    const composer =
+      document.activeElement instanceof HTMLTextAreaElement ? document.activeElement : undefined;
+    let wasWriting = Boolean(composer?.value);
+    let caret = composer?.selectionEnd ?? useDraft.getState().text.length;
     let stillTyping = isTyping();
     let navigated = false;
     const swallow = (event: Event): void => {
@@ -23,24 +46,22 @@ export function useStrayKeyGuard(): void {
     const tooSoon = (): boolean => !navigated && performance.now() - openedAt < REACTION_MS;
 
     const onKey = (event: KeyboardEvent): void => {
-      if (useUi.getState().overlay) return;
-      stillTyping &&= isTyping();
-      const inField =
-        event.target instanceof HTMLElement && event.target.matches('textarea, input:not([type=checkbox])');
-      const answers = event.key === 'Enter' || event.key === 'Escape' || (event.key === ' ' && !inField);
+      if (useUi.getState().overlay || isTypingElsewhere()) return;
+      stillTyping = (stillTyping && isTyping()) || (wasWriting && tooSoon() && event.key !== 'Tab');
       if (stillTyping) {
         noteTyping(true);
-        const { text } = useDraft.getState();
-        if (isCharacter(event)) setDraft(text + event.key);
-        else if (event.key === 'Backspace') setDraft(text.replace(/.$/su, ''));
+        caret = typeIntoDraft(event, caret);
         return swallow(event);
       }
+      const inField = event.target instanceof HTMLElement && event.target.matches(TEXT_FIELD);
+      const answers = event.key === 'Enter' || event.key === 'Escape' || (event.key === ' ' && !inField);
       navigated ||= event.key === 'Tab' || (inField && isCharacter(event));
       if (answers && (event.repeat || (tooSoon() && event.key !== 'Escape'))) swallow(event);
     };
+
     const options = { capture: true, signal: listening.signal };
     window.addEventListener('keydown', onKey, options);
-    window.addEventListener('pointerdown', () => (stillTyping = false), options);
+    window.addEventListener('pointerdown', () => (stillTyping = wasWriting = false), options);
     window.addEventListener('input', () => (navigated = true), options);
     // The second half of a double click on the dialog before this one.
     window.addEventListener('click', (event) => event.detail > 1 && tooSoon() && swallow(event), options);

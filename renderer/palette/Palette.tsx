@@ -1,3 +1,4 @@
+import { LIMITS } from '#shared/limits';
 import { MessageSquare, TextSearch, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { PromptSummary } from '#shared/servers';
@@ -60,14 +61,21 @@ export function Palette(): ReactNode {
     choose: () => openChat(id),
   }));
   const messageOptions = (messages.value ?? []).map(
-    ({ chatId, entryId, title, snippet, matches }): Option => ({
-      key: String(entryId),
+    ({ chatId, entryId, title, snippet, matches }, index): Option => ({
+      key: `${entryId} ${index}`,
       group: 'In chats',
       icon: TextSearch,
       label: snippet,
       matches,
       aside: title,
-      choose: () => openChat(chatId, entryId),
+      choose: () =>
+        openChat(chatId, {
+          entryId,
+          words: matches
+            .filter((position, run) => position === (matches[0] ?? 0) + run)
+            .map((position) => snippet[position])
+            .join(''),
+        }),
     }),
   );
   const prompts = promptOptions(servers.prompts, pickPrompt);
@@ -107,6 +115,9 @@ export function Palette(): ReactNode {
       />
       <div className="max-h-104 overflow-y-auto p-1.5">
         <OptionList label="Results" options={options} cursor={cursor} />
+        {messageOptions.length === LIMITS.searchResults && (
+          <Placeholder>These are the newest matches. Add a word to find older ones.</Placeholder>
+        )}
         {failure && <Placeholder>{failure.message}</Placeholder>}
         {options.length === 0 && (
           <Placeholder loading={loading}>{loading ? 'Looking…' : 'Nothing matches.'}</Placeholder>

@@ -9,12 +9,17 @@ import { openOverlay, showFailure, showScreen, useUi } from './ui';
 
 const currentChat = (): { chatId: string } => ({ chatId: useApp.getState().chat.id });
 
-/** With no id, a new chat. */
-export function openChat(chatId?: string, entryId?: number): void {
+/** With no id, a new chat. `found` is a search result to go to. */
+export function openChat(chatId?: string, found?: { entryId: number; words: string }): void {
+  useUi.setState({ foundWords: found?.words });
   saveDraft();
   showScreen('chat');
   useDraft.setState({ switching: true });
-  void (chatId ? request('chats.open', { chatId, entryId }) : request('chats.new', {})).then((response) => {
+  const open = (id: string): ReturnType<typeof request<'chats.open'>> =>
+    found
+      ? request('chats.visit', { chatId: id, entryId: found.entryId })
+      : request('chats.open', { chatId: id });
+  void (chatId ? open(chatId) : request('chats.new', {})).then((response) => {
     if (response.ok) return;
     useDraft.setState({ switching: false });
     showFailure(response.failure);

@@ -24,6 +24,22 @@ export function byId(calls: Call[]): Record<string, Call> {
   return Object.fromEntries(calls.map((call) => [call.id, call]));
 }
 
+const KEPT_ITEMS = { most: 120, least: 60 };
+
+/** Keeps a chat that goes on all day from growing in the page. What is dropped loads again on scrolling up. */
+export function dropEarliest(): void {
+  const { items, calls, forks } = useTranscript.getState();
+  const kept = items.slice(-KEPT_ITEMS.least);
+  const before = kept[0]?.id ?? 0;
+  if (items.length <= KEPT_ITEMS.most) return;
+  useTranscript.setState({
+    items: kept,
+    before,
+    calls: byId(Object.values(calls).filter(({ entryId }) => entryId >= before)),
+    forks: forks.filter(({ taken }) => taken >= before),
+  });
+}
+
 export async function loadMore(side: 'before' | 'after'): Promise<void> {
   const { chatId, opened, [side]: entryId } = useTranscript.getState();
   if (entryId === undefined) return;

@@ -30,6 +30,8 @@ interface UiState {
   overlay?: Overlay;
   menu?: 'model' | 'mode';
   contextOpen: boolean;
+  /** What a search matched, for the transcript to show once it has opened there. */
+  foundWords?: string;
   failure?: Failure;
   /** Counts requests for the composer to take the focus. */
   focusRequests: number;

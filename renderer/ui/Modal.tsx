@@ -19,7 +19,15 @@ export function ModalFrame({ label, wide, light, children }: FrameProps): ReactN
     const dialog = ref.current;
     dialog?.showModal();
     dialog?.querySelector<HTMLElement>('[data-autofocus], input, textarea, select')?.focus();
-    return () => dialog?.close();
+    return () => {
+      dialog?.close();
+      // The focus came back during React's commit, which swallows its event and then leaves it without a caret.
+      queueMicrotask(() => {
+        const focused = document.activeElement as HTMLElement | null;
+        focused?.blur();
+        focused?.focus();
+      });
+    };
   }, []);
   return (
     <dialog

@@ -1,4 +1,4 @@
-import { Eye, EyeOff, Maximize2, Minimize2 } from 'lucide-react';
+import { AppWindow, Maximize2, Minimize2, X } from 'lucide-react';
 import { type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { Call } from '#shared/calls';
 import { isWebAddress } from '#shared/urls';
@@ -82,6 +82,7 @@ function LiveView({ call, onFailed }: { call: Call; onFailed: (reason: string) =
   return (
     <div
       ref={place}
+      onKeyDown={({ key }) => key === 'Escape' && setFull(false)}
       className="box-content border-t"
       style={{ height: hidden ? 32 : 32 + Math.max(height, link ? HEIGHT_PX.withLink : 0) }}
     >
@@ -102,8 +103,8 @@ function LiveView({ call, onFailed }: { call: Call; onFailed: (reason: string) =
           </span>
           {!full && (
             <IconButton
-              label={hidden ? 'Show the view' : 'Hide the view'}
-              icon={hidden ? Eye : EyeOff}
+              label={hidden ? 'Open the view' : 'Close the view'}
+              icon={hidden ? AppWindow : X}
               onClick={() => setHidden(!hidden)}
             />
           )}

@@ -28,6 +28,8 @@ test.each([
 
 test.each([
   [ENTRY, LOCAL],
+  ['npm install -g pkg\nexport A=1\nnpx -y pkg  # the server', { ...LOCAL, env: { A: '1' } }],
+  ['claude mcp add a -e KEY=<your key> -- npx -y pkg', { ...LOCAL, env: { KEY: '<your key>' } }],
   [`"command": "npx", "args": ["-y", "pkg"]`, LOCAL],
   ['# install\nA=1 npx -y pkg', { ...LOCAL, env: { A: '1' } }],
   ['claude mcp add -e A=1 B="x y" a -- npx -y pkg', { ...LOCAL, env: { A: '1', B: 'x y' } }],

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { messageOf, Problem } from '#shared/failure';
-import { asString, type JsonObject } from '#shared/json';
+import { asObject, asString, type JsonObject } from '#shared/json';
 import { parseJsonObject } from '../../store/jsonc';
 import { sectionsOf } from '../config';
 import { looksLikeEntry } from '../entry';
@@ -15,10 +15,18 @@ export interface Found {
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=([^]*)$/;
 
-/** A shell would have filled in `$NAME`, so it becomes a reference that we fill in. */
+const INSTALLS =
+  /^(sudo )?((npm|pnpm|bun|yarn|pip3?|pipx|uv pip|uv tool|brew|cargo|go) (i|install|add)|docker pull)\b(?!.*(&&|;))/;
+
+/** Read as a shell would, but `$NAME` becomes a reference that we fill in, and a `<place holder>` is one word. */
 function wordsOf(line: string): string[] {
+  const plain = line.replace(
+    /'[^']*'|"[^"]*"|(\s#\s.*)|(<\w[\w -]*>)/g,
+    (whole, comment?: string, placeholder?: string) =>
+      comment ? '' : placeholder ? `'${placeholder}'` : whole,
+  );
   return splitCommandLine(
-    line.replace(/'[^']*'|\$([A-Z_][A-Z0-9_]*)/g, (whole, name?: string) => (name ? `\${${name}}` : whole)),
+    plain.replace(/'[^']*'|\$([A-Z_][A-Z0-9_]*)/g, (whole, name?: string) => (name ? `\${${name}}` : whole)),
   );
 }
 
@@ -144,6 +152,22 @@ function fromLine(line: string): Found[] {
   return fromJson(json).map((found) => ({ ...found, name }));
 }
 
+/** Lines that install are passed over, and what is exported goes to the commands after it. */
+function fromLines(lines: string[]): Found[] {
+  const exported: string[] = [];
+  return lines.flatMap((line) => {
+    if (/^export\s/.test(line)) exported.push(...wordsOf(line).slice(1));
+    if (/^export\s/.test(line) || INSTALLS.test(line)) return [];
+    const env = pairs(exported, ASSIGNMENT, 'NAME=value');
+    return fromLine(line).map((found) => {
+      const entry = asObject(found.entry);
+      return env && entry.command
+        ? { ...found, entry: { ...entry, env: { ...env, ...asObject(entry.env) } } }
+        : found;
+    });
+  });
+}
+
 /** The servers in whatever a README offers: a URL, a command line, a `claude mcp add` line, or JSON. */
 export function parsePaste(pasted: string): Found[] {
   const text = pasted
@@ -159,7 +183,7 @@ export function parsePaste(pasted: string): Found[] {
     .filter((line) => line !== '' && !line.startsWith('#'));
   if (!isJson && lines.some((line) => /[“”‘’]/.test(line)))
     throw new Problem('That line has curly quotes. Retype them as straight ones.');
-  const found = isJson ? fromJson(text) : lines.flatMap(fromLine);
+  const found = isJson ? fromJson(text) : fromLines(lines);
   if (found.length === 0) throw new Problem('There is no server in that. It needs a command or a URL.');
   return found;
 }
