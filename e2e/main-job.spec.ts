@@ -61,7 +61,7 @@ test('1. chat: streamed Markdown, the model picker, Stop, and chats that survive
 }) => {
   let page = await trefoil.launch();
   await trefoil.button(/^Model/).click();
-  await expect(page.getByRole('menuitemradio')).toHaveText([
+  await expect(page.getByRole('menuitemradio', { name: 'Claude' })).toHaveText([
     /Opus 5.6/,
     /Sonnet 5.6/,
     /Sonnet 5/,

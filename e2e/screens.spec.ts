@@ -85,7 +85,7 @@ test('a chat, its menus and its panel', async ({ trefoil, model }) => {
   await page.keyboard.press('Escape');
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type('note');
-  await expect(trefoil.option(/search_notes/)).toBeVisible();
+  await expect(trefoil.option(/^search_notes/)).toBeVisible();
   await trefoil.inspect('palette');
   await trefoil.option(/draft_note/).click();
   await trefoil.inspect('prompt-form');

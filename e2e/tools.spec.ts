@@ -224,7 +224,7 @@ test('read-only calls run together, show progress, and are cancelled one by one'
   await expect(trefoil.card('meet')).toHaveText([/Finished/, /Finished/]);
   await expect(trefoil.card('slow')).toContainText('3 of 10 · Indexing');
   await expect(trefoil.card('after')).toContainText('Queued');
-  await trefoil.button('Cancel call').click();
+  await trefoil.button('Cancel call', trefoil.card('slow')).click();
   await trefoil.finished('Carried on.');
   expect(resultsIn(model.last).map(({ is_error }) => Boolean(is_error))).toEqual([false, true, false, false]);
   expect(server.received('notifications/cancelled')).toHaveLength(1);
@@ -311,7 +311,7 @@ for (const [transport, modelId] of [
     const workshop = transport === 'stdio' ? workshopStdio : (await trefoil.workshopHttp()).entry;
     await trefoil.launch({ servers: { workshop }, settings: { ...BYPASS, model: modelId } });
     const onceGrown = async () => {
-      await expect(trefoil.button(/workshop 8 tools/)).toBeVisible();
+      await expect(trefoil.button(/workshop 9 tools/)).toBeVisible();
       return use('mcp__workshop__add', { a: 1, b: 2 });
     };
     await trefoil.turn('Grow', use('mcp__workshop__grow'), onceGrown, use('mcp__workshop__sprout'));

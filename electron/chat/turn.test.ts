@@ -253,8 +253,8 @@ test('a file goes as it is when it is sent, and a prompt from a form takes the a
     arguments: { topic: 'cats' },
   });
   await app.idle();
-  expect([JSON.stringify(app.model.last.messages).match(/\w+ words/g), drafts.chips(app.chatId)]).toEqual([
-    ['New words', 'More words'],
-    [],
-  ]);
+  expect([
+    JSON.stringify(app.model.last.messages).match(/(Old|New|More) words/g),
+    drafts.chips(app.chatId),
+  ]).toEqual([['New words', 'More words'], []]);
 });

@@ -7,6 +7,7 @@ import { APP_ORIGIN } from './pages';
 interface Placement {
   bounds: Rectangle;
   maximized: boolean;
+  zoom: number;
 }
 
 /** The display that the window was on may be gone, or smaller. */
@@ -44,8 +45,14 @@ export function createWindow(memory: Remembered<Placement>): BrowserWindow {
   });
   if (last?.maximized) window.maximize();
   window.on('close', () =>
-    memory.set('last', { bounds: window.getNormalBounds(), maximized: window.isMaximized() }),
+    memory.set('last', {
+      bounds: window.getNormalBounds(),
+      maximized: window.isMaximized(),
+      zoom: window.webContents.getZoomFactor(),
+    }),
   );
+  // Chromium keeps a zoom of its own, but may not have saved the latest.
+  window.webContents.once('did-navigate', () => window.webContents.setZoomFactor(last?.zoom ?? 1));
   window.on('closed', () => app.quit());
   // Main holds the truth, so a new page comes back to the same state.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
