@@ -7,7 +7,15 @@ const license = { fileName: 'licenses.md' };
 
 export default defineConfig({
   main: {
-    build: { externalizeDeps: false, license, rolldownOptions: { input: 'electron/main.ts' } },
+    build: {
+      externalizeDeps: false,
+      license,
+      rolldownOptions: {
+        input: 'electron/main.ts',
+        // CommonJS without comments starts soonest. Names stay, for the stack traces in the log.
+        output: { format: 'cjs', minify: { mangle: false, compress: false, codegen: true } },
+      },
+    },
   },
   preload: {
     build: {

@@ -1,7 +1,7 @@
-import { app, powerMonitor } from 'electron';
-import { createCore } from './chat/core';
+import { app, type BrowserWindow, Menu, powerMonitor } from 'electron';
+import { type Core, createCore } from './chat/core';
 import { answerTo } from './desktop/command-line';
-import { assistEditing } from './desktop/editing';
+import { addContextMenu, followSpellCheck } from './desktop/editing';
 import { createHandlers } from './desktop/handlers';
 import { useDataFolder } from './desktop/home';
 import { ImageFitter } from './desktop/images';
@@ -15,7 +15,17 @@ import { systemFetch } from './desktop/network';
 import { notifyInBackground } from './desktop/notifications';
 import { registerSchemes, servePages } from './desktop/pages';
 import { lockDown, openLink } from './desktop/security';
-import { bringForward, createWindow, loadPage } from './desktop/window';
+import { bringForward, createWindow, loadPage, showIcon } from './desktop/window';
+
+/** What the first screen does not need, and would only compete with. */
+function afterFirstPaint(core: Core, mirror: Mirror, window: BrowserWindow): void {
+  setMenu((command) => mirror.send({ name: 'command', payload: command }));
+  showIcon(window);
+  notifyInBackground(core, mirror, window);
+  powerMonitor.on('resume', () => core.servers.wake());
+  void addContextMenu(window);
+  void core.models.loaded();
+}
 
 function start(home: string): void {
   const core = createCore({
@@ -29,19 +39,21 @@ function start(home: string): void {
   });
   closeBeforeQuit(core.close);
   lockDown();
+  followSpellCheck(core.settings);
   servePages(core.store.blobs);
 
   const window = createWindow(core.store.remember('placement'));
-  assistEditing(window, core.settings);
   const mirror = new Mirror(core, (events) => sendEvents(window, events));
-  bindRequests(window, createHandlers(core, mirror, window));
-  setMenu((command) => mirror.send({ name: 'command', payload: command }));
-  notifyInBackground(core, mirror, window);
+  const painted = Promise.withResolvers<undefined>();
+  bindRequests(
+    window,
+    createHandlers(core, mirror, window, () => painted.resolve(undefined)),
+  );
   app.on('second-instance', () => bringForward(window));
-
   loadPage(window);
-  core.servers.start();
-  powerMonitor.on('resume', () => core.servers.wake());
+
+  core.servers.start(painted.promise);
+  void painted.promise.then(() => afterFirstPaint(core, mirror, window));
 }
 
 const home = useDataFolder();
@@ -51,6 +63,8 @@ if (answer) {
 } else if (app.requestSingleInstanceLock()) {
   startLog(home);
   registerSchemes();
+  // Or Electron would build its default menu first.
+  Menu.setApplicationMenu(null);
   app
     .whenReady()
     .then(() => start(home))

@@ -13,11 +13,10 @@ import type {
 } from './chat';
 import type { DiffLine, Part } from './content';
 import type { Failure } from './failure';
-import { type FieldErrors, formDraft } from './form';
+import type { FieldErrors } from './form';
 import type { JsonObject } from './json';
-import { answer, type Question } from './questions';
+import { answer, formDraft, type Question } from './questions';
 import {
-  completionRef,
   type LogLine,
   OTHER_CLIENTS,
   type Proposal,
@@ -59,11 +58,16 @@ const text = z.string();
 const strings = z.record(z.string(), z.string());
 const object = z.record(z.string(), z.unknown());
 const blob = z.string().regex(/^[0-9a-f-]{36}\/[0-9a-f]{64}$/);
+const completionRef = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ref/prompt'), name: text }),
+  z.object({ type: z.literal('ref/resource'), uri: text }),
+]);
 const resource = { server: text, uri: text };
 
 /** Everything that the renderer can ask of main. */
 export const requests = {
   'app.sync': action({}),
+  'app.painted': action({}),
   'app.finishWelcome': action({}),
   'app.openLink': action({ url: text }),
   'app.openFile': action({ file: z.enum(['mcp.json', 'settings.json']) }),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { regexes } from 'zod/v4/core';
 import { controlIn, type Field, type FieldErrors, type FormDraft } from './form';
 import { count } from './format';
 import { type JsonObject, tryParseJson } from './json';
@@ -9,14 +9,11 @@ type Reading = { value: unknown } | { error: string } | undefined;
 /** A server's pattern can take for ever, so only main, which can time it out, supplies this. */
 export type PatternTest = (pattern: string, text: string) => boolean;
 
-const FORMATS = new Map<string | undefined, [z.ZodType, string]>([
-  [
-    'email',
-    [z.email({ pattern: z.regexes.unicodeEmail }), 'Enter an e-mail address, such as name@example.com.'],
-  ],
-  ['uri', [z.url(), 'Enter a full address, such as https://example.com.']],
-  ['date', [z.iso.date(), 'Enter a date, such as 2026-12-31.']],
-  ['date-time', [z.iso.datetime({ offset: true }), 'Enter a date and a time.']],
+const FORMATS = new Map<string | undefined, [Pick<RegExp, 'test'>, string]>([
+  ['email', [regexes.unicodeEmail, 'Enter an e-mail address, such as name@example.com.']],
+  ['uri', [{ test: (text) => URL.canParse(text) }, 'Enter a full address, such as https://example.com.']],
+  ['date', [regexes.date, 'Enter a date, such as 2026-12-31.']],
+  ['date-time', [regexes.datetime({ offset: true }), 'Enter a date and a time.']],
 ]);
 
 function outside(amount: number, { min, max }: { min?: number; max?: number }): boolean {
@@ -45,7 +42,7 @@ function readText(field: FieldOf<'text'>, typed: string, matches?: PatternTest):
   ) {
     text = new Date(text).toISOString();
   }
-  if (format && !format[0].safeParse(text).success) return { error: format[1] };
+  if (format && !format[0].test(text)) return { error: format[1] };
   if (outside(Array.from(text).length, field)) return { error: `Enter ${countRange(field, 'character')}.` };
   if (field.pattern && matches?.(field.pattern, text) === false) {
     return { error: `This must match the pattern ${field.pattern}` };

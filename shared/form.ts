@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { asArray, asNumber, asObject, asString, asStrings, isObject, type JsonObject } from './json';
 
 export interface Choice {
@@ -30,8 +29,7 @@ export type Field = Labelled &
   );
 
 /** What is in each control: text as typed, a tick, or the positions of the chosen options. */
-export const formDraft = z.record(z.string(), z.union([z.string(), z.boolean(), z.array(z.int())]));
-export type FormDraft = z.infer<typeof formDraft>;
+export type FormDraft = Record<string, string | boolean | number[]>;
 export type FieldErrors = Record<string, string>;
 
 const SECRET_WORDS =

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Call } from './calls';
 import type { DiffLine } from './content';
-import { type Field, type FormDraft, formDraft } from './form';
+import type { Field, FormDraft } from './form';
 import type { JsonObject } from './json';
 import type { ToolLabels } from './servers';
 
@@ -64,6 +64,8 @@ export interface Question<Body extends QuestionBody = QuestionBody> {
   expired?: string;
   body: Body;
 }
+
+export const formDraft = z.record(z.string(), z.union([z.string(), z.boolean(), z.array(z.int())]));
 
 export const answer = z.discriminatedUnion('action', [
   z.object({

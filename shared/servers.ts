@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { JsonObject } from './json';
 
 /** What a server claims about a tool. Absent means that it did not say. */
@@ -137,8 +136,4 @@ export interface Proposal {
   servers: ProposedServer[];
 }
 
-export const completionRef = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('ref/prompt'), name: z.string() }),
-  z.object({ type: z.literal('ref/resource'), uri: z.string() }),
-]);
-export type CompletionRef = z.infer<typeof completionRef>;
+export type CompletionRef = { type: 'ref/prompt'; name: string } | { type: 'ref/resource'; uri: string };

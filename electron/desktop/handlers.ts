@@ -22,13 +22,11 @@ type Section<Area extends string> = Pick<Handlers, Extract<keyof Handlers, `${Ar
 function appHandlers(
   { account, models, settings, servers }: Core,
   mirror: Mirror,
+  onPainted: () => void,
 ): Section<'app' | 'account' | 'models'> {
   return {
-    'app.sync': () => {
-      mirror.sync();
-      // After the page has its state, so that loading the SDK does not hold up the first paint.
-      setTimeout(() => void models.loaded(), 100);
-    },
+    'app.sync': () => mirror.sync(),
+    'app.painted': onPainted,
     'app.finishWelcome': () => mirror.finishWelcome(),
     'app.openLink': ({ url }) => openLink(url),
     'app.openFile': async ({ file }) => {
@@ -242,10 +240,15 @@ function viewHandlers(core: Core, window: BrowserWindow): Section<'view'> {
   };
 }
 
-export function createHandlers(core: Core, mirror: Mirror, window: BrowserWindow): Handlers {
+export function createHandlers(
+  core: Core,
+  mirror: Mirror,
+  window: BrowserWindow,
+  onPainted: () => void,
+): Handlers {
   const dialogs = new FileDialogs(window, core.store.blobs);
   return {
-    ...appHandlers(core, mirror),
+    ...appHandlers(core, mirror, onPainted),
     ...settingsHandlers(core, dialogs),
     ...chatListHandlers(core, mirror),
     ...chatHandlers(core, mirror, dialogs),

@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { VIEW_SCHEME } from '#shared/views';
-import { app, net, protocol } from 'electron';
+import { app, net, protocol, type ProtocolResponse } from 'electron';
 import mime from 'mime';
 import type { Blobs } from '../store/blobs';
 
@@ -33,36 +34,40 @@ export function registerSchemes(): void {
   ]);
 }
 
-export function respond(body: BodyInit | null, type: string, policy: string): Response {
-  return new Response(body, {
-    headers: { 'content-type': type, 'content-security-policy': policy, 'x-content-type-options': 'nosniff' },
-  });
+export function headersFor(type: string, policy: string): Record<string, string> {
+  return { 'content-type': type, 'content-security-policy': policy, 'x-content-type-options': 'nosniff' };
 }
 
-async function serve({ host, pathname, search, searchParams }: URL, blobs: Blobs): Promise<Response> {
+async function serve({ host, pathname, search, searchParams }: URL, blobs: Blobs): Promise<ProtocolResponse> {
   if (host !== 'app') throw new Error('Unknown host');
   if (pathname.startsWith('/blob/')) {
     // A server's content is only ever served as an image or a sound, so it can never be run as our script.
     const type =
       /^(image|audio)\/[\w.+-]+$/.exec(searchParams.get('type') ?? '')?.[0] ?? 'application/octet-stream';
-    return respond(
-      await readFile(blobs.path(pathname.slice('/blob/'.length))),
-      type,
-      "default-src 'none'; style-src 'unsafe-inline'; sandbox",
-    );
+    return {
+      data: await readFile(blobs.path(pathname.slice('/blob/'.length))),
+      headers: headersFor(type, "default-src 'none'; style-src 'unsafe-inline'; sandbox"),
+    };
   }
   if (devServer) {
     const response = await net.fetch(`${devServer}${pathname}${search}`);
-    return respond(response.body, response.headers.get('content-type') ?? '', POLICY);
+    return {
+      data: Buffer.from(await response.arrayBuffer()),
+      headers: headersFor(response.headers.get('content-type') ?? '', POLICY),
+    };
   }
   const root = join(app.getAppPath(), 'out', 'renderer');
   const path = join(root, pathname === '/' ? 'index.html' : decodeURIComponent(pathname));
   if (!path.startsWith(root + sep)) throw new Error('Outside the app');
-  return respond(await readFile(path), mime.getType(path) ?? 'application/octet-stream', POLICY);
+  return {
+    data: readFileSync(path),
+    headers: headersFor(mime.getType(path) ?? 'application/octet-stream', POLICY),
+  };
 }
 
 export function servePages(blobs: Blobs): void {
-  protocol.handle('trefoil', ({ url }) =>
-    serve(new URL(url), blobs).catch(() => new Response(null, { status: 404 })),
-  );
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- `handle` loads Node's fetch, which adds 50 ms to launch
+  protocol.registerBufferProtocol('trefoil', ({ url }, respond) => {
+    serve(new URL(url), blobs).then(respond, () => respond({ statusCode: 404, data: Buffer.alloc(0) }));
+  });
 }

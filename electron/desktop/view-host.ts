@@ -3,7 +3,7 @@ import { type OpenView, VIEW_SCHEME } from '#shared/views';
 import { AppViews } from '../chat/app-views';
 import type { Core } from '../chat/core';
 import { proxyFor } from './network';
-import { APP_ORIGIN, respond } from './pages';
+import { APP_ORIGIN, headersFor } from './pages';
 import { allowOnly } from './security';
 
 const NOWHERE = 'http://nowhere.invalid:1';
@@ -25,11 +25,12 @@ export class ViewHost {
       const { host, pathname } = new URL(url);
       const page = pathname === '/' ? this.views.page(host) : undefined;
       if (!page) return new Response(null, { status: 404 });
-      return respond(
-        page.html,
-        'text/html; charset=utf-8',
-        `${page.policy.header}; frame-ancestors ${APP_ORIGIN}`,
-      );
+      return new Response(page.html, {
+        headers: headersFor(
+          'text/html; charset=utf-8',
+          `${page.policy.header}; frame-ancestors ${APP_ORIGIN}`,
+        ),
+      });
     });
   }
 

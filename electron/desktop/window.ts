@@ -27,8 +27,7 @@ export function createWindow(memory: Remembered<Placement>): BrowserWindow {
   const last = memory.get('last');
   const window = new BrowserWindow({
     title: 'Trefoil',
-    // Other systems take the icon from the package.
-    icon: process.platform === 'linux' ? icon : undefined,
+
     ...(last ? onScreen(last.bounds) : { width: 1200, height: 820 }),
     minWidth: 720,
     minHeight: 480,
@@ -63,6 +62,11 @@ export function createWindow(memory: Remembered<Placement>): BrowserWindow {
 
 export function loadPage(window: BrowserWindow): void {
   void window.loadURL(`${APP_ORIGIN}/`);
+}
+
+/** Other systems take the icon from the package. */
+export function showIcon(window: BrowserWindow): void {
+  if (process.platform === 'linux') window.setIcon(icon);
 }
 
 export function bringForward(window: BrowserWindow): void {

@@ -41,6 +41,7 @@ export class Connection {
   constructor(
     public entry: ServerEntry,
     private readonly services: ServerServices,
+    private readonly go = Promise.resolve(),
   ) {}
 
   get name(): string {
@@ -145,7 +146,12 @@ export class Connection {
     if (this.entry.disabled) return;
     const launch = (this.#launch = new AbortController());
     this.#show({ state: 'starting', since: Date.now() });
-    this.#work = this.#work.then(() => this.#connect(launch));
+    this.#work = this.#work
+      .then(() => unlessStopped(this.go, launch.signal))
+      .then(
+        () => this.#connect(launch),
+        () => undefined,
+      );
   }
 
   /** Replaces a remote server's session while its tools stay on offer. Calls on the old one may finish. */

@@ -15,6 +15,7 @@ export class Servers {
   #connections = new Map<string, Connection>();
   readonly #stopping = new Set<Promise<void>>();
   #subscriptions: Dispose[] = [];
+  #go?: Promise<void>;
 
   constructor(
     home: string,
@@ -56,7 +57,9 @@ export class Servers {
     return connection;
   }
 
-  start(): void {
+  /** The servers show as starting at once, and are launched when `go` settles. */
+  start(go?: Promise<void>): void {
+    this.#go = go;
     this.#subscriptions = [this.file.changed.on(() => this.#reconcile()), this.file.watch()];
     this.#reconcile();
   }
@@ -99,7 +102,7 @@ export class Servers {
   }
 
   #create(entry: ServerEntry): Connection {
-    const connection = new Connection(entry, this.services);
+    const connection = new Connection(entry, this.services, this.#go);
     connection.changed.on(() => this.changed.emit());
     connection.resourceChanged.on((change) => this.resourceChanged.emit({ server: entry.name, ...change }));
     return connection;

@@ -1,25 +1,12 @@
-import type { ReactNode } from 'react';
-import { checkAddress } from '#shared/address-check';
-import { Callout } from '../ui/Status';
+import { lazy, type ReactNode, Suspense } from 'react';
 
-/** An address that a server wants opened: whole, with its domain emphasised and whatever is suspect about it. */
+// The list of public suffixes behind the check is large, and seldom needed.
+const CheckedAddress = lazy(() => import('./CheckedAddress'));
+
 export function Address({ url }: { url: string }): ReactNode {
-  const {
-    pieces: [before, domain, after],
-    warnings,
-  } = checkAddress(url);
   return (
-    <>
-      <p className="well text-muted py-2.5 text-sm">
-        {before}
-        <strong className="text-ink font-bold">{domain}</strong>
-        {after}
-      </p>
-      {warnings.map((warning) => (
-        <Callout key={warning} tone="warning">
-          {warning}
-        </Callout>
-      ))}
-    </>
+    <Suspense fallback={<p className="well py-2.5 text-sm">{url}</p>}>
+      <CheckedAddress url={url} />
+    </Suspense>
   );
 }

@@ -1,10 +1,19 @@
-import { Component, lazy, type ReactNode, Suspense } from 'react';
+import { Component, type ComponentType, type ReactNode } from 'react';
+import { create } from 'zustand';
+import { firstPaint } from '../state/first-paint';
 
-const load = (): Promise<typeof import('./MarkdownBlocks')> => import('./MarkdownBlocks');
-const MarkdownBlocks = lazy(load);
+// Not `lazy`, which would show each chat's first replies as plain text for a moment even once this has loaded.
+const useParser = create<{ Blocks?: ComponentType<{ text: string }> }>(() => ({}));
+void firstPaint
+  .then(() => import('./MarkdownBlocks'))
+  .then(({ MarkdownBlocks }) => useParser.setState({ Blocks: MarkdownBlocks }));
 
-// Not needed for the first paint, but wanted before the first reply.
-requestIdleCallback(() => void load());
+const plain = (text: string): ReactNode => <p className="whitespace-pre-wrap">{text}</p>;
+
+function Parsed({ text }: { text: string }): ReactNode {
+  const { Blocks } = useParser();
+  return Blocks ? <Blocks text={text} /> : plain(text);
+}
 
 /** Markdown, or the plain text while the parser loads or if the text is too much for it. */
 export class Markdown extends Component<{ text: string }, { failed: boolean }> {
@@ -16,11 +25,6 @@ export class Markdown extends Component<{ text: string }, { failed: boolean }> {
 
   override render(): ReactNode {
     const { text } = this.props;
-    const plain = <p className="whitespace-pre-wrap">{text}</p>;
-    return (
-      <div className="markdown">
-        {this.state.failed ? plain : <Suspense fallback={plain}>{<MarkdownBlocks text={text} />}</Suspense>}
-      </div>
-    );
+    return <div className="markdown">{this.state.failed ? plain(text) : <Parsed text={text} />}</div>;
   }
 }

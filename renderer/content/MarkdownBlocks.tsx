@@ -91,7 +91,7 @@ function splitBlocks(text: string): string[] {
 }
 
 /** Rendered block by block, so that a growing reply parses only its last one again. HTML shows as text. */
-export default function MarkdownBlocks({ text }: { text: string }): ReactNode {
+export function MarkdownBlocks({ text }: { text: string }): ReactNode {
   const blocks = useMemo(() => splitBlocks(text), [text]);
   return blocks.map((source, index) => <Block key={index} source={source} />);
 }

@@ -3,6 +3,7 @@ import { useApp } from './app';
 import { act } from './bridge';
 import { runCommand } from './commands';
 import { saveDraft, setDraft, useDraft } from './draft';
+import { firstPaint } from './first-paint';
 import { byId, useTranscript } from './transcript';
 import { showFailure } from './ui';
 
@@ -50,4 +51,5 @@ export function followMain(): void {
   window.trefoil.onEvents((events) => events.forEach(apply));
   window.addEventListener('beforeunload', saveDraft);
   act('app.sync', {});
+  void firstPaint.then(() => act('app.painted', {}));
 }

@@ -1,3 +1,4 @@
+import './no-eval';
 import type { CallToolResult, ReadResourceResult } from '@modelcontextprotocol/client';
 import { AppBridge, PostMessageTransport } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { type Call, isOpen } from '#shared/calls';

@@ -14,7 +14,7 @@ const OPTIONS = {
   code: { regExp },
 } as const;
 
-const metaValidator = new Ajv2020(OPTIONS);
+let metaValidator: Ajv2020 | undefined;
 const compiled = new WeakMap<JsonObject, ValidateFunction | undefined>();
 
 type Rename = (name: string) => string;
@@ -39,6 +39,7 @@ function summarise(errors: ErrorObject[] | null | undefined, rename: Rename): st
 
 /** What makes a schema invalid under draft 2020-12, if anything does. */
 export function schemaFault(schema: JsonObject): string | undefined {
+  metaValidator ??= new Ajv2020(OPTIONS);
   return metaValidator.validateSchema(schema) === true
     ? undefined
     : summarise(metaValidator.errors, String)[0];
