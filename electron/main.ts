@@ -7,7 +7,7 @@ import { useDataFolder } from './desktop/home';
 import { ImageFitter } from './desktop/images';
 import { bindRequests, sendEvents } from './desktop/ipc';
 import { keychain } from './desktop/keychain';
-import { closeBeforeQuit, reportFatal, startLog } from './desktop/lifecycle';
+import { closeBeforeQuit, logUncaughtErrors, reportFatal } from './desktop/lifecycle';
 import { terminalEnv } from './desktop/login-shell';
 import { setMenu } from './desktop/menu';
 import { Mirror } from './desktop/mirror';
@@ -25,6 +25,7 @@ function afterFirstPaint(core: Core, mirror: Mirror, window: BrowserWindow): voi
   powerMonitor.on('resume', () => core.servers.wake());
   void addContextMenu(window);
   void core.models.loaded();
+  void core.localFiles.index();
 }
 
 function start(home: string): void {
@@ -61,7 +62,7 @@ const answer = answerTo(process.argv);
 if (answer) {
   process.stdout.write(answer, () => app.exit());
 } else if (app.requestSingleInstanceLock()) {
-  startLog(home);
+  logUncaughtErrors();
   registerSchemes();
   // Or Electron would build its default menu first.
   Menu.setApplicationMenu(null);

@@ -130,6 +130,7 @@ const MEASUREMENTS = {
       folders: [folder],
     });
     const page = await rig.open();
+    await delay(3_000);
     const keys = ['report-12', 'inv99', 'schema7', 'team4/no', 'bdgt'].flatMap((query) => [
       '@',
       ...query,

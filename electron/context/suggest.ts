@@ -6,7 +6,7 @@ import type { LocalFiles } from './local-files';
 
 type Target = ResourceSummary | FileSummary;
 
-const SHOWN = 50;
+const SHOWN = 30;
 const THRESHOLD = 0.2;
 
 /** A server's own interface is not something to attach. */

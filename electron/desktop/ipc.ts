@@ -1,8 +1,9 @@
 import { type BrowserWindow, ipcMain } from 'electron';
-import log from 'electron-log/main.js';
+
 import { EVENT_CHANNEL, REQUEST_CHANNEL } from '#shared/channels';
 import { type Event, type Handlers, type RequestName, requests, type Response } from '#shared/contract';
 import { Problem, toFailure } from '#shared/failure';
+import { logError } from './error-log';
 import { APP_ORIGIN } from './pages';
 
 function isRequestName(name: unknown): name is RequestName {
@@ -26,7 +27,7 @@ export function bindRequests(window: BrowserWindow, handlers: Handlers): void {
         // The compiler cannot see that the name picks the schema and the handler together.
         return { ok: true, value: await (handlers[name] as (valid: unknown) => unknown)(data) };
       } catch (error) {
-        if (!(error instanceof Problem)) log.error(name, error);
+        if (!(error instanceof Problem)) void logError(name, error);
         return { ok: false, failure: toFailure(error) };
       }
     },

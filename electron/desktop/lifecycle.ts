@@ -1,17 +1,16 @@
-import { join } from 'node:path';
 import { app, dialog } from 'electron';
-import log from 'electron-log/main.js';
-import { messageOf } from '#shared/failure';
 
-export function startLog(home: string): void {
-  log.transports.file.resolvePathFn = () => join(home, 'logs', 'main.log');
+import { messageOf } from '#shared/failure';
+import { logError } from './error-log';
+
+export function logUncaughtErrors(): void {
   // Electron's own handler would put a stack trace in a dialog, and stop everything until it is dismissed.
-  process.on('uncaughtException', (error) => log.error(error));
-  process.on('unhandledRejection', (error) => log.error(error));
+  process.on('uncaughtException', (error) => void logError(error));
+  process.on('unhandledRejection', (error) => void logError(error));
 }
 
-export function reportFatal(error: unknown): void {
-  log.error(error);
+export async function reportFatal(error: unknown): Promise<void> {
+  await logError(error);
   dialog.showErrorBox('Trefoil cannot start', messageOf(error));
   app.exit(1);
 }
@@ -22,7 +21,7 @@ export function closeBeforeQuit(close: () => Promise<void>): void {
   app.on('will-quit', (event) => {
     event.preventDefault();
     closing ??= close()
-      .catch((error: unknown) => log.error(error))
+      .catch(logError)
       .finally(() => app.exit());
   });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => app.quit());

@@ -3,16 +3,18 @@ import { join } from 'node:path';
 import { writeFile } from 'atomically';
 import type { BlobId } from '#shared/content';
 import { Problem } from '#shared/failure';
-import { sha256 } from './hash';
 
 /** Large content, in one folder for each chat, named by its hash. */
 export class Blobs {
   constructor(private readonly folder: string) {}
 
   async put(chatId: string, content: string | Uint8Array): Promise<BlobId> {
-    const id = `${chatId}/${sha256(content)}`;
+    const bytes = Buffer.from(content);
+    // Off the main thread, since content can be large.
+    const hash = Buffer.from(await crypto.subtle.digest('SHA-256', bytes)).toString('hex');
+    const id = `${chatId}/${hash}`;
     const path = this.path(id);
-    if (!existsSync(path)) await writeFile(path, content, { fsyncWait: false });
+    if (!existsSync(path)) await writeFile(path, bytes, { fsyncWait: false });
     return id;
   }
 

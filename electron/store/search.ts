@@ -4,7 +4,7 @@ import type { Database } from './database';
 import type { Entry, EntryBody } from './entry';
 import { fold, snippetOf } from './search-text';
 
-const CANDIDATES = 2_000;
+const CANDIDATES = 500;
 const FIRST_PER_CHAT = 3;
 const TOOL_CHARS = 2_000;
 const QUERY_CHARS = 200;

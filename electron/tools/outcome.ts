@@ -88,10 +88,9 @@ export class Outcomes {
     if (parts.length > SHOWN_PARTS)
       warnings.push(`${count(parts.length - SHOWN_PARTS, 'more part')} can be read under “Server sent”.`);
 
-    const [raw, text] = await Promise.all([
-      this.store.blobs.put(chatId, JSON.stringify(result, null, 2)),
-      limited.fullText === undefined ? undefined : this.store.blobs.put(chatId, limited.fullText),
-    ]);
+    const text =
+      limited.fullText === undefined ? undefined : await this.store.blobs.put(chatId, limited.fullText);
+    const raw = await this.store.blobs.put(chatId, JSON.stringify(result, null, 2));
     return {
       isError,
       parts: parts.slice(0, SHOWN_PARTS),

@@ -1,4 +1,4 @@
-import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
+import type { Ajv2020, ErrorObject, Options, ValidateFunction } from 'ajv/dist/2020.js';
 import { asObject, type JsonObject } from '#shared/json';
 import { schemaPattern, withinDeadline } from '../../questions/deadline';
 import { modernise } from './modernise';
@@ -16,6 +16,12 @@ const OPTIONS = {
 
 let metaValidator: Ajv2020 | undefined;
 const compiled = new WeakMap<JsonObject, ValidateFunction | undefined>();
+
+function createAjv(options: Options): Ajv2020 {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, which is in synchronous code
+  const ajv = require('ajv/dist/2020.js') as typeof import('ajv/dist/2020.js');
+  return new ajv.Ajv2020(options);
+}
 
 type Rename = (name: string) => string;
 
@@ -39,7 +45,7 @@ function summarise(errors: ErrorObject[] | null | undefined, rename: Rename): st
 
 /** What makes a schema invalid under draft 2020-12, if anything does. */
 export function schemaFault(schema: JsonObject): string | undefined {
-  metaValidator ??= new Ajv2020(OPTIONS);
+  metaValidator ??= createAjv(OPTIONS);
   return metaValidator.validateSchema(schema) === true
     ? undefined
     : summarise(metaValidator.errors, String)[0];
@@ -53,7 +59,7 @@ export function mismatches(
 ): string[] | undefined {
   if (!compiled.has(schema)) {
     // A validator of its own, so that one schema's ids and cache never meet another's.
-    const validator = new Ajv2020({
+    const validator = createAjv({
       ...OPTIONS,
       allErrors: true,
       meta: false,
