@@ -1,7 +1,7 @@
 import type { Found } from '#shared/chat';
 import { sliceText } from '#shared/format';
 
-const WINDOW_CHARS = 1_000;
+const WINDOW_CHARS = 200;
 const SNIPPET = { before: 30, chars: 160 };
 
 /** In these scripts one character can be a word, so each is padded to the three that the index needs. */
@@ -35,19 +35,20 @@ export function fold(text: string): string {
 
 /** The positions in a short text that any of the folded terms cover. */
 function matchesIn(text: string, terms: string[]): number[] {
-  const origins: number[] = [];
+  // For each folded character, where its original starts and ends. Accents that stand alone go with their letter.
+  const origins: [number, number][] = [];
   let folded = '';
-  for (const { 0: character, index } of text.matchAll(/[^]/gu)) {
-    folded += fold(character);
-    while (origins.length < folded.length) origins.push(index);
+  for (const { 0: original, index } of text.matchAll(/[^][\u0300-\u036f]*/gu)) {
+    const plain =
+      original.length === 1 && original <= '~' && original >= ' ' ? original.toLowerCase() : fold(original);
+    folded += plain;
+    for (let left = plain.length; left > 0; left--) origins.push([index, index + original.length]);
   }
   const covered = new Set<number>();
   for (const term of terms) {
     for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + term.length)) {
-      const end =
-        origins.slice(at + term.length).find((origin) => origin > (origins[at + term.length - 1] ?? 0)) ??
-        text.length;
-      for (let position = origins[at] ?? 0; position < end; position++) covered.add(position);
+      const end = origins[at + term.length - 1]?.[1] ?? 0;
+      for (let position = origins[at]?.[0] ?? 0; position < end; position++) covered.add(position);
     }
   }
   return [...covered].sort((a, b) => a - b);

@@ -95,3 +95,10 @@ export function MarkdownBlocks({ text }: { text: string }): ReactNode {
   const blocks = useMemo(() => splitBlocks(text), [text]);
   return blocks.map((source, index) => <Block key={index} source={source} />);
 }
+
+// The parsers' first run is slow, and would otherwise fall in the first reply.
+requestIdleCallback(() => {
+  const sample = '## A\n\n**b** `c` [d](e)\n\n- f\n\n```g\nh\n```';
+  for (const source of splitBlocks(sample))
+    ReactMarkdown({ children: withDoubleDollars(source), remarkPlugins: PLUGINS });
+});
