@@ -28,6 +28,8 @@ function* paced(text) {
   }
 }
 
+const quickCalls = (length) => Array.from({ length }, (_, n) => use('mcp__s0__quick', { n }));
+
 async function typeTimed(page, keys, timed) {
   return repeat(keys.length, async (n) => {
     await page.keyboard.press(keys[n]);
@@ -108,7 +110,7 @@ const MEASUREMENTS = {
     );
     await page.locator('[role=log][aria-busy=false]').waitFor();
 
-    await rig.turn(...Array(15).fill(use('mcp__s0__quick')));
+    await rig.turn(...quickCalls(15));
     return [
       ratio('opening a long chat', opening, 'ms', 1.5),
       under('key to paint, p95', p95(keys), 33),
@@ -176,7 +178,7 @@ const MEASUREMENTS = {
   async tools(rig, scale) {
     rig.configure([{ tools: [tool('quick'), tool('large', { does: { bytes: 10e6 * scale } })] }]);
     await rig.open();
-    await rig.turn(...Array(30).fill(use('mcp__s0__quick')));
+    await rig.turn(...quickCalls(30));
     const gap = median(rig.model.gaps.slice(-30));
     await rig.app.evaluate(() =>
       (globalThis.lag = process

@@ -86,6 +86,7 @@ export class Rig {
     await this.page.waitForFunction(
       (text) => document.querySelector('[role=log][aria-busy=false]')?.textContent.includes(text),
       ending,
+      { polling: 50 },
     );
     this.model.requests.length = 0;
   }

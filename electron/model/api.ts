@@ -10,15 +10,19 @@ export type MessagesRequest = Omit<MessageCreateParamsBase, 'stream'>;
 const LIST_TIMEOUT_MS = 10_000;
 const MOST_MODELS = 1_000;
 
+let last: { client: Anthropic; fetch: unknown } | undefined;
+
 function connect({ address, key }: Credentials, fetch: typeof globalThis.fetch): Anthropic {
   // With no key at all, the SDK would look for one in the environment and on disk.
-  return new Anthropic({
-    baseURL: address,
-    apiKey: key ?? 'none',
+  const apiKey = key ?? 'none';
+  if (last?.fetch === fetch && last.client.baseURL === address && last.client.apiKey === apiKey)
+    return last.client;
+
+  last = {
+    client: new Anthropic({ baseURL: address, apiKey, fetch, maxRetries: 0, openTelemetry: false }),
     fetch,
-    maxRetries: 0,
-    openTelemetry: false,
-  });
+  };
+  return last.client;
 }
 
 export async function listModels(

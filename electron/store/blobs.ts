@@ -1,8 +1,12 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFile } from 'atomically';
+import { writeFile, writeFileSync } from 'atomically';
 import type { BlobId } from '#shared/content';
 import { Problem } from '#shared/failure';
+import { sha256 } from './hash';
+
+/** Below this, handing the work to another thread takes longer than doing it. */
+const SMALL_BYTES = 100_000;
 
 /** Large content, in one folder for each chat, named by its hash. */
 export class Blobs {
@@ -10,11 +14,15 @@ export class Blobs {
 
   async put(chatId: string, content: string | Uint8Array): Promise<BlobId> {
     const bytes = Buffer.from(content);
-    // Off the main thread, since content can be large.
-    const hash = Buffer.from(await crypto.subtle.digest('SHA-256', bytes)).toString('hex');
+    const isSmall = bytes.length < SMALL_BYTES;
+    const hash = isSmall
+      ? sha256(bytes)
+      : Buffer.from(await crypto.subtle.digest('SHA-256', bytes)).toString('hex');
     const id = `${chatId}/${hash}`;
     const path = this.path(id);
-    if (!existsSync(path)) await writeFile(path, bytes, { fsyncWait: false });
+    if (existsSync(path)) return id;
+    if (isSmall) writeFileSync(path, bytes, { fsync: false });
+    else await writeFile(path, bytes, { fsyncWait: false });
     return id;
   }
 

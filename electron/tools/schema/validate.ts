@@ -4,6 +4,8 @@ import { schemaPattern, withinDeadline } from '../../questions/deadline';
 import { modernise } from './modernise';
 
 const MOST_ERRORS = 8;
+/** Without these, checking takes time in proportion to the value, and is not worth a watchdog thread. */
+const CAN_RUN_AWAY = /"(pattern\w*|uniqueItems|\$\w*[rR]ef|anyOf|oneOf|allOf)"/;
 const regExp = Object.assign((pattern: string) => schemaPattern(pattern), { code: 'new RegExp' });
 // Formats are annotations in draft 2020-12, and servers accept more than theirs say.
 const OPTIONS = {
@@ -72,5 +74,7 @@ export function mismatches(
     );
   }
   const validate = compiled.get(schema);
-  return validate && withinDeadline(() => (validate(value) ? [] : summarise(validate.errors, rename)));
+  if (!validate) return undefined;
+  const check = (): string[] => (validate(value) ? [] : summarise(validate.errors, rename));
+  return CAN_RUN_AWAY.test(JSON.stringify(schema)) ? withinDeadline(check) : check();
 }
