@@ -25,7 +25,7 @@ function afterFirstPaint(core: Core, mirror: Mirror, window: BrowserWindow): voi
   powerMonitor.on('resume', () => core.servers.wake());
   void addContextMenu(window);
   void core.models.loaded();
-  void core.localFiles.index();
+  core.suggester.prepareAhead();
 }
 
 function start(home: string): void {

@@ -132,7 +132,7 @@ const MEASUREMENTS = {
       folders: [folder],
     });
     const page = await rig.open();
-    await delay(3_000);
+    await delay(6_000);
     const keys = ['report-12', 'inv99', 'schema7', 'team4/no', 'bdgt'].flatMap((query) => [
       '@',
       ...query,

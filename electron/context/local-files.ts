@@ -54,6 +54,11 @@ async function scan(folders: string[]): Promise<FileIndex> {
   return { files: [...files.values()], notes };
 }
 
+function isSameList(before: FileSummary[], now: FileSummary[]): boolean {
+  const paths = new Set(before.map(({ path }) => path));
+  return before.length === now.length && now.every(({ path }) => paths.has(path));
+}
+
 /** The files in the person's folders, less those that .gitignore names. */
 export class LocalFiles {
   #known?: { folders: string; index: FileIndex; staleAt: number };
@@ -70,7 +75,10 @@ export class LocalFiles {
     if (this.#scanning?.folders === folders) return known?.index ?? this.#scanning.done;
 
     const startedAt = Date.now();
-    const done = scan(paths).then((index) => {
+    const done = scan(paths).then((found) => {
+      // The same list keeps the search index that was built for it.
+      const index =
+        known && isSameList(known.index.files, found.files) ? { ...found, files: known.index.files } : found;
       // A large tree is rescanned less often, so that scanning stays a small share of the time.
       this.#known = {
         folders,

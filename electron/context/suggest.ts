@@ -8,6 +8,7 @@ type Target = ResourceSummary | FileSummary;
 
 const SHOWN = 30;
 const THRESHOLD = 0.2;
+const AT_REST_MS = 500;
 
 /** A server's own interface is not something to attach. */
 export function isAttachable(target: Target): boolean {
@@ -60,6 +61,12 @@ export class Suggester {
     return { items: await Promise.all(items.map(withSize)), total, notes: [...notes, ...local.notes] };
   }
 
+  /** Builds each list's index once the servers are at rest, so that the first letter typed does not have to. */
+  prepareAhead(): void {
+    const timer = setTimeout(() => void this.suggest({ query: 'e', files: true }), AT_REST_MS).unref();
+    this.servers.changed.on(() => timer.refresh());
+  }
+
   #index(list: Target[]): { targets: Target[]; snapshot?: SnapshotKeys<Target> } {
     const index = this.#indexes.get(list) ?? { targets: list.filter(isAttachable) };
     this.#indexes.set(list, index);
@@ -69,7 +76,7 @@ export class Suggester {
   /** With nothing typed, each list gets a share, so that a long one does not hide the others. */
   #browse(lists: Target[][]): Pick<Suggestions, 'items' | 'total'> {
     const filled = lists.map((list) => this.#index(list).targets).filter(({ length }) => length > 0);
-    const share = Math.ceil((2 * SHOWN) / Math.max(1, filled.length));
+    const share = Math.ceil(SHOWN / Math.max(1, filled.length));
     return {
       items: filled
         .flatMap((targets) => targets.slice(0, share))

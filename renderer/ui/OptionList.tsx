@@ -1,5 +1,13 @@
 import type { LucideIcon } from 'lucide-react';
-import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
+import {
+  type ComponentProps,
+  type KeyboardEvent,
+  memo,
+  type ReactNode,
+  useEffect,
+  useId,
+  useState,
+} from 'react';
 import { classes } from './classes';
 
 export interface Option {
@@ -51,7 +59,13 @@ export function grouped(options: Option[]): Option[] {
   return [...Map.groupBy(options, ({ group }) => group).values()].flat();
 }
 
-function Highlighted({ text, matches = [] }: { text: string; matches?: readonly number[] }): ReactNode {
+const Highlighted = memo(function Highlighted({
+  text,
+  matches = [],
+}: {
+  text: string;
+  matches?: readonly number[];
+}): ReactNode {
   const runs: { text: string; matched: boolean }[] = [];
   text.split('').forEach((character, index) => {
     const matched = matches.includes(index);
@@ -68,7 +82,7 @@ function Highlighted({ text, matches = [] }: { text: string; matches?: readonly 
       run.text
     ),
   );
-}
+});
 
 export function OptionList({
   label,
@@ -101,7 +115,7 @@ export function OptionList({
               onMouseMove={() => index !== active && cursor.moveTo(index)}
               onMouseDown={(event) => event.preventDefault()}
               onClick={option.choose}
-              className="aria-selected:bg-chosen flex h-8 scroll-mt-8 cursor-default items-center gap-2.5 rounded-lg px-2.5"
+              className="aria-selected:bg-chosen flex h-8 [content-visibility:auto] scroll-mt-8 cursor-default items-center gap-2.5 rounded-lg px-2.5"
             >
               <Icon className={classes(tint)} aria-hidden />
               <span className="truncate">
