@@ -8,7 +8,7 @@ import { Placeholder, Spinner } from '../ui/Status';
 import { ChatMenu } from './ChatMenu';
 import { GroupHeading, Row } from './Row';
 
-const PAGE = 60;
+const PAGE = 30;
 const DAY_MS = 86_400_000;
 
 function periodOf(time: number): string {
@@ -69,7 +69,7 @@ export function ChatList(): ReactNode {
         </Fragment>
       ))}
       {chats.length > shown && (
-        <Button small look="quiet" onClick={() => setShown(shown + 4 * PAGE)}>
+        <Button small look="quiet" onClick={() => setShown(shown + 8 * PAGE)}>
           Show older
         </Button>
       )}

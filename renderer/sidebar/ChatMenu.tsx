@@ -1,6 +1,6 @@
 import { Download, Ellipsis, type LucideIcon, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import type { ChatSummary } from '#shared/chat';
 import { act } from '../state/bridge';
 import { openOverlay } from '../state/ui';
@@ -19,22 +19,30 @@ export function ChatMenu({
   className?: string;
 }): ReactNode {
   const { id: chatId, pinned } = chat;
+  const button = useRef<HTMLButtonElement>(null);
   const actions: [string, LucideIcon, () => void][] = [
     ['Rename', Pencil, () => openOverlay({ kind: 'rename', chat })],
     [pinned ? 'Unpin' : 'Pin', pinned ? PinOff : Pin, () => act('chats.pin', { chatId, pinned: !pinned })],
     ['Export', Download, () => openOverlay({ kind: 'export', chatId })],
     ['Delete', Trash2, () => act('chats.delete', { chatId })],
   ];
-  return (
-    <DropdownMenu.Root modal={false} open={open} onOpenChange={onOpenChange}>
+  // The menu exists only while it is open, since the list has one for every chat.
+  const menu = open && (
+    <DropdownMenu.Root modal={false} open onOpenChange={onOpenChange}>
       <DropdownMenu.Trigger asChild>
-        <IconButton label="Chat options" icon={Ellipsis} className={className} />
+        <span aria-hidden className="absolute right-7 bottom-0" />
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content
           align="start"
           sideOffset={4}
           collisionPadding={12}
+          aria-labelledby={undefined}
+          aria-label="Chat options"
+          onCloseAutoFocus={(event) => {
+            event.preventDefault();
+            if (document.activeElement === document.body) button.current?.focus();
+          }}
           className="floating z-20 w-40 p-1 outline-none"
         >
           {actions.map(([label, Icon, onSelect]) => (
@@ -46,5 +54,19 @@ export function ChatMenu({
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>
+  );
+  return (
+    <>
+      <IconButton
+        ref={button}
+        label="Chat options"
+        icon={Ellipsis}
+        aria-haspopup="menu"
+        aria-expanded={open}
+        onClick={() => onOpenChange(!open)}
+        className={className}
+      />
+      {menu}
+    </>
   );
 }
