@@ -1,4 +1,4 @@
-import { type DragEvent, type ReactNode, useEffect, useState } from 'react';
+import { type DragEvent, type ReactNode, useDeferredValue, useEffect, useState } from 'react';
 import type { MenuCommand } from '#shared/contract';
 import { Banners } from './chat/Banners';
 import { ContextPanel } from './chat/ContextPanel';
@@ -14,6 +14,7 @@ import { Sidebar } from './sidebar/Sidebar';
 import { questionsHere, useApp, useChatId } from './state/app';
 import { runCommand } from './state/commands';
 import { showScreen, useUi } from './state/ui';
+import { Spacer } from './ui/Modal';
 import { hasModifier } from './ui/keys';
 import { TitleBar } from './ui/Screen';
 
@@ -34,6 +35,8 @@ function Workspace(): ReactNode {
   const screen = useUi((state) => state.screen);
   const contextOpen = useUi((state) => state.contextOpen);
   const [dragging, setDragging] = useState(false);
+  // The composer is painted first, so that typing need not wait for the layout of a chat.
+  const composerShown = useDeferredValue(true, false);
   useEffect(() => {
     window.addEventListener('keydown', onShortcut);
     return () => window.removeEventListener('keydown', onShortcut);
@@ -49,10 +52,10 @@ function Workspace(): ReactNode {
   };
   return (
     <div className="relative flex h-screen" onDragOver={onDrag} onDragLeave={onDrag} onDrop={onDrag}>
-      <Sidebar />
+      <Sidebar listed={composerShown} />
       <main className="relative flex min-w-0 flex-1 flex-col">
         {screen === 'chat' && <TitleBar title={title || 'New chat'} />}
-        <Transcript key={chatId} hidden={screen !== 'chat'} />
+        {composerShown ? <Transcript key={chatId} hidden={screen !== 'chat'} /> : <Spacer />}
         {screen === 'servers' && <ServersScreen />}
         {screen === 'settings' && <SettingsScreen />}
         <Banners quiet={screen !== 'chat' || question !== undefined} />

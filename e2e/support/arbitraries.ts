@@ -22,7 +22,7 @@ const name = fc.oneof(
 );
 const optional = (record) => fc.record(record, { requiredKeys: [], noNullPrototype: true });
 
-export const { schema } = fc.letrec((tie) => ({
+const { schema } = fc.letrec((tie) => ({
   schema: fc.oneof(
     { maxDepth: 3, depthSize: 'small' },
     fc.constantFrom(

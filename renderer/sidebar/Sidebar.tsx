@@ -6,10 +6,11 @@ import { runCommand } from '../state/commands';
 import { showScreen, useUi } from '../state/ui';
 import { MODIFIER } from '../ui/keys';
 import { Logo } from '../ui/Logo';
+import { Spacer } from '../ui/Modal';
 import { ChatList } from './ChatList';
 import { Row } from './Row';
 
-export function Sidebar(): ReactNode {
+export function Sidebar({ listed }: { listed: boolean }): ReactNode {
   const screen = useUi((state) => state.screen);
   const servers = useApp((state) => state.servers.servers);
   return (
@@ -22,7 +23,7 @@ export function Sidebar(): ReactNode {
         <Row label="New chat" icon={SquarePen} shortcut={`${MODIFIER} N`} onClick={() => runCommand('new')} />
         <Row label="Search" icon={Search} shortcut={`${MODIFIER} K`} onClick={() => runCommand('search')} />
       </div>
-      <ChatList />
+      {listed ? <ChatList /> : <Spacer />}
       <div className="flex max-h-[45%] flex-col p-2.5">
         <Row
           label="Servers"

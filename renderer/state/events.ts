@@ -50,6 +50,6 @@ function apply(event: Event): void {
 export function followMain(): void {
   window.trefoil.onEvents((events) => events.forEach(apply));
   window.addEventListener('beforeunload', saveDraft);
-  act('app.sync', {});
+
   void firstPaint.then(() => act('app.painted', {}));
 }

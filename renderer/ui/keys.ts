@@ -3,7 +3,7 @@ const TYPING_GAP_MS = 700;
 
 let lastTypedAt = -Infinity;
 
-export const isMac = navigator.userAgent.includes('Mac');
+const isMac = navigator.userAgent.includes('Mac');
 export const MODIFIER = isMac ? '⌘' : 'Ctrl';
 
 export function hasModifier(event: { metaKey: boolean; ctrlKey: boolean }): boolean {

@@ -14,7 +14,7 @@ const SCHEMA_MAP = new Set(['properties', 'patternProperties', 'dependentSchemas
 export const DEFINITION_PREFIX = '#/$defs/';
 
 /** A copy of `schema` with `change` applied to each schema directly inside it. */
-export function mapSubschemas(schema: JsonObject, change: (subschema: unknown) => unknown): JsonObject {
+function mapSubschemas(schema: JsonObject, change: (subschema: unknown) => unknown): JsonObject {
   const mapped = Object.entries(schema).map(([key, value]) => {
     if (ONE_SCHEMA.has(key)) return [key, change(value)] as const;
     if (SCHEMA_LIST.has(key) && Array.isArray(value)) return [key, asArray(value).map(change)] as const;
