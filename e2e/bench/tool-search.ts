@@ -5,10 +5,12 @@ import { jsonTokens, sum } from '../../electron/model/tokens';
 import { readTool } from '../../electron/servers/catalog';
 import { BUILT_IN_TOOLS } from '../../electron/tools/built-in';
 import { OnDemandTools } from '../../electron/tools/on-demand';
+import { loadValidator } from '../../electron/tools/schema/validate';
 import { searchTools } from '../../electron/tools/tool-search';
 import { prepareTool } from '../../electron/tools/toolbox';
 import requests from './tool-requests.json';
 
+await loadValidator();
 const [folder] = process.argv.slice(2);
 const tools = readdirSync(folder)
   .filter((file) => file.endsWith('.json'))

@@ -25,6 +25,7 @@ import { Dispatch } from '../tools/dispatch';
 import { OnDemandTools } from '../tools/on-demand';
 import { Outcomes } from '../tools/outcome';
 import { ToolRunner } from '../tools/runner';
+import { loadValidator } from '../tools/schema/validate';
 import { Toolbox } from '../tools/toolbox';
 import { Conversation } from './conversation';
 import { exportForHooks } from './export';
@@ -96,6 +97,7 @@ export function createCore({
     settings,
     elicitation,
     sampling: new Sampling(questions, models),
+    prepare: loadValidator,
     env: terminalEnv,
     fetch,
     vault,

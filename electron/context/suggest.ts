@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import fuzzysort, { type SnapshotKeys } from 'fuzzysort';
+import type { SnapshotKeys } from 'fuzzysort';
 import type { FileSummary, ResourceSummary, Suggestion, Suggestions } from '#shared/servers';
 import type { Servers } from '../servers/servers';
 import type { LocalFiles } from './local-files';
@@ -57,7 +57,7 @@ export class Suggester {
       [...(all.resources ?? []), ...(all.templates ?? [])].map((note) => `${name}: ${note}`),
     );
     const search = query.trim().slice(0, 200);
-    const { items, total } = search ? this.#search(search, lists) : this.#browse(lists);
+    const { items, total } = search ? await this.#search(search, lists) : this.#browse(lists);
     return { items: await Promise.all(items.map(withSize)), total, notes: [...notes, ...local.notes] };
   }
 
@@ -85,7 +85,8 @@ export class Suggester {
     };
   }
 
-  #search(query: string, lists: Target[][]): Pick<Suggestions, 'items' | 'total'> {
+  async #search(query: string, lists: Target[][]): Promise<Pick<Suggestions, 'items' | 'total'>> {
+    const { default: fuzzysort } = await import('fuzzysort');
     const found = lists.map((list) => {
       const index = this.#index(list);
       index.snapshot ??= fuzzysort.snapshot(index.targets, { keys: ['name', addressOf] });

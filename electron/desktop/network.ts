@@ -1,4 +1,3 @@
-import { getCACertificates } from 'node:tls';
 import { session } from 'electron';
 import type { Dispatcher, RequestInit as UndiciInit } from 'undici';
 
@@ -24,6 +23,7 @@ export const systemFetch: typeof globalThis.fetch = async (input, init) => {
   const key = `${String(secure)} ${proxy}`;
   let dispatcher = dispatchers.get(key);
   if (!dispatcher) {
+    const { getCACertificates } = process.getBuiltinModule('tls');
     const tls = secure ? { ca: [...getCACertificates('default'), ...getCACertificates('system')] } : {};
     const patient = { bodyTimeout: 0, headersTimeout: 0 };
     dispatcher = proxy

@@ -19,7 +19,12 @@ import type { Session, SessionOwner } from './session';
 import { LONGEST_TIMER_MS } from './timer';
 import { Waiting } from './variables';
 
-export type ServerServices = Dialling & Answerers & { settings: Settings };
+export type ServerServices = Dialling &
+  Answerers & {
+    settings: Settings;
+    /** Settles when the rest of the app can take a server's tools. */
+    prepare: () => Promise<void>;
+  };
 
 const NOTHING = emptyCatalog();
 
@@ -179,7 +184,7 @@ export class Connection {
     const timer = setTimeout(giveUp, Math.min(limit, LONGEST_TIMER_MS));
     try {
       // The MCP SDK is loaded only once a server needs it.
-      const { Session } = await import('./session');
+      const [{ Session }] = await Promise.all([import('./session'), this.services.prepare()]);
       const session = await Session.open(
         this.#owner(launch),
         this.services,

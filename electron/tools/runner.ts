@@ -7,6 +7,7 @@ import { NotRun, OutcomeUnknown } from '../servers/operation';
 import type { Calls } from '../store/calls';
 import { type Approvals, argumentErrors, type Permission } from './approval';
 import { failedOutcome, type Outcomes } from './outcome';
+import { loadValidator } from './schema/validate';
 import type { FindTarget } from './target';
 
 export const MAY_HAVE_RUN =
@@ -66,6 +67,7 @@ export class ToolRunner {
     this.#running.set(call.id, cancelled);
     try {
       signal.throwIfAborted();
+      await loadValidator();
       const errors = argumentErrors(find(), call.arguments);
       if (errors.length > 0)
         throw new Problem(

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { checkTool } from '../../../e2e/model/block-rules.ts';
 import { adaptSchema, restoreNames } from './adapt';
-import { mismatches } from './validate';
+import { loadValidator, mismatches } from './validate';
+
+await loadValidator();
 
 function adapt(schema) {
   const adapted = adaptSchema(schema);

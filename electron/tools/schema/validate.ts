@@ -19,10 +19,16 @@ const OPTIONS = {
 let metaValidator: Ajv2020 | undefined;
 const compiled = new WeakMap<JsonObject, ValidateFunction | undefined>();
 
+let Ajv: typeof Ajv2020 | undefined;
+
+/** Must have settled before a schema is checked. Ajv is a third of main's code, and launch does not need it. */
+export async function loadValidator(): Promise<void> {
+  Ajv ??= (await import('ajv/dist/2020.js')).Ajv2020;
+}
+
 function createAjv(options: Options): Ajv2020 {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded on first use, which is in synchronous code
-  const ajv = require('ajv/dist/2020.js') as typeof import('ajv/dist/2020.js');
-  return new ajv.Ajv2020(options);
+  if (!Ajv) throw new Error('The validator has not been loaded.');
+  return new Ajv(options);
 }
 
 type Rename = (name: string) => string;
