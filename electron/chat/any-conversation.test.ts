@@ -7,7 +7,10 @@ import { toolList } from '../../e2e/support/arbitraries.ts';
 import { Harness } from '../../e2e/support/core.ts';
 import { tool } from '../../e2e/support/servers.ts';
 import { readTool } from '../servers/catalog';
+import { loadValidator } from '../tools/schema/validate';
 import { prepareTool } from '../tools/toolbox';
+
+await loadValidator();
 
 test('any tool is either set aside with a reason or acceptable to the API', () => {
   let usable = 0;
