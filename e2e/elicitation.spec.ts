@@ -219,7 +219,7 @@ test('a question from a chat in the background marks it and notifies, and a floo
 }) => {
   const server = trefoil.scripted({ tools: [tool('flood', { does: { ask: LOGIN, times: 5 } })] });
   await trefoil.launch({ servers: { s: server.entry }, settings: allowing('s') });
-  await trefoil.app.evaluate(({ Notification }) => {
+  await trefoil.inMain(({ Notification }) => {
     globalThis.notified = [];
     Notification.prototype.show = function () {
       globalThis.notified.push(this.body);
@@ -234,7 +234,7 @@ test('a question from a chat in the background marks it and notifies, and a floo
   later.open();
   await expect(trefoil.button(/The first chat.*Waiting/)).toBeVisible();
   await trefoil.turn('This chat is not held up');
-  expect(await trefoil.app.evaluate(() => globalThis.notified)).toContain('s has a question for you.');
+  expect(await trefoil.inMain(() => globalThis.notified)).toContain('s has a question for you.');
 
   await trefoil.button(/The first chat/).click();
   await expect(trefoil.dialog).toContainText('1 of 5');

@@ -113,7 +113,7 @@ test('two chats reply at once, each keeps its draft, and a message typed during 
   model,
 }) => {
   const page = await trefoil.launch({ servers: { notebook: sample } });
-  await trefoil.app.evaluate(({ Notification }) => {
+  await trefoil.inMain(({ Notification }) => {
     globalThis.notified = [];
     Notification.prototype.show = function () {
       globalThis.notified.push(`${this.title}: ${this.body}`);
@@ -130,7 +130,7 @@ test('two chats reply at once, each keeps its draft, and a message typed during 
   await trefoil.turn('Quick chat');
   rest.open();
   await expect
-    .poll(() => trefoil.app.evaluate(() => globalThis.notified))
+    .poll(() => trefoil.inMain(() => globalThis.notified))
     .toContain('Slow chat: Claude has finished.');
   expect(model.last.messages.map(textOf)).toEqual(['Slow chat', 'Slowly done.', 'Queued']);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Quick chat');
@@ -227,7 +227,7 @@ test('tables, tasks, maths and code show; a selection and a scroll position outl
   await expect(page.getByRole('cell')).toHaveText(['1', '2']);
   await trefoil.inspect('rich');
   await trefoil.button('Copy code').click();
-  await expect.poll(() => trefoil.app.evaluate(({ clipboard }) => clipboard.readText())).toBe('echo $HOME');
+  await expect.poll(() => trefoil.inMain(({ clipboard }) => clipboard.readText())).toBe('echo $HOME');
   await page.getByText('Packed').selectText();
 
   more.open();
@@ -248,7 +248,7 @@ test('tables, tasks, maths and code show; a selection and a scroll position outl
 test('the desktop: menus, spell check, and a window and zoom that are remembered', async ({ trefoil }) => {
   const page = await trefoil.launch();
   const clickMenu = (label) =>
-    trefoil.app.evaluate(({ Menu, BrowserWindow }, wanted) => {
+    trefoil.inMain(({ Menu, BrowserWindow }, wanted) => {
       const [window] = BrowserWindow.getAllWindows();
       Menu.getApplicationMenu()
         .items.flatMap(({ submenu }) => submenu.items)
@@ -256,7 +256,7 @@ test('the desktop: menus, spell check, and a window and zoom that are remembered
         .click(undefined, window, window.webContents);
     }, label);
   const state = () =>
-    trefoil.app.evaluate(({ BrowserWindow }) => {
+    trefoil.inMain(({ BrowserWindow }) => {
       const [window] = BrowserWindow.getAllWindows();
       return {
         ...window.getBounds(),
@@ -264,14 +264,14 @@ test('the desktop: menus, spell check, and a window and zoom that are remembered
         spelling: window.webContents.session.isSpellCheckerEnabled(),
       };
     });
-  await trefoil.app.evaluate(({ Menu }) => {
+  await trefoil.inMain(({ Menu }) => {
     Menu.prototype.popup = function () {
       globalThis.poppedUp = this.items.map(({ id }) => id);
     };
   });
   await expect(async () => {
     await trefoil.composer.click({ button: 'right' });
-    expect(await trefoil.app.evaluate(() => globalThis.poppedUp)).toEqual(
+    expect(await trefoil.inMain(() => globalThis.poppedUp)).toEqual(
       expect.arrayContaining(['cut', 'copy', 'paste']),
     );
   }).toPass();
@@ -284,7 +284,7 @@ test('the desktop: menus, spell check, and a window and zoom that are remembered
   await page.getByRole('switch', { name: 'Check spelling' }).click();
   await clickMenu('Zoom In');
   const bounds = { x: 60, y: 40, width: 900, height: 640 };
-  await trefoil.app.evaluate(
+  await trefoil.inMain(
     ({ BrowserWindow }, wanted) => BrowserWindow.getAllWindows()[0].setBounds(wanted),
     bounds,
   );

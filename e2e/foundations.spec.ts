@@ -106,13 +106,13 @@ test('a reload or a renderer crash, in a reply or a dialog, loses nothing', asyn
   await expect(page.getByLabel('Note for Claude')).toHaveValue('half a note');
 
   // Playwright cannot follow a page through a crash, so main reads the new one.
-  const shown = await trefoil.app.evaluate(async ({ BrowserWindow }) => {
+  const shown = await trefoil.inMain(async ({ BrowserWindow }) => {
     const { webContents } = BrowserWindow.getAllWindows()[0];
     const loaded = new Promise((resolve) => webContents.once('did-finish-load', resolve));
     process.kill(webContents.getOSProcessId(), 'SIGKILL');
     await loaded;
     return webContents.executeJavaScript(`new Promise((resolve) => {
-      const look = () => document.querySelector('[role=dialog] input') ? resolve(document.body.innerText + document.querySelector('[role=dialog] input').value) : requestAnimationFrame(look);
+      const look = () => document.querySelector('main:has([role=log]) [role=dialog] input') ? resolve(document.body.innerText + document.querySelector('[role=dialog] input').value) : requestAnimationFrame(look);
       look();
     })`);
   });
@@ -199,7 +199,7 @@ test('hostile text stays text, nothing remote loads, and only web and mail links
     invalid: false,
     scheme: false,
   });
-  const refused = await trefoil.app.evaluate(({ BrowserWindow }, url) => {
+  const refused = await trefoil.inMain(({ BrowserWindow }, url) => {
     const { webContents } = BrowserWindow.getAllWindows()[0];
     const seen = new Promise((resolve) =>
       webContents.once('will-frame-navigate', (event) => resolve(event.defaultPrevented)),

@@ -34,7 +34,7 @@ test('the packaged app, copied elsewhere, does the main job and is hardened', as
   ).toEqual([]);
   expect(['OnlyLoadAppFromAsar', 'EnableEmbeddedAsarIntegrityValidation'].every(isOn)).toBe(true);
 
-  const preferences = await trefoil.app.evaluate(({ BrowserWindow }) =>
+  const preferences = await trefoil.inMain(({ BrowserWindow }) =>
     BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
   );
   expect(preferences).toMatchObject({

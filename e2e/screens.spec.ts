@@ -119,10 +119,10 @@ test('questions', async ({ trefoil, model }) => {
   await trefoil.send('Clean up my notes');
   await expect(trefoil.dialog).toBeVisible();
   await trefoil.inspect('approval');
-  await trefoil.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(720, 600));
+  await trefoil.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(720, 600));
   await expect.poll(() => page.evaluate(() => innerWidth)).toBe(720);
   await trefoil.inspect('approval-narrow');
-  await trefoil.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1200, 820));
+  await trefoil.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1200, 820));
   await trefoil.answer('Deny');
   await trefoil.answer('Submit');
   await trefoil.inspect('form');
@@ -166,7 +166,7 @@ test('results', async ({ trefoil }) => {
   await trefoil.button('Compare what was sent and received').click();
   await page.getByText('Claude received').scrollIntoViewIfNeeded();
   await trefoil.inspect('result-open');
-  await trefoil.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(720, 600));
+  await trefoil.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(720, 600));
   await expect.poll(() => page.evaluate(() => innerWidth)).toBe(720);
   await trefoil.inspect('chat-narrow');
 });

@@ -40,7 +40,7 @@ test('an import is shown in full first, asks for its input, and can be edited, s
   await expect(page.getByRole('group', { name: 'Log of mine' })).toHaveText(/^[\d:]+ stderr my key is ••••$/);
   await trefoil.button('Copy the log').click();
   await expect
-    .poll(() => trefoil.app.evaluate(({ clipboard }) => clipboard.readText()))
+    .poll(() => trefoil.inMain(({ clipboard }) => clipboard.readText()))
     .toContain('my key is ••••');
 
   await trefoil.button('Edit mine').click();

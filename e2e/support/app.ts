@@ -113,6 +113,15 @@ class Trefoil {
     return page;
   }
 
+  /** Runs in a task of its own: when the inspector interrupts running code instead, its answer can be lost. */
+  inMain(work, argument?) {
+    return this.app.evaluate(
+      (electron, [source, given]) =>
+        new Promise((resolve) => setImmediate(resolve)).then(() => (0, eval)(source)(electron, given)),
+      [`(${work})`, argument],
+    );
+  }
+
   async restart(options?) {
     await this.app.close();
     return this.launch(options);
@@ -156,7 +165,7 @@ class Trefoil {
 
   /** The system's file dialogs cannot be driven, so this gives the answer that a person would. */
   async answerFileDialogs(path) {
-    await this.app.evaluate(({ dialog }, chosen) => {
+    await this.inMain(({ dialog }, chosen) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
       dialog.showSaveDialog = async () => ({ canceled: false, filePath: chosen });
     }, path);
