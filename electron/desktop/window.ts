@@ -47,11 +47,11 @@ export function createWindow(memory: Remembered<Placement>): BrowserWindow {
     memory.set('last', {
       bounds: window.getNormalBounds(),
       maximized: window.isMaximized(),
-      zoom: window.webContents.getZoomFactor(),
+      zoom: window.webContents.getZoomLevel(),
     }),
   );
   // Chromium keeps a zoom of its own, but may not have saved the latest.
-  window.webContents.once('did-navigate', () => window.webContents.setZoomFactor(last?.zoom ?? 1));
+  window.webContents.once('did-navigate', () => window.webContents.setZoomLevel(last?.zoom ?? 0));
   window.on('closed', () => app.quit());
   // Main holds the truth, so a new page comes back to the same state.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
