@@ -17,12 +17,11 @@ const TYPE_NAMES: Record<string, string> = {
 export function suggestionOption({ target, label, matches }: Suggestion, choose: () => void): Option {
   if (target.kind === 'file') {
     const aside = target.size === undefined ? undefined : formatBytes(target.size);
-    return { key: target.path, group: 'Files', icon: File, label, matches, aside, choose };
+    return { group: 'Files', icon: File, label, matches, aside, choose };
   }
   const { kind, server, uri, name, mimeType = '' } = target;
   const type = kind === 'template' ? kind : (TYPE_NAMES[mimeType] ?? /^(image|audio)/.exec(mimeType)?.[0]);
   return {
-    key: JSON.stringify([kind, server, uri]),
     group: 'Resources',
     icon: kind === 'template' ? Braces : FileText,
     tint: 'text-resource',
@@ -36,7 +35,6 @@ export function suggestionOption({ target, label, matches }: Suggestion, choose:
 
 export function promptOptions(prompts: PromptSummary[], choose: (prompt: PromptSummary) => void): Option[] {
   return prompts.map((prompt) => ({
-    key: JSON.stringify(['prompt', prompt.server, prompt.name]),
     group: 'Prompts',
     icon: SquareSlash,
     tint: 'text-prompt',
@@ -48,7 +46,6 @@ export function promptOptions(prompts: PromptSummary[], choose: (prompt: PromptS
 
 export function commandOptions(choose: (command: BuiltInCommand) => void): Option[] {
   return Object.entries(BUILT_IN_COMMANDS).map(([name, detail]) => ({
-    key: name,
     group: 'Commands',
     icon: Terminal,
     label: `/${name}`,

@@ -25,7 +25,6 @@ export interface Suggesting {
 export type Replace = (start: number, end: number, text: string) => void;
 
 const ADD_FOLDER: Option = {
-  key: 'add-folder',
   group: 'Files',
   icon: FolderPlus,
   label: 'Add folder',

@@ -44,7 +44,6 @@ export function Palette(): ReactNode {
     aside: option.label,
   }));
   const toolOptions = (tools.value ?? []).map((tool): Option => ({
-    key: JSON.stringify(['tool', tool.server, tool.name]),
     group: 'Tools',
     icon: Wrench,
     tint: 'text-tool',
@@ -54,15 +53,13 @@ export function Palette(): ReactNode {
     choose: () => openOverlay({ kind: 'tool', tool }),
   }));
   const chatOptions = chats.map(({ id, title }): Option => ({
-    key: id,
     group: 'Chats',
     icon: MessageSquare,
     label: title,
     choose: () => openChat(id),
   }));
   const messageOptions = (messages.value ?? []).map(
-    ({ chatId, entryId, title, snippet, matches }, index): Option => ({
-      key: `${entryId} ${index}`,
+    ({ chatId, entryId, title, snippet, matches }): Option => ({
       group: 'In chats',
       icon: TextSearch,
       label: snippet,

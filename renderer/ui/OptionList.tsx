@@ -11,7 +11,6 @@ import {
 import { classes } from './classes';
 
 export interface Option {
-  key: string;
   group: string;
   icon: LucideIcon;
   tint?: string;
@@ -106,9 +105,10 @@ export function OptionList({
           <div aria-hidden className="text-muted truncate px-2.5 pt-2 pb-1 text-xs font-semibold">
             {group}
           </div>
-          {members.map(([index, { key, icon: Icon, tint = 'text-muted', ...option }]) => (
+          {members.map(([index, { icon: Icon, tint = 'text-muted', ...option }]) => (
             <div
-              key={key}
+              // By position, so that each key typed changes the rows' text and builds no new rows.
+              key={index}
               id={`${listId}-${index}`}
               role="option"
               aria-selected={index === active}
