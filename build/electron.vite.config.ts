@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
@@ -44,7 +45,8 @@ export default defineConfig({
       // The page's policy allows no data: addresses.
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1000,
-      rolldownOptions: { input: 'renderer/index.html' },
+      // Absolute, because the build and the development server resolve it from different folders.
+      rolldownOptions: { input: resolve('renderer/index.html') },
     },
   },
 });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { VIEW_SCHEME } from '#shared/views';
-import { app, net, protocol, type ProtocolResponse } from 'electron';
+import { app, net, protocol, type ProtocolRequest, type ProtocolResponse } from 'electron';
 import mime from 'mime';
 import type { Blobs } from '../store/blobs';
 
@@ -10,6 +10,7 @@ export const APP_ORIGIN = 'trefoil://app';
 
 /** Set by `npm run dev`. A packaged app never loads code from anywhere but itself. */
 export const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
+export const devHosts = devServer ? [new URL(devServer).host] : [];
 
 const POLICY = [
   "default-src 'none'",
@@ -38,7 +39,8 @@ export function headersFor(type: string, policy: string): Record<string, string>
   return { 'content-type': type, 'content-security-policy': policy, 'x-content-type-options': 'nosniff' };
 }
 
-async function serve({ host, pathname, search, searchParams }: URL, blobs: Blobs): Promise<ProtocolResponse> {
+async function serve({ url, headers }: ProtocolRequest, blobs: Blobs): Promise<ProtocolResponse> {
+  const { host, pathname, search, searchParams } = new URL(url);
   if (host !== 'app') throw new Error('Unknown host');
   if (pathname.startsWith('/blob/')) {
     // A server's content is only ever served as an image or a sound, so it can never be run as our script.
@@ -50,7 +52,10 @@ async function serve({ host, pathname, search, searchParams }: URL, blobs: Blobs
     };
   }
   if (devServer) {
-    const response = await net.fetch(`${devServer}${pathname}${search}`);
+    // Vite serves a style sheet as a script unless the request accepts CSS.
+    const response = await net.fetch(`${devServer}${pathname}${search}`, {
+      headers: { accept: headers.Accept ?? '*/*' },
+    });
     return {
       data: Buffer.from(await response.arrayBuffer()),
       headers: headersFor(response.headers.get('content-type') ?? '', POLICY),
@@ -67,7 +72,7 @@ async function serve({ host, pathname, search, searchParams }: URL, blobs: Blobs
 
 export function servePages(blobs: Blobs): void {
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- `handle` loads Node's fetch, which adds 50 ms to launch
-  protocol.registerBufferProtocol('trefoil', ({ url }, respond) => {
-    serve(new URL(url), blobs).then(respond, () => respond({ statusCode: 404, data: Buffer.alloc(0) }));
+  protocol.registerBufferProtocol('trefoil', (request, respond) => {
+    serve(request, blobs).then(respond, () => respond({ statusCode: 404, data: Buffer.alloc(0) }));
   });
 }

@@ -8,7 +8,7 @@ import {
 import { Problem } from '#shared/failure';
 import { isOpenable } from '#shared/urls';
 import { VIEW_SCHEME } from '#shared/views';
-import { devServer } from './pages';
+import { devHosts } from './pages';
 
 const ALLOWED_PERMISSIONS = new Set(['clipboard-sanitized-write']);
 
@@ -24,9 +24,7 @@ function mayNavigate(
 
 /** Pages reach only these hosts, each of which may have a port, or start with `*.`. */
 export function allowOnly(hosts: string[]): void {
-  const allowed = [...hosts, ...(devServer ? [new URL(devServer).host] : [])].map((host) =>
-    host.toLowerCase().replace(/:\d+$/, ''),
-  );
+  const allowed = [...hosts, ...devHosts].map((host) => host.toLowerCase().replace(/:\d+$/, ''));
   const urls = ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'];
   session.defaultSession.webRequest.onBeforeRequest({ urls }, ({ url }, decide) => {
     const { hostname } = new URL(url);

@@ -3,7 +3,7 @@ import { type OpenView, VIEW_SCHEME } from '#shared/views';
 import { AppViews } from '../chat/app-views';
 import type { Core } from '../chat/core';
 import { proxyFor } from './network';
-import { APP_ORIGIN, headersFor } from './pages';
+import { APP_ORIGIN, devHosts, headersFor } from './pages';
 import { allowOnly } from './security';
 
 const NOWHERE = 'http://nowhere.invalid:1';
@@ -60,7 +60,7 @@ export class ViewHost {
       await this.#session.setProxy(
         proxies.some(Boolean)
           ? { mode: 'system' }
-          : { proxyRules: NOWHERE, proxyBypassRules: ['<-loopback>', ...hosts].join(',') },
+          : { proxyRules: NOWHERE, proxyBypassRules: ['<-loopback>', ...hosts, ...devHosts].join(',') },
       );
     }));
   }
