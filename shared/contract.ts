@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Transfer } from './archive';
-import type { Call } from './calls';
-import type { Listing, RegistryPage } from './catalogue';
+import type { Transfer } from './chat/archive';
+import type { Call } from './chat/calls';
+import type { Listing, RegistryPage } from './servers/catalogue';
 import type {
   Activity,
   ChatSnapshot,
@@ -14,16 +14,16 @@ import type {
   Passages,
   Prose,
   Segment,
-} from './chat';
-import type { DiffLine, Part } from './content';
-import { type EncodingPreview, ENCODINGS } from './encodings';
-import type { Failure } from './failure';
+} from './chat/chat';
+import type { DiffLine, Part } from './content/content';
+import { type EncodingPreview, ENCODINGS } from './text/encodings';
+import type { Failure } from './base/failure';
 import type { FieldErrors } from './forms/form';
-import type { JsonObject } from './json';
-import type { Project, ProjectCost } from './projects';
-import type { ProviderState } from './providers';
-import type { ProxyQuestion } from './proxy';
-import { answer, type FileOnDisk, formDraft, type Question } from './questions';
+import type { JsonObject } from './json/json';
+import type { Project, ProjectCost } from './chat/projects';
+import type { ProviderState } from './model/providers';
+import type { ProxyQuestion } from './network/proxy';
+import { answer, type FileOnDisk, formDraft, type Question } from './chat/questions';
 import {
   type LogLine,
   OTHER_CLIENTS,
@@ -31,7 +31,7 @@ import {
   type ServersState,
   type Suggestions,
   type ToolSummary,
-} from './servers';
+} from './servers/servers';
 import {
   EFFORTS,
   type KeyStorage,
@@ -40,10 +40,10 @@ import {
   RULE_LISTS,
   type SettingsState,
   THEMES,
-} from './settings';
-import type { Spending } from './spending';
-import type { ChartTable, OpenView } from './views';
-import type { Sandbox } from './sandbox';
+} from './settings/settings';
+import type { Spending } from './model/spending';
+import type { ChartTable, OpenView } from './content/views';
+import type { Sandbox } from './servers/sandbox';
 import { projectSetup } from './schemas/projects';
 import { providerForm } from './schemas/providers';
 import { sandboxChoice } from './schemas/sandbox';

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { BLANK_PROVIDER } from '#shared/providers';
+import { BLANK_PROVIDER } from '#shared/model/providers';
 import { BYPASS, harness } from '../support/core.ts';
 import { listen } from '../support/servers.ts';
 import { asksForTitle } from './double.ts';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import type { Call } from '#shared/calls';
-import { Problem } from '#shared/failure';
-import { formatNumber } from '#shared/format';
-import { asArray, asObject, asString, asStrings, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import { type OpenView, VIEW_SCHEME, VIEW_TYPE } from '#shared/views';
+import type { Call } from '#shared/chat/calls';
+import { Problem } from '#shared/base/failure';
+import { formatNumber } from '#shared/text/format';
+import { asArray, asObject, asString, asStrings, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import { type OpenView, VIEW_SCHEME, VIEW_TYPE } from '#shared/content/views';
 import { refuseIfLarge } from '../context/attachment';
 import { isVisibleTo } from '../servers/catalog';
 import { NotRun } from '../servers/session/operation';

@@ -1,4 +1,4 @@
-import { asObject, asStrings } from '#shared/json';
+import { asObject, asStrings } from '#shared/json/json';
 
 /** One web host, or the hosts below one. Nothing else can get into a policy: no keyword, bare scheme or separator. */
 const ADDRESS =

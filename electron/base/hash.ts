@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { canonicalJson } from '#shared/json';
+import { canonicalJson } from '#shared/json/json';
 
 export function sha256(content: string | Uint8Array): string {
   return hash('sha256', content);

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import { systemCodeOf } from '#shared/failure';
+import { systemCodeOf } from '#shared/base/failure';
 
 /** A pid is given out again after its process ends. With the moment of its start, it names one process for good. */
 export interface ProcessIdentity {

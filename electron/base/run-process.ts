@@ -1,5 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { formatBytes } from '#shared/format';
+import { formatBytes } from '#shared/text/format';
 import type { ProcessGroups } from './process-groups';
 import { OWN_PROCESS_GROUP, signalTree } from './process-tree';
 

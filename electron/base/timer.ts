@@ -1,4 +1,4 @@
-import type { Dispose } from '#shared/emitter';
+import type { Dispose } from '#shared/base/emitter';
 
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 

@@ -1,4 +1,4 @@
-import { isBlank } from '#shared/format';
+import { isBlank } from '#shared/text/format';
 import type { AssistantMessage } from '../store/entries/entry';
 import { saveIfPossible, unlessDamaged } from '../store/sqlite/faults';
 import type { Store } from '../store/store';

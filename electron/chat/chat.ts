@@ -1,6 +1,6 @@
-import type { Notice } from '#shared/chat';
-import { type Remedy, toFailure } from '#shared/failure';
-import { DEFAULT_PROVIDER } from '#shared/providers';
+import type { Notice } from '#shared/chat/chat';
+import { type Remedy, toFailure } from '#shared/base/failure';
+import { DEFAULT_PROVIDER } from '#shared/model/providers';
 import type { Entry, EntryBody } from '../store/entries/entry';
 import type { Store } from '../store/store';
 import type { Path } from './request/history';

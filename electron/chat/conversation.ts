@@ -1,8 +1,8 @@
-import { callId } from '#shared/calls';
-import { Problem } from '#shared/failure';
+import { callId } from '#shared/chat/calls';
+import { Problem } from '#shared/base/failure';
 import { describeRun } from '#shared/message/commands';
-import { isBlank } from '#shared/format';
-import type { JsonObject } from '#shared/json';
+import { isBlank } from '#shared/text/format';
+import type { JsonObject } from '#shared/json/json';
 import type { PromptRequest } from '../context/prompts';
 import type { Outgoing } from '../store/unsent';
 import { endInterruptedTurn } from './after-exit';

@@ -1,5 +1,5 @@
-import type { Activity } from '#shared/chat';
-import { Emitter } from '#shared/emitter';
+import type { Activity } from '#shared/chat/chat';
+import { Emitter } from '#shared/base/emitter';
 import { type Keep, untilSaved } from '../store/sqlite/faults';
 
 /** One piece of work in one chat, such as a message and the turn that follows it. */

@@ -1,7 +1,7 @@
-import { Emitter } from '#shared/emitter';
-import { Problem } from '#shared/failure';
-import { truncate } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { Emitter } from '#shared/base/emitter';
+import { Problem } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import type { Store } from '../store/store';
 import type { Conversation } from './conversation';
 

@@ -1,8 +1,8 @@
-import type { Call } from '#shared/calls';
-import type { Item, Passage, Passages } from '#shared/chat';
-import type { Part } from '#shared/content';
-import { isNested } from '#shared/exact-number';
-import { siteOf, type WebStep } from '#shared/web';
+import type { Call } from '#shared/chat/calls';
+import type { Item, Passage, Passages } from '#shared/chat/chat';
+import type { Part } from '#shared/content/content';
+import { isNested } from '#shared/json/exact-number';
+import { siteOf, type WebStep } from '#shared/chat/web';
 import type { Store } from '../store/store';
 import { pageOf } from './transcript';
 

@@ -1,6 +1,6 @@
-import { citedMarkdown } from '#shared/citations';
-import { Problem } from '#shared/failure';
-import { isBlank } from '#shared/format';
+import { citedMarkdown } from '#shared/chat/citations';
+import { Problem } from '#shared/base/failure';
+import { isBlank } from '#shared/text/format';
 import type { Entry } from '../store/entries/entry';
 import { segmentsOfEntry } from './web/segments';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { ReturnedRun, Run } from '#shared/chat';
-import { Emitter } from '#shared/emitter';
+import type { ReturnedRun, Run } from '#shared/chat/chat';
+import { Emitter } from '#shared/base/emitter';
 
 /** Tools and prompts that were queued from a form, and taken back before they ran. Their values wait here until the app quits. */
 export class ReturnedRuns {

@@ -1,9 +1,9 @@
-import { LIMITS } from '#shared/limits';
-import { isSeenIn, type Project } from '#shared/projects';
-import { DEFAULT_PROVIDER } from '#shared/providers';
-import { BYTES_PER_TOKEN } from '#shared/text-tokens';
-import type { Effort } from '#shared/settings';
-import type { WebChoice, WebTool } from '#shared/web';
+import { LIMITS } from '#shared/base/limits';
+import { isSeenIn, type Project } from '#shared/chat/projects';
+import { DEFAULT_PROVIDER } from '#shared/model/providers';
+import { BYTES_PER_TOKEN } from '#shared/text/text-tokens';
+import type { Effort } from '#shared/settings/settings';
+import type { WebChoice, WebTool } from '#shared/chat/web';
 import type { Models } from '../model/models';
 import type { ModelTraits } from '../model/traits';
 import type { ChatOptions } from '../store/chats';

@@ -1,9 +1,9 @@
-import type { ContextCost, PromptExpansion, UserMessage } from '#shared/chat';
+import type { ContextCost, PromptExpansion, UserMessage } from '#shared/chat/chat';
 import { type Command, missingArguments, parseArguments, shortPromptCommand } from '#shared/message/commands';
-import type { Chip } from '#shared/content';
-import { Problem } from '#shared/failure';
-import { formatNumber, formatTokens, isBlank } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import type { Chip } from '#shared/content/content';
+import { Problem } from '#shared/base/failure';
+import { formatNumber, formatTokens, isBlank } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import { mentionsIn, readMessage } from '../context/mentioned';
 import type { PromptExpander, PromptRequest } from '../context/prompts';
 import { sum, textTokens } from '../content/tokens';

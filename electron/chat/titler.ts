@@ -1,4 +1,4 @@
-import { truncate } from '#shared/format';
+import { truncate } from '#shared/text/format';
 import { quote } from '../content/quoting';
 import { StreamedReply } from '../model/api/reply';
 import type { Models } from '../model/models';

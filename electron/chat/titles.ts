@@ -1,5 +1,5 @@
-import type { PromptExpansion, UserMessage } from '#shared/chat';
-import { truncate } from '#shared/format';
+import type { PromptExpansion, UserMessage } from '#shared/chat/chat';
+import { truncate } from '#shared/text/format';
 
 const TITLE_CHARS = 60;
 /** A first sentence shorter than this is a greeting, or says too little. */

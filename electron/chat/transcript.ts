@@ -1,5 +1,5 @@
-import { callId } from '#shared/calls';
-import type { Item, Page } from '#shared/chat';
+import { callId } from '#shared/chat/calls';
+import type { Item, Page } from '#shared/chat/chat';
 import type { Entry } from '../store/entries/entry';
 import type { Store } from '../store/store';
 import { usesOf } from './turn/record';

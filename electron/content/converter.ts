@@ -1,7 +1,7 @@
-import type { BinaryPart, Block, LinkPart, TextPart } from '#shared/content';
-import { truncate } from '#shared/format';
-import { asObject, asString } from '#shared/json';
-import { jsonText } from '#shared/json-depth';
+import type { BinaryPart, Block, LinkPart, TextPart } from '#shared/content/content';
+import { truncate } from '#shared/text/format';
+import { asObject, asString } from '#shared/json/json';
+import { jsonText } from '#shared/json/json-depth';
 import { pauseIfLong } from '../base/pacing';
 import { decodeText } from '../base/text';
 import type { StartProcess } from '../base/workers/jobs';

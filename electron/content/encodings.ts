@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { ENCODINGS, type EncodingPreview } from '#shared/encodings';
-import { sliceText } from '#shared/format';
+import { ENCODINGS, type EncodingPreview } from '#shared/text/encodings';
+import { sliceText } from '#shared/text/format';
 
 const PREVIEW_LINES = 8;
 const PREVIEW_BYTES = 2_000;

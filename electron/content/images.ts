@@ -1,5 +1,5 @@
-import { type BinaryPart, IMAGE_TYPES, type MediaBlock } from '#shared/content';
-import type { Fitting } from '#shared/images';
+import { type BinaryPart, IMAGE_TYPES, type MediaBlock } from '#shared/content/content';
+import type { Fitting } from '#shared/content/images';
 import type { Blobs } from '../store/blobs';
 import { describedOnly, type Piece, type Reading } from './piece';
 import { imageTokens } from './tokens';

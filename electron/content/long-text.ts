@@ -1,5 +1,5 @@
-import type { Block, TextPart } from '#shared/content';
-import { isBlank, sliceText } from '#shared/format';
+import type { Block, TextPart } from '#shared/content/content';
+import { isBlank, sliceText } from '#shared/text/format';
 import { pauseIfLong } from '../base/pacing';
 import type { Blobs } from '../store/blobs';
 import type { Content, Naming } from './piece';

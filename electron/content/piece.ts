@@ -1,5 +1,5 @@
-import type { BinaryPart, BlobId, MediaBlock, Part, ReadingChoices } from '#shared/content';
-import { formatBytes, truncate } from '#shared/format';
+import type { BinaryPart, BlobId, MediaBlock, Part, ReadingChoices } from '#shared/content/content';
+import { formatBytes, truncate } from '#shared/text/format';
 
 export type Content = string | MediaBlock;
 

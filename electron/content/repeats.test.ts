@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseJson } from '#shared/exact-json';
+import { parseJson } from '#shared/json/exact-json';
 import { use } from '../../e2e/model/double.ts';
 import { BYPASS, harness, temporaryFolder } from '../../e2e/support/core.ts';
 import { png } from '../../e2e/support/media.ts';

@@ -1,5 +1,5 @@
-import { isNested } from '#shared/exact-number';
-import { truncate } from '#shared/format';
+import { isNested } from '#shared/json/exact-number';
+import { truncate } from '#shared/text/format';
 import {
   asObject,
   asString,
@@ -8,8 +8,8 @@ import {
   type JsonObject,
   sameJson,
   tryParseJson,
-} from '#shared/json';
-import { LIMITS } from '#shared/limits';
+} from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 
 /** A shorter text costs little more than a pointer to it, and reads better in its place. */
 const LONG_CHARS = 200;

@@ -1,7 +1,7 @@
-import type { Part } from '#shared/content';
-import { asArray, type JsonObject } from '#shared/json';
-import { jsonText, nestsDeeperThan } from '#shared/json-depth';
-import { LIMITS } from '#shared/limits';
+import type { Part } from '#shared/content/content';
+import { asArray, type JsonObject } from '#shared/json/json';
+import { jsonText, nestsDeeperThan } from '#shared/json/json-depth';
+import { LIMITS } from '#shared/base/limits';
 import type { ContentConverter } from './converter';
 import type { Piece, Reading } from './piece';
 import { Repeats, withoutJsonCopies } from './repeats';

@@ -1,6 +1,6 @@
-import type { Block } from '#shared/content';
-import { sliceText } from '#shared/format';
-import { BYTES_PER_TOKEN } from '#shared/text-tokens';
+import type { Block } from '#shared/content/content';
+import { sliceText } from '#shared/text/format';
+import { BYTES_PER_TOKEN } from '#shared/text/text-tokens';
 
 const IMAGE_PATCH = 28;
 const PDF_PAGE_TOKENS = 3_000;

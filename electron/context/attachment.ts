@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { Attachment, AttachmentSource } from '#shared/content';
-import { Problem } from '#shared/failure';
-import { formatBytes } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import type { Attachment, AttachmentSource } from '#shared/content/content';
+import { Problem } from '#shared/base/failure';
+import { formatBytes } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import type { ContentConverter } from '../content/converter';
 import type { Content, Piece, Reading } from '../content/piece';
 import { quote } from '../content/quoting';

@@ -1,5 +1,5 @@
-import type { DiffLine } from '#shared/content';
-import { difference } from '#shared/difference';
+import type { DiffLine } from '#shared/content/content';
+import { difference } from '#shared/text/difference';
 import { serveJobs } from '../base/workers/serve';
 
 const jobs = {

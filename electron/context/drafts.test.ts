@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync, StatementSync } from 'node:sqlite';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { summariseChip } from '#shared/content';
+import { summariseChip } from '#shared/content/content';
 import { harness } from '../../e2e/support/core.ts';
 
 const FILE_CHARS = 5_000;

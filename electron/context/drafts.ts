@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import type { Attachment, AttachmentSource, Chip, Part, ReadingChoices } from '#shared/content';
-import { Emitter } from '#shared/emitter';
-import { messageOf, Problem } from '#shared/failure';
-import { canonicalJson } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import type { Attachment, AttachmentSource, Chip, Part, ReadingChoices } from '#shared/content/content';
+import { Emitter } from '#shared/base/emitter';
+import { messageOf, Problem } from '#shared/base/failure';
+import { canonicalJson } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import { NotRun, type OperationOptions } from '../servers/session/operation';
 import type { Servers } from '../servers/servers';
 import { saveIfPossible, untilSaved } from '../store/sqlite/faults';

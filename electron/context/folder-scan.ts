@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Options as GlobOptions } from 'globby';
-import { messageOf } from '#shared/failure';
-import { formatNumber } from '#shared/format';
-import { LIMITS } from '#shared/limits';
-import type { FileSummary } from '#shared/servers';
+import { messageOf } from '#shared/base/failure';
+import { formatNumber } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
+import type { FileSummary } from '#shared/servers/servers';
 
 export interface FileIndex {
   files: FileSummary[];

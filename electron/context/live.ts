@@ -1,8 +1,8 @@
-import type { Attachment, DiffLine, Part } from '#shared/content';
-import { stringifyJson } from '#shared/exact-json';
-import { type Dispose, Emitter } from '#shared/emitter';
-import { Problem } from '#shared/failure';
-import { formatBytes } from '#shared/format';
+import type { Attachment, DiffLine, Part } from '#shared/content/content';
+import { stringifyJson } from '#shared/json/exact-json';
+import { type Dispose, Emitter } from '#shared/base/emitter';
+import { Problem } from '#shared/base/failure';
+import { formatBytes } from '#shared/text/format';
 import { WorkerJobs } from '../base/workers/jobs';
 import type { Servers } from '../servers/servers';
 import type { Blobs } from '../store/blobs';

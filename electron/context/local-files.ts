@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { FileSummary } from '#shared/servers';
+import type { FileSummary } from '#shared/servers/servers';
 import { expandHome } from '../base/text';
 import { type FileIndex, scan, type Scan, stillHolds } from './folder-scan';
 

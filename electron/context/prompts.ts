@@ -1,8 +1,8 @@
-import type { PromptExpansion, PromptMessage } from '#shared/chat';
+import type { PromptExpansion, PromptMessage } from '#shared/chat/chat';
 import { commandLine } from '#shared/message/commands';
-import type { Block } from '#shared/content';
-import { messageOf, Problem } from '#shared/failure';
-import { asArray, asObject } from '#shared/json';
+import type { Block } from '#shared/content/content';
+import { messageOf, Problem } from '#shared/base/failure';
+import { asArray, asObject } from '#shared/json/json';
 import type { ContentConverter } from '../content/converter';
 import type { Piece } from '../content/piece';
 import { blockTokens, sum } from '../content/tokens';

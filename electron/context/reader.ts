@@ -1,10 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import mime from 'mime';
-import type { Attachment, AttachmentSource, ReadingChoices } from '#shared/content';
-import { parseJson } from '#shared/exact-json';
-import { Problem, systemCodeOf } from '#shared/failure';
-import { asArray, asObject, type JsonObject } from '#shared/json';
+import type { Attachment, AttachmentSource, ReadingChoices } from '#shared/content/content';
+import { parseJson } from '#shared/json/exact-json';
+import { Problem, systemCodeOf } from '#shared/base/failure';
+import { asArray, asObject, type JsonObject } from '#shared/json/json';
 import { takeTurn } from '../base/pacing';
 import type { ContentConverter } from '../content/converter';
 import { resourceContents } from '../content/mcp-content';

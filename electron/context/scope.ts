@@ -1,5 +1,5 @@
-import { Problem } from '#shared/failure';
-import type { Project } from '#shared/projects';
+import { Problem } from '#shared/base/failure';
+import type { Project } from '#shared/chat/projects';
 
 /** The part of a chat's scope that bears on what the person can attach or pick. */
 export interface ContextScope {

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import type { SnapshotKeys } from 'fuzzysort';
-import type { FileSummary, ResourceSummary, Suggestion, Suggestions } from '#shared/servers';
+import type { FileSummary, ResourceSummary, Suggestion, Suggestions } from '#shared/servers/servers';
 import { mapInSlices } from '../base/pacing';
 import type { Servers } from '../servers/servers';
 import type { LocalFiles } from './local-files';

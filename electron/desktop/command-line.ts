@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { isBundleName } from '#shared/bundles';
+import { isBundleName } from '#shared/servers/bundles';
 import usage from '../../build/usage.txt?raw';
 import { version } from '../../package.json';
 

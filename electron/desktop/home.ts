@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { app } from 'electron';
-import { messageOf, Problem, systemCodeOf } from '#shared/failure';
+import { messageOf, Problem, systemCodeOf } from '#shared/base/failure';
 import { expandHome } from '../base/text';
 
 const DATABASE_FILES = ['trefoil.db', 'trefoil.db-wal', 'trefoil.db-shm'];

@@ -1,6 +1,6 @@
 import { WebContentsView } from 'electron';
-import { blobUrl } from '#shared/content';
-import { type Fitting, IMAGES_HOST } from '#shared/images';
+import { blobUrl } from '#shared/content/content';
+import { type Fitting, IMAGES_HOST } from '#shared/content/images';
 import type { FitImage } from '../content/images';
 
 const DECODE_MS = 60_000;

@@ -1,6 +1,6 @@
 import { app, dialog } from 'electron';
 
-import { messageOf } from '#shared/failure';
+import { messageOf } from '#shared/base/failure';
 import { logError } from './error-log';
 
 export function logUncaughtErrors(): void {

@@ -1,5 +1,5 @@
-import { formatBytes, formatNumber } from '#shared/format';
-import { WEB_TOOLS } from '#shared/web';
+import { formatBytes, formatNumber } from '#shared/text/format';
+import { WEB_TOOLS } from '#shared/chat/web';
 import type { ApiError } from './api/api-error';
 import type { MessagesRequest } from './api/stream';
 import type { ModelFacts, ModelTraits } from './traits';

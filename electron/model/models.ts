@@ -1,9 +1,9 @@
-import type { Usage } from '#shared/chat';
-import { Emitter } from '#shared/emitter';
-import { messageOf, Problem } from '#shared/failure';
-import { sameJson } from '#shared/json';
-import type { ModelList, ModelSummary } from '#shared/providers';
-import { unlessStopped } from '#shared/waiting';
+import type { Usage } from '#shared/chat/chat';
+import { Emitter } from '#shared/base/emitter';
+import { messageOf, Problem } from '#shared/base/failure';
+import { sameJson } from '#shared/json/json';
+import type { ModelList, ModelSummary } from '#shared/model/providers';
+import { unlessStopped } from '#shared/base/waiting';
 import { saveIfPossible } from '../store/sqlite/faults';
 import type { Remembered } from '../store/remembered';
 import type { MessageEncoder } from './api/body/message-encoder';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ANTHROPIC_ADDRESS } from '#shared/providers';
+import { ANTHROPIC_ADDRESS } from '#shared/model/providers';
 import { traitsOf } from './traits';
 
 const traits = (

@@ -1,6 +1,6 @@
-import { ANTHROPIC_ADDRESS, type ChatModel, type ProviderType } from '#shared/providers';
-import { type Effort, EFFORTS } from '#shared/settings';
-import { WEB_TOOLS, type WebTool } from '#shared/web';
+import { ANTHROPIC_ADDRESS, type ChatModel, type ProviderType } from '#shared/model/providers';
+import { type Effort, EFFORTS } from '#shared/settings/settings';
+import { WEB_TOOLS, type WebTool } from '#shared/chat/web';
 import type { ModelOverrides } from '../store/settings/provider-schema';
 import { type ClaudeModel, readClaudeId } from './claude-id';
 import type { Provider } from './providers/providers';

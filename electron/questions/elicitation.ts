@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { Problem } from '#shared/failure';
+import { Problem } from '#shared/base/failure';
 import { type Field, type FieldErrors, fieldsOf } from '#shared/forms/form';
 import { readForm } from '#shared/forms/form-values';
-import { truncate } from '#shared/format';
-import { asObject, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import type { Answer } from '#shared/questions';
-import { isWebAddress } from '#shared/urls';
+import { truncate } from '#shared/text/format';
+import { asObject, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import type { Answer } from '#shared/chat/questions';
+import { isWebAddress } from '#shared/network/urls';
 import { checkContent, checkForm } from './form-check';
 import type { HookAnswer } from './hook-output';
 import type { Hooks } from './hooks';

@@ -1,7 +1,7 @@
-import { isNumeric } from '#shared/exact-number';
+import { isNumeric } from '#shared/json/exact-number';
 import { draftOf, type Field, type FormDraft } from '#shared/forms/form';
 import { readForm } from '#shared/forms/form-values';
-import { asArray, type JsonObject } from '#shared/json';
+import { asArray, type JsonObject } from '#shared/json/json';
 
 /** Reads a form, patterns included. A pattern that cannot be checked passes, and the server has the last word. */
 export async function checkForm(

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { isBlank } from '#shared/format';
-import { asObject, type JsonObject, tryParseJson } from '#shared/json';
+import { isBlank } from '#shared/text/format';
+import { asObject, type JsonObject, tryParseJson } from '#shared/json/json';
 import type { ProcessExit } from '../base/run-process';
 import type { HookEvent } from '../store/settings/settings-schema';
 

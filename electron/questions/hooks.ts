@@ -1,10 +1,10 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { stringifyJson } from '#shared/exact-json';
-import { messageOf } from '#shared/failure';
-import { canonicalJson, type JsonObject } from '#shared/json';
-import type { PermissionMode } from '#shared/settings';
+import { stringifyJson } from '#shared/json/exact-json';
+import { messageOf } from '#shared/base/failure';
+import { canonicalJson, type JsonObject } from '#shared/json/json';
+import type { PermissionMode } from '#shared/settings/settings';
 import type { Settings } from '../store/settings/settings';
 import type { Hook, HookEvent } from '../store/settings/settings-schema';
 import type { ProcessGroups } from '../base/process-groups';

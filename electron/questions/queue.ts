@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { Emitter } from '#shared/emitter';
-import { Problem } from '#shared/failure';
+import { Emitter } from '#shared/base/emitter';
+import { Problem } from '#shared/base/failure';
 import type { FieldErrors, FormDraft } from '#shared/forms/form';
-import { canonicalJson, sameJson } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import type { Answer, Question, QuestionBody } from '#shared/questions';
+import { canonicalJson, sameJson } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import type { Answer, Question, QuestionBody } from '#shared/chat/questions';
 
 /** Who is asking. When `signal` aborts, the question is withdrawn. */
 export interface Asker {

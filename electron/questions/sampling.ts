@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Problem } from '#shared/failure';
-import { IMAGE_TYPES } from '#shared/content';
-import { isBlank, sliceText } from '#shared/format';
-import { asString, type JsonObject } from '#shared/json';
-import type { Answer, SamplingRequest } from '#shared/questions';
+import { Problem } from '#shared/base/failure';
+import { IMAGE_TYPES } from '#shared/content/content';
+import { isBlank, sliceText } from '#shared/text/format';
+import { asString, type JsonObject } from '#shared/json/json';
+import type { Answer, SamplingRequest } from '#shared/chat/questions';
 import { ApiError } from '../model/api/api-error';
 import { type ApiBlock, leftOut } from '../model/api/blocks';
 import type { MessagesRequest } from '../model/api/stream';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { count } from '#shared/format';
+import { count } from '#shared/text/format';
 import { serveConsentPage } from './consent-page';
 import type { Notes } from './notebook-notes';
 import { nameFromTitle, noteUri } from './notes';

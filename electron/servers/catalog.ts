@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { asObject, asString, isObject, type JsonObject } from '#shared/json';
-import type { PromptSummary, ResourceSummary, ToolLabels } from '#shared/servers';
+import { asObject, asString, isObject, type JsonObject } from '#shared/json/json';
+import type { PromptSummary, ResourceSummary, ToolLabels } from '#shared/servers/servers';
 
 export interface ToolDefinition {
   name: string;

@@ -1,10 +1,10 @@
-import { type Dispose, Emitter } from '#shared/emitter';
-import { messageOf, Problem } from '#shared/failure';
-import { formatDuration, truncate } from '#shared/format';
-import { type JsonObject, sameJson } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import type { ServerStatus } from '#shared/servers';
-import { unlessStopped } from '#shared/waiting';
+import { type Dispose, Emitter } from '#shared/base/emitter';
+import { messageOf, Problem } from '#shared/base/failure';
+import { formatDuration, truncate } from '#shared/text/format';
+import { type JsonObject, sameJson } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import type { ServerStatus } from '#shared/servers/servers';
+import { unlessStopped } from '#shared/base/waiting';
 import type { Settings } from '../store/settings/settings';
 import { type About, readAbout } from './about/claims';
 import { BackOff } from './back-off';

@@ -8,10 +8,10 @@ import {
   SdkHttpError,
   SseError,
 } from '@modelcontextprotocol/client';
-import { stringifyJson } from '#shared/exact-json';
-import { messageOf, Problem, systemCodeOf } from '#shared/failure';
-import { truncate } from '#shared/format';
-import { isObject } from '#shared/json';
+import { stringifyJson } from '#shared/json/exact-json';
+import { messageOf, Problem, systemCodeOf } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
+import { isObject } from '#shared/json/json';
 import type { LocalLaunch } from './config/server-config';
 import { ServerFailure } from './failure';
 import { dockerAdvice, installAdvice } from './install-advice';

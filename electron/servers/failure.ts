@@ -1,4 +1,4 @@
-import { Problem } from '#shared/failure';
+import { Problem } from '#shared/base/failure';
 
 /** Why a server is not running. */
 export class ServerFailure extends Problem {

@@ -1,6 +1,6 @@
-import { truncate } from '#shared/format';
-import { LIMITS } from '#shared/limits';
-import type { LogLine } from '#shared/servers';
+import { truncate } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
+import type { LogLine } from '#shared/servers/servers';
 
 const KEPT_LINES = LIMITS.serverLogLines;
 const LINE_CHARS = 2_000;

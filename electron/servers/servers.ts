@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { type Dispose, Emitter } from '#shared/emitter';
-import { sameJson } from '#shared/json';
+import { type Dispose, Emitter } from '#shared/base/emitter';
+import { sameJson } from '#shared/json/json';
 import { JsonFile } from '../store/settings/json-file';
 import { type ConfigFile, interpretConfigFile, NO_SERVERS } from './config/config-file';
 import { Connection, type ServerServices } from './connection';

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFile, writeFileSync } from 'atomically';
-import type { BlobId } from '#shared/content';
-import { messageOf, Problem, systemCodeOf } from '#shared/failure';
+import type { BlobId } from '#shared/content/content';
+import { messageOf, Problem, systemCodeOf } from '#shared/base/failure';
 import { sha256 } from '../base/hash';
 import { mapInSlices, pause } from '../base/pacing';
 import { CannotSave } from './sqlite/faults';

@@ -1,7 +1,7 @@
-import type { Call } from '#shared/calls';
-import type { Part } from '#shared/content';
-import { stringifyJson } from '#shared/exact-json';
-import { Emitter } from '#shared/emitter';
+import type { Call } from '#shared/chat/calls';
+import type { Part } from '#shared/content/content';
+import { stringifyJson } from '#shared/json/exact-json';
+import { Emitter } from '#shared/base/emitter';
 import type { Database } from './sqlite/database';
 
 /** Tool calls, which change as they run and so live beside the tree, and the links that Claude was handed. */

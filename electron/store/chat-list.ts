@@ -1,4 +1,4 @@
-import type { ChatSummary } from '#shared/chat';
+import type { ChatSummary } from '#shared/chat/chat';
 import type { Database } from './sqlite/database';
 
 type Row = Omit<ChatSummary, 'pinned' | 'failed'> & { pinned: number; failed: number | null };

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { ChatSummary } from '#shared/chat';
-import { Emitter } from '#shared/emitter';
-import { Problem } from '#shared/failure';
-import type { Effort, PermissionMode } from '#shared/settings';
+import type { ChatSummary } from '#shared/chat/chat';
+import { Emitter } from '#shared/base/emitter';
+import { Problem } from '#shared/base/failure';
+import type { Effort, PermissionMode } from '#shared/settings/settings';
 import { ChatList } from './chat-list';
 import type { Database } from './sqlite/database';
 

@@ -1,5 +1,5 @@
-import type { Chip } from '#shared/content';
-import { parseJson, stringifyJson } from '#shared/exact-json';
+import type { Chip } from '#shared/content/content';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
 import type { Database } from './sqlite/database';
 
 /** The topic in the `remembered` table under which a chat's chips are stored. */

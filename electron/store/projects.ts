@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { Emitter } from '#shared/emitter';
-import { Problem } from '#shared/failure';
-import { formatNumber } from '#shared/format';
-import { LIMITS } from '#shared/limits';
-import type { Project, ProjectSetup } from '#shared/projects';
+import { Emitter } from '#shared/base/emitter';
+import { Problem } from '#shared/base/failure';
+import { formatNumber } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
+import type { Project, ProjectSetup } from '#shared/chat/projects';
 import type { Remembered } from './remembered';
 
 const EMPTY: ProjectSetup = {

@@ -1,4 +1,4 @@
-import { parseJson, stringifyJson } from '#shared/exact-json';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
 import type { Database } from './sqlite/database';
 
 /** Small facts on one topic that outlive a restart, held in memory and written through. */

@@ -1,5 +1,5 @@
-import type { Usage } from '#shared/chat';
-import { addUse, type ModelUse } from '#shared/spending';
+import type { Usage } from '#shared/chat/chat';
+import { addUse, type ModelUse } from '#shared/model/spending';
 import type { Database } from './sqlite/database';
 
 export interface Charge {

@@ -1,4 +1,4 @@
-import type { Chip } from '#shared/content';
+import type { Chip } from '#shared/content/content';
 import { ChipRows, listOf } from './chip-rows';
 import type { Database } from './sqlite/database';
 

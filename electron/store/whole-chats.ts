@@ -1,4 +1,4 @@
-import { stringifyJson } from '#shared/exact-json';
+import { stringifyJson } from '#shared/json/exact-json';
 import type { ChatOptions } from './chats';
 import type { Database } from './sqlite/database';
 import type { Entry, EntryBody } from './entries/entry';

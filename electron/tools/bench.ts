@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { JsonObject } from '#shared/json';
+import type { JsonObject } from '#shared/json/json';
 import { type Keep, untilSaved } from '../store/sqlite/faults';
 import type { Store } from '../store/store';
 import type { Dispatch } from './dispatch';

@@ -1,6 +1,6 @@
-import type { Call } from '#shared/calls';
-import { Problem } from '#shared/failure';
-import { asObject, type JsonObject } from '#shared/json';
+import type { Call } from '#shared/chat/calls';
+import { Problem } from '#shared/base/failure';
+import { asObject, type JsonObject } from '#shared/json/json';
 import type { ToolDefinition } from '../servers/catalog';
 import { NotRun } from '../servers/session/operation';
 import type { Servers } from '../servers/servers';

@@ -1,6 +1,6 @@
-import type { Approver, Call, EndedCallState } from '#shared/calls';
-import { messageOf } from '#shared/failure';
-import { asArray, asObject, asString, type JsonObject } from '#shared/json';
+import type { Approver, Call, EndedCallState } from '#shared/chat/calls';
+import { messageOf } from '#shared/base/failure';
+import { asArray, asObject, asString, type JsonObject } from '#shared/json/json';
 import { NotRun, OutcomeUnknown } from '../servers/session/operation';
 import { textOutcome } from './outcome';
 

@@ -1,7 +1,7 @@
-import type { MediaBlock } from '#shared/content';
-import { formatNumber, sliceText } from '#shared/format';
-import { asNumber, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import type { MediaBlock } from '#shared/content/content';
+import { formatNumber, sliceText } from '#shared/text/format';
+import { asNumber, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import { headWithin, sum, textTokens } from '../content/tokens';
 import { READ_OUTPUT } from './built-in/readers';
 

@@ -1,9 +1,9 @@
-import type { Call, Outcome } from '#shared/calls';
-import type { Part } from '#shared/content';
-import { count, isBlank, truncate } from '#shared/format';
-import { asStrings, type JsonObject } from '#shared/json';
-import { jsonText, nestsDeeperThan } from '#shared/json-depth';
-import { LIMITS } from '#shared/limits';
+import type { Call, Outcome } from '#shared/chat/calls';
+import type { Part } from '#shared/content/content';
+import { count, isBlank, truncate } from '#shared/text/format';
+import { asStrings, type JsonObject } from '#shared/json/json';
+import { jsonText, nestsDeeperThan } from '#shared/json/json-depth';
+import { LIMITS } from '#shared/base/limits';
 import type { ContentConverter } from '../content/converter';
 import type { Content, Piece } from '../content/piece';
 import { piecesOfResult } from '../content/result';

@@ -1,7 +1,7 @@
-import type { Call, Progress } from '#shared/calls';
-import { Problem } from '#shared/failure';
-import { truncate } from '#shared/format';
-import { type JsonObject, sameJson } from '#shared/json';
+import type { Call, Progress } from '#shared/chat/calls';
+import { Problem } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
+import { type JsonObject, sameJson } from '#shared/json/json';
 import { viewOf } from '../servers/catalog';
 import type { Calls } from '../store/calls';
 import { type Keep, saveIfPossible } from '../store/sqlite/faults';

@@ -1,4 +1,4 @@
-import type { PermissionMode } from '#shared/settings';
+import type { PermissionMode } from '#shared/settings/settings';
 
 /** The part of a chat's scope that bears on its tools. */
 export interface ToolScope {

@@ -1,4 +1,4 @@
-import type { JsonObject } from '#shared/json';
+import type { JsonObject } from '#shared/json/json';
 import type { ToolDefinition } from '../servers/catalog';
 import type { OperationOptions } from '../servers/session/operation';
 import type { ViewAllowance } from './permission/allowances';

@@ -1,10 +1,10 @@
-import { parseJson, stringifyJson } from '#shared/exact-json';
-import { Emitter } from '#shared/emitter';
-import { messageOf } from '#shared/failure';
-import { truncate } from '#shared/format';
-import { asObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import type { ToolSummary } from '#shared/servers';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
+import { Emitter } from '#shared/base/emitter';
+import { messageOf } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
+import { asObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import type { ToolSummary } from '#shared/servers/servers';
 import { jsonTokens } from '../content/tokens';
 import { isVisibleTo, type ToolDefinition } from '../servers/catalog';
 import type { Servers } from '../servers/servers';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Skipped, Transfer } from '#shared/archive';
-import { count, formatNumber } from '#shared/format';
+import type { Skipped, Transfer } from '#shared/chat/archive';
+import { count, formatNumber } from '#shared/text/format';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';
 import { closeOverlay } from '../state/ui';

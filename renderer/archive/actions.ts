@@ -1,4 +1,4 @@
-import type { Transfer } from '#shared/archive';
+import type { Transfer } from '#shared/chat/archive';
 import { request } from '../state/bridge';
 import { saveDraft } from '../state/draft';
 import { closeOverlay, openOverlay, showFailure } from '../state/ui';

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { parseJson, stringifyJson } from '#shared/exact-json';
-import type { JsonObject } from '#shared/json';
-import type { FileOnDisk } from '#shared/questions';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
+import type { JsonObject } from '#shared/json/json';
+import type { FileOnDisk } from '#shared/chat/questions';
 import { CopyButton } from '../ui/CopyButton';
 import { Code } from './Code';
 import { Items } from './Items';

@@ -1,6 +1,6 @@
 import { FilePen, FilePlus, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Approval, FileOnDisk, Question } from '#shared/questions';
+import type { Approval, FileOnDisk, Question } from '#shared/chat/questions';
 import { Revealed } from '../content/Revealed';
 import { useRequest } from '../state/requests';
 import { useWindowFocusCount } from '../ui/input/use-window-focus-count';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { directionOf } from '#shared/direction';
-import { formatNumber } from '#shared/format';
+import { directionOf } from '#shared/text/direction';
+import { formatNumber } from '#shared/text/format';
 import { Revealed } from '../content/Revealed';
 import { Rows } from '../difference/Difference';
 import type { Row } from '../difference/rows';

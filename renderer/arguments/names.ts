@@ -1,4 +1,4 @@
-import { asString, type JsonObject } from '#shared/json';
+import { asString, type JsonObject } from '#shared/json/json';
 
 /** A word in the name of an old text, and what stands in its place in the name of the new one. */
 const OPPOSITES = new Map([

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compareLines } from '#shared/difference';
+import { compareLines } from '#shared/text/difference';
 import { rowsOf } from '../difference/rows';
 import { readUnified } from '../difference/unified';
 import { outline } from './outline';

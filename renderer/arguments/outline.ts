@@ -1,7 +1,7 @@
-import { compareLines, comparingDeadline } from '#shared/difference';
-import { stringifyJson } from '#shared/exact-json';
-import { asString, isObject, type JsonObject } from '#shared/json';
-import type { FileOnDisk } from '#shared/questions';
+import { compareLines, comparingDeadline } from '#shared/text/difference';
+import { stringifyJson } from '#shared/json/exact-json';
+import { asString, isObject, type JsonObject } from '#shared/json/json';
+import type { FileOnDisk } from '#shared/chat/questions';
 import { type Row, rowsOf } from '../difference/rows';
 import { languageIn, languageOf, pairsIn } from './names';
 

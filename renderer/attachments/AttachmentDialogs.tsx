@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { AttachmentSummary } from '#shared/content';
-import { countTokens } from '#shared/format';
+import type { AttachmentSummary } from '#shared/content/content';
+import { countTokens } from '#shared/text/format';
 import { Difference } from '../difference/Difference';
 import { Parts } from '../content/Parts';
 import { useChatId } from '../state/app';

@@ -1,7 +1,7 @@
 import { FileText, Table2, TriangleAlert, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { AttachmentSource, AttachmentSummary } from '#shared/content';
-import { countTokens, formatTokens } from '#shared/format';
+import type { AttachmentSource, AttachmentSummary } from '#shared/content/content';
+import { countTokens, formatTokens } from '#shared/text/format';
 import { useApp } from '../state/app';
 import { openOverlay } from '../state/ui';
 import { classes } from '../ui/classes';

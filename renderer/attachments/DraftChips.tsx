@@ -1,6 +1,6 @@
 import { RotateCw, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { ChipSummary } from '#shared/content';
+import type { ChipSummary } from '#shared/content/content';
 import { useApp, useChatId } from '../state/app';
 import { act, request } from '../state/bridge';
 import { saveDraft, setDraft } from '../state/draft';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type Encoding, ENCODINGS } from '#shared/encodings';
+import { type Encoding, ENCODINGS } from '#shared/text/encodings';
 import { useApp, useChatId } from '../state/app';
 import { act } from '../state/bridge';
 import { useRequest } from '../state/requests';

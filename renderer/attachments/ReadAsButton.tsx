@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ChipSummary } from '#shared/content';
+import type { ChipSummary } from '#shared/content/content';
 import { openOverlay } from '../state/ui';
 
 /** Shows nothing, unless the chip holds text that is not UTF-8. */

@@ -1,4 +1,4 @@
-import type { ChipSummary } from '#shared/content';
+import type { ChipSummary } from '#shared/content/content';
 import { useApp } from '../state/app';
 import { openOverlay } from '../state/ui';
 

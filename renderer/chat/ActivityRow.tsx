@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Activity } from '#shared/chat';
-import { formatDuration } from '#shared/format';
+import type { Activity } from '#shared/chat/chat';
+import { formatDuration } from '#shared/text/format';
 import { useActivity, useChatId, useSpeaker } from '../state/app';
 import { act } from '../state/bridge';
 import { Button } from '../ui/Button';

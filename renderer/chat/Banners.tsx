@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Failure } from '#shared/failure';
-import { isSeenIn, type Project } from '#shared/projects';
+import type { Failure } from '#shared/base/failure';
+import { isSeenIn, type Project } from '#shared/chat/projects';
 import { ModelTrouble } from '../providers/ModelTrouble';
 import { type MirroredState, useApp } from '../state/app';
 import { act } from '../state/bridge';

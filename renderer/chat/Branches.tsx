@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Fork } from '#shared/chat';
+import type { Fork } from '#shared/chat/chat';
 import { useBusy, useChatId } from '../state/app';
 import { act } from '../state/bridge';
 import { IconButton } from '../ui/Button';

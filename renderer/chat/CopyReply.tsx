@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Problem } from '#shared/failure';
+import { Problem } from '#shared/base/failure';
 import { request } from '../state/bridge';
 import { CopyButton } from '../ui/CopyButton';
 

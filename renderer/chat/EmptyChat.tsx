@@ -1,6 +1,6 @@
 import { SquareSlash } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { PromptSummary } from '#shared/servers';
+import type { PromptSummary } from '#shared/servers/servers';
 import { pickPrompt } from '../composer/run-prompt';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';

@@ -1,8 +1,8 @@
 import { RotateCw } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { shallow } from 'zustand/shallow';
-import type { Notice } from '#shared/chat';
-import type { ModelUse } from '#shared/spending';
+import type { Notice } from '#shared/chat/chat';
+import type { ModelUse } from '#shared/model/spending';
 import { Markdown } from '../markdown/Markdown';
 import { ReplyCost } from '../spending/ReplyCost';
 import { useBusy, useChatId } from '../state/app';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { PromptExpansion } from '#shared/chat';
-import { count, countTokens } from '#shared/format';
+import type { PromptExpansion } from '#shared/chat/chat';
+import { count, countTokens } from '#shared/text/format';
 import { Parts } from '../content/Parts';
 import { Chevron } from '../ui/Fold';
 import { Speaker } from '../ui/Speaker';

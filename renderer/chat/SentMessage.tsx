@@ -1,7 +1,7 @@
 import { Pencil } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { create } from 'zustand';
-import type { Fork, UserMessage } from '#shared/chat';
+import type { Fork, UserMessage } from '#shared/chat/chat';
 import { Chip } from '../attachments/Chip';
 import { useBusy, useChatId } from '../state/app';
 import { useSubmit } from '../state/requests';

@@ -1,4 +1,4 @@
-import type { Fork, Item, Segment } from '#shared/chat';
+import type { Fork, Item, Segment } from '#shared/chat/chat';
 
 export interface Row {
   key: string;

@@ -1,8 +1,8 @@
 import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { formatNumber } from '#shared/format';
-import { isSeenIn } from '#shared/projects';
-import type { ResourceSummary } from '#shared/servers';
+import { formatNumber } from '#shared/text/format';
+import { isSeenIn } from '#shared/chat/projects';
+import type { ResourceSummary } from '#shared/servers/servers';
 import { ResourcePreview } from '../attachments/AttachmentDialogs';
 import { useApp, useChatId } from '../state/app';
 import { act } from '../state/bridge';

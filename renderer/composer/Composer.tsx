@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
-import { isBlank } from '#shared/format';
+import { isBlank } from '#shared/text/format';
 import { DraftChips } from '../attachments/DraftChips';
 import { ModelPicker } from '../providers/ModelPicker';
 import { useSpeaker, useApp } from '../state/app';

@@ -1,7 +1,7 @@
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { formatTokens } from '#shared/format';
-import { MODE_WORDS, PERMISSION_MODES, type PermissionMode } from '#shared/settings';
+import { formatTokens } from '#shared/text/format';
+import { MODE_WORDS, PERMISSION_MODES, type PermissionMode } from '#shared/settings/settings';
 import { useDraftCosts } from '../context/use-cost';
 import { chooseMode } from '../modes/choose-mode';
 import { useApp, useChatId } from '../state/app';

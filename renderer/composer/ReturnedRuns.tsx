@@ -1,6 +1,6 @@
 import { SquareSlash, Wrench, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ReturnedRun } from '#shared/chat';
+import type { ReturnedRun } from '#shared/chat/chat';
 import { describeRun } from '#shared/message/commands';
 import { useApp } from '../state/app';
 import { act, request } from '../state/bridge';

@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { count, countTokens } from '#shared/format';
+import { count, countTokens } from '#shared/text/format';
 import { useApp, useChatId } from '../state/app';
 import { act } from '../state/bridge';
 import { useUi } from '../state/ui';

@@ -6,8 +6,8 @@ import {
   promptCommand,
   shortPromptCommand,
 } from '#shared/message/commands';
-import { formatBytes } from '#shared/format';
-import type { PromptSummary, Suggestion } from '#shared/servers';
+import { formatBytes } from '#shared/text/format';
+import type { PromptSummary, Suggestion } from '#shared/servers/servers';
 import type { Option } from '../ui/OptionList';
 
 const TYPE_NAMES: Record<string, string> = {

@@ -1,6 +1,6 @@
 import fuzzysort from 'fuzzysort';
 import { leadingWord, type Mention } from '#shared/message/mentions';
-import type { Suggestion } from '#shared/servers';
+import type { Suggestion } from '#shared/servers/servers';
 
 /** In lower case, without accents, and with one space before each word. */
 export function asWords(text: string): string {

@@ -1,6 +1,6 @@
-import type { ReturnedRun } from '#shared/chat';
+import type { ReturnedRun } from '#shared/chat/chat';
 import { commandLine } from '#shared/message/commands';
-import type { PromptSummary } from '#shared/servers';
+import type { PromptSummary } from '#shared/servers/servers';
 import { confirmLosses } from '../attachments/losses';
 import { useApp } from '../state/app';
 import { act, request } from '../state/bridge';

@@ -1,5 +1,5 @@
 import { type BuiltInCommand, missingArguments, parseArguments } from '#shared/message/commands';
-import { isBlank } from '#shared/format';
+import { isBlank } from '#shared/text/format';
 import { confirmLosses } from '../attachments/losses';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';

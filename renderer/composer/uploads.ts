@@ -1,5 +1,5 @@
-import { formatBytes } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { formatBytes } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';
 import { showFailure } from '../state/ui';

@@ -1,5 +1,5 @@
 import { type ClipboardEvent, type KeyboardEvent, useRef } from 'react';
-import { LIMITS } from '#shared/limits';
+import { LIMITS } from '#shared/base/limits';
 import { useApp } from '../state/app';
 import { useTranscript } from '../state/transcript';
 import { readDraft } from './read-draft';

@@ -1,9 +1,9 @@
 import { FolderPlus } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { parseCommand, promptCommand } from '#shared/message/commands';
-import { formatNumber } from '#shared/format';
+import { formatNumber } from '#shared/text/format';
 import { mentionOf, mentionQueryAt, parseMentions } from '#shared/message/mentions';
-import type { PromptSummary, Suggestion } from '#shared/servers';
+import type { PromptSummary, Suggestion } from '#shared/servers/servers';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';
 import { attach, runCommand } from '../state/commands';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { checkAddress } from '#shared/address-check';
+import { checkAddress } from '#shared/network/address-check';
 import { Callout } from '../ui/Status';
 
 /** An address that a server wants opened: whole, with its domain emphasised and whatever is suspect about it. */

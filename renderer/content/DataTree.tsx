@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
-import { isNested } from '#shared/exact-number';
-import { count } from '#shared/format';
-import type { JsonObject } from '#shared/json';
+import { isNested } from '#shared/json/exact-number';
+import { count } from '#shared/text/format';
+import type { JsonObject } from '#shared/json/json';
 import { cellText, gridOf } from '../tables/sources/grid';
 import { GridTable } from '../tables/sources/GridTable';
 import { Directed } from '../ui/Directed';

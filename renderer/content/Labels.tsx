@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ToolLabels } from '#shared/servers';
+import type { ToolLabels } from '#shared/servers/servers';
 import { Badge } from '../ui/Status';
 
 /** A tool's labels, always marked as the server's own claims. */

@@ -1,8 +1,8 @@
 import { Download } from 'lucide-react';
 import { type ComponentType, type ReactNode, useState } from 'react';
-import type { BlobId } from '#shared/content';
-import { directionOf } from '#shared/direction';
-import { formatNumber, sliceText } from '#shared/format';
+import type { BlobId } from '#shared/content/content';
+import { directionOf } from '#shared/text/direction';
+import { formatNumber, sliceText } from '#shared/text/format';
 import { act } from '../state/bridge';
 import { useRequest } from '../state/requests';
 import { Button } from '../ui/Button';

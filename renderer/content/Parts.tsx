@@ -1,8 +1,8 @@
 import { Download, File, Link2, Paperclip } from 'lucide-react';
 import { type ComponentProps, lazy, type ReactNode, Suspense, useMemo } from 'react';
-import { type BinaryPart, blobUrl, type LinkPart, type Part, type TextPart } from '#shared/content';
-import { directionOf } from '#shared/direction';
-import { formatBytes } from '#shared/format';
+import { type BinaryPart, blobUrl, type LinkPart, type Part, type TextPart } from '#shared/content/content';
+import { directionOf } from '#shared/text/direction';
+import { formatBytes } from '#shared/text/format';
 import { Difference } from '../difference/Difference';
 import { readUnified } from '../difference/unified';
 import { useChatId } from '../state/app';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { revealInvisible } from '#shared/invisible';
+import { revealInvisible } from '#shared/text/invisible';
 
 /** Text with nothing hidden in it: each invisible character shows as its code point. */
 export function Revealed({ text }: { text: string }): ReactNode {

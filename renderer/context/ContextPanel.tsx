@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import type { ContextCost, Cost } from '#shared/chat';
-import { formatTokens } from '#shared/format';
+import type { ContextCost, Cost } from '#shared/chat/chat';
+import { formatTokens } from '#shared/text/format';
 import { useApp, useChatId } from '../state/app';
 import { act } from '../state/bridge';
 import { runCommand } from '../state/commands';

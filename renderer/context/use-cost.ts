@@ -1,5 +1,5 @@
-import type { Cost } from '#shared/chat';
-import { BYTES_PER_TOKEN } from '#shared/text-tokens';
+import type { Cost } from '#shared/chat/chat';
+import { BYTES_PER_TOKEN } from '#shared/text/text-tokens';
 import { useApp } from '../state/app';
 import { useDraft } from '../state/draft';
 

@@ -1,11 +1,11 @@
 import { Braces, SquareSlash, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { ReturnedRun } from '#shared/chat';
+import type { ReturnedRun } from '#shared/chat/chat';
 import { draftOf, fieldsOf } from '#shared/forms/form';
-import type { JsonObject } from '#shared/json';
+import type { JsonObject } from '#shared/json/json';
 import { expandTemplate, templateVariables } from '#shared/message/templates';
-import type { PromptSummary, ResourceSummary, ToolSummary } from '#shared/servers';
+import type { PromptSummary, ResourceSummary, ToolSummary } from '#shared/servers/servers';
 import { runPrompt } from '../composer/run-prompt';
 import { Labels } from '../content/Labels';
 import { CompletedFields, textField } from '../forms/CompletedFields';

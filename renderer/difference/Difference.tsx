@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import type { DiffLine } from '#shared/content';
-import { comparingDeadline } from '#shared/difference';
-import { count } from '#shared/format';
+import type { DiffLine } from '#shared/content/content';
+import { comparingDeadline } from '#shared/text/difference';
+import { count } from '#shared/text/format';
 import { Revealed } from '../content/Revealed';
 import { classes } from '../ui/classes';
 import { type Line, type Row, rowsOf } from './rows';

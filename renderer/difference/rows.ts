@@ -1,5 +1,5 @@
-import type { DiffLine } from '#shared/content';
-import { compare, CONTEXT_LINES, type Stretch } from '#shared/difference';
+import type { DiffLine } from '#shared/content/content';
+import { compare, CONTEXT_LINES, type Stretch } from '#shared/text/difference';
 
 export interface Piece {
   text: string;

@@ -1,4 +1,4 @@
-import type { DiffLine } from '#shared/content';
+import type { DiffLine } from '#shared/content/content';
 
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/m;
 const CHANGES: Record<string, DiffLine['change']> = {

@@ -10,8 +10,8 @@ import {
   useState,
 } from 'react';
 import { create } from 'zustand';
-import { directionOf } from '#shared/direction';
-import { formatNumber } from '#shared/format';
+import { directionOf } from '#shared/text/direction';
+import { formatNumber } from '#shared/text/format';
 import { isCovered, showScreen, useUi } from '../state/ui';
 import { IconButton } from '../ui/Button';
 import { Marks, type Match } from './marks';

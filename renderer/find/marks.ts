@@ -1,4 +1,4 @@
-import type { Passage } from '#shared/chat';
+import type { Passage } from '#shared/chat/chat';
 import { openStep, useChoices } from '../chat/folds/choices';
 import { placesOf } from '../chat/folds/runs';
 import { rowsOf } from '../chat/rows';

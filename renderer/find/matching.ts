@@ -1,4 +1,4 @@
-import { fold } from '#shared/fold';
+import { fold } from '#shared/text/fold';
 
 const NOT_PLAIN = /\s{2,}|[^ -~]/gu;
 const known = new Map<string, string>();

@@ -1,5 +1,5 @@
 import type { Token } from 'markdown-it';
-import type { Passage } from '#shared/chat';
+import type { Passage } from '#shared/chat/chat';
 import type { Block } from '../markdown/syntax/blocks';
 import { GrowingDocument } from '../markdown/syntax/growing';
 import { inlineTokens, type References } from '../markdown/syntax/parser';

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
-import { isOpen } from '#shared/calls';
-import type { Passage } from '#shared/chat';
+import { isOpen } from '#shared/chat/calls';
+import type { Passage } from '#shared/chat/chat';
 import { request } from '../state/bridge';
 import { useTranscript } from '../state/transcript';
 import { showFailure } from '../state/ui';

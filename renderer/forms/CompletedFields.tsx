@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { count } from '#shared/format';
+import { count } from '#shared/text/format';
 import { controlIn, type Field } from '#shared/forms/form';
-import { asString } from '#shared/json';
-import type { CompletionRef } from '#shared/servers';
+import { asString } from '#shared/json/json';
+import type { CompletionRef } from '#shared/servers/servers';
 import { useRequest } from '../state/requests';
 import { Directed, fieldDirection } from '../ui/Directed';
 import { useCursor } from '../ui/OptionList';

@@ -1,8 +1,8 @@
 import type { KeyboardEvent, ReactNode, SyntheticEvent } from 'react';
-import { stringifyJson } from '#shared/exact-json';
+import { stringifyJson } from '#shared/json/exact-json';
 import { BAD_DATE, type Field, type FormDraft } from '#shared/forms/form';
 import { isDate, numberRange } from '#shared/forms/form-values';
-import { asString } from '#shared/json';
+import { asString } from '#shared/json/json';
 import { Directed, fieldDirection } from '../ui/Directed';
 import type { ControlProps } from './Labelled';
 import { blankOption, Select } from './Select';

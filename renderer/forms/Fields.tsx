@@ -1,7 +1,7 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { controlIn, defaultDraft, type Field, type FieldErrors, type FormDraft } from '#shared/forms/form';
 import { readForm } from '#shared/forms/form-values';
-import type { JsonObject } from '#shared/json';
+import type { JsonObject } from '#shared/json/json';
 import { FieldControl } from './FieldControl';
 import { Labelled } from './Labelled';
 

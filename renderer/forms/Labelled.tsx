@@ -1,5 +1,5 @@
 import { type ReactNode, useId } from 'react';
-import { directionOf } from '#shared/direction';
+import { directionOf } from '#shared/text/direction';
 import { Directed } from '../ui/Directed';
 
 /** What ties a control to its label, its description and its error. */

@@ -1,6 +1,6 @@
 import libheifUrl from 'libheif-js/libheif-wasm/libheif-bundle.mjs?url';
-import { formatNumber } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { formatNumber } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 
 /** One page of an image file, upright. */
 export interface Picture {

@@ -1,7 +1,7 @@
 // The hidden page in which main has strangers' images decoded, since it is sandboxed and can be ended.
-import { IMAGE_TYPES } from '#shared/content';
-import type { FittedImage, Fitting } from '#shared/images';
-import { LIMITS } from '#shared/limits';
+import { IMAGE_TYPES } from '#shared/content/content';
+import type { FittedImage, Fitting } from '#shared/content/images';
+import { LIMITS } from '#shared/base/limits';
 import { pagesOf, type Picture, TooLarge } from './decode';
 import { layOut, type Region } from './layout';
 

@@ -1,4 +1,4 @@
-import { LIMITS } from '#shared/limits';
+import { LIMITS } from '#shared/base/limits';
 
 export interface Region {
   x: number;

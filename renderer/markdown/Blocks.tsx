@@ -1,5 +1,5 @@
 import { createElement, type CSSProperties, memo, type ReactNode } from 'react';
-import { directionOf } from '#shared/direction';
+import { directionOf } from '#shared/text/direction';
 import { Fence } from '../code/Fence';
 import { linesOf, Offscreen } from '../offscreen/Offscreen';
 import { useTurn } from '../offscreen/use-turn';

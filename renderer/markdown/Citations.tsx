@@ -1,7 +1,7 @@
 import { createContext, Fragment, type ReactNode, use } from 'react';
-import type { Prose } from '#shared/chat';
-import { withMarks } from '#shared/citations';
-import { siteOf, type Source } from '#shared/web';
+import type { Prose } from '#shared/chat/chat';
+import { withMarks } from '#shared/chat/citations';
+import { siteOf, type Source } from '#shared/chat/web';
 import { Link } from './Link';
 
 /** A mark crosses the parser as its number between two private-use characters, which mean nothing in Markdown. */

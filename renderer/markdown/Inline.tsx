@@ -1,6 +1,6 @@
 import type { Token } from 'markdown-it';
 import { createContext, createElement, Fragment, memo, type ReactNode, use } from 'react';
-import { sameJson } from '#shared/json';
+import { sameJson } from '#shared/json/json';
 import { linesOf, Offscreen } from '../offscreen/Offscreen';
 import { useTurn } from '../offscreen/use-turn';
 import { withCitations, withoutMarks } from './Citations';

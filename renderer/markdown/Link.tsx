@@ -1,6 +1,6 @@
 import { ImageOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isOpenable, isWebAddress } from '#shared/urls';
+import { isOpenable, isWebAddress } from '#shared/network/urls';
 import { act } from '../state/bridge';
 
 interface LinkProps {

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import type { Citation } from '#shared/web';
+import type { Citation } from '#shared/chat/web';
 import { Boundary } from '../ui/Boundary';
 import { KnownSources, markedText } from './Citations';
 import { Document } from './Document';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { MODE_WORDS, PERMISSION_MODES, type PermissionMode } from '#shared/settings';
+import { MODE_WORDS, PERMISSION_MODES, type PermissionMode } from '#shared/settings/settings';
 import type { ControlProps } from '../forms/Labelled';
 import { Select } from '../forms/Select';
 import { chooseMode } from './choose-mode';

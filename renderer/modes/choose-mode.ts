@@ -1,4 +1,4 @@
-import type { PermissionMode } from '#shared/settings';
+import type { PermissionMode } from '#shared/settings/settings';
 import { type MirroredState, useApp } from '../state/app';
 import { openOverlay } from '../state/ui';
 

@@ -1,7 +1,7 @@
-import { LIMITS } from '#shared/limits';
+import { LIMITS } from '#shared/base/limits';
 import { Folder, FolderPlus, MessageSquare, TextSearch, Wrench, Download, Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { isSeenIn } from '#shared/projects';
+import { isSeenIn } from '#shared/chat/projects';
 import { commandOptions, promptOptions, search, suggestionOption } from '../composer/options';
 import { pickPrompt } from '../composer/run-prompt';
 import { startTransfer } from '../archive/actions';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { isBlank, truncate } from '#shared/format';
+import { isBlank, truncate } from '#shared/text/format';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';
 import { setDraft, useDraft } from '../state/draft';

@@ -1,9 +1,9 @@
-import { Problem } from '#shared/failure';
-import { formatNumber, truncate } from '#shared/format';
-import { asObject, asString, isObject, type JsonObject } from '#shared/json';
-import { parseJsonObject } from '#shared/jsonc';
-import { LIMITS } from '#shared/limits';
-import type { ChartTable } from '#shared/views';
+import { Problem } from '#shared/base/failure';
+import { formatNumber, truncate } from '#shared/text/format';
+import { asObject, asString, isObject, type JsonObject } from '#shared/json/json';
+import { parseJsonObject } from '#shared/json/jsonc';
+import { LIMITS } from '#shared/base/limits';
+import type { ChartTable } from '#shared/content/views';
 import { missingField, valuesAt, withLiteralFields } from './chart-fields';
 
 const COLUMN_LIST_CHARS = 400;

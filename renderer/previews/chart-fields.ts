@@ -1,4 +1,4 @@
-import { asArray, asObject, isObject, type JsonObject } from '#shared/json';
+import { asArray, asObject, isObject, type JsonObject } from '#shared/json/json';
 
 /** To Vega, these spell a path into a nested object. */
 const PATH_SIGNS = /[.[\]'"]/g;

@@ -1,6 +1,6 @@
-import { formatDuration, truncate } from '#shared/format';
-import { asObject, asString } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import { formatDuration, truncate } from '#shared/text/format';
+import { asObject, asString } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import { act, request } from '../state/bridge';
 import { DARK } from '../views/host-context';
 import type { Content, ImageFormat, ToFrame } from './frame/messages';

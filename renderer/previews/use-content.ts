@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'react';
-import { messageOf, Problem } from '#shared/failure';
-import type { ChartTable } from '#shared/views';
+import { messageOf, Problem } from '#shared/base/failure';
+import type { ChartTable } from '#shared/content/views';
 import { useChatId } from '../state/app';
 import { request } from '../state/bridge';
 import { type Chart, readChart } from './chart-data';

@@ -1,8 +1,8 @@
 import { AtSign, Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { countTokens } from '#shared/format';
-import { sameJson } from '#shared/json';
-import { isSeenIn, type Pin, type Project, type ProjectCost } from '#shared/projects';
+import { countTokens } from '#shared/text/format';
+import { sameJson } from '#shared/json/json';
+import { isSeenIn, type Pin, type Project, type ProjectCost } from '#shared/chat/projects';
 import { pickPaths } from '../forms/pick-paths';
 import { useApp } from '../state/app';
 import { closeOverlay, openOverlay } from '../state/ui';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { ChatSummary } from '#shared/chat';
-import { LIMITS } from '#shared/limits';
+import type { ChatSummary } from '#shared/chat/chat';
+import { LIMITS } from '#shared/base/limits';
 import { Labelled } from '../forms/Labelled';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';

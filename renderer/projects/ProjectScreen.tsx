@@ -1,7 +1,7 @@
 import { FolderPlus, SquarePen } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { formatTokens } from '#shared/format';
-import type { Project, ProjectCost } from '#shared/projects';
+import { formatTokens } from '#shared/text/format';
+import type { Project, ProjectCost } from '#shared/chat/projects';
 import { pickPaths } from '../forms/pick-paths';
 import { SavedText } from '../forms/SavedText';
 import { useApp } from '../state/app';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { count } from '#shared/format';
-import { isSeenIn, type Project } from '#shared/projects';
-import type { ToolSummary } from '#shared/servers';
+import { count } from '#shared/text/format';
+import { isSeenIn, type Project } from '#shared/chat/projects';
+import type { ToolSummary } from '#shared/servers/servers';
 import { useApp } from '../state/app';
 import { useRequest } from '../state/requests';
 import { Chevron } from '../ui/Fold';

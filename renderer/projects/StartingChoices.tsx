@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Project } from '#shared/projects';
+import type { Project } from '#shared/chat/projects';
 import { Labelled } from '../forms/Labelled';
 import { Select } from '../forms/Select';
 import { ModeSelect } from '../modes/ModeSelect';

@@ -1,4 +1,4 @@
-import type { Project, ProjectSetup } from '#shared/projects';
+import type { Project, ProjectSetup } from '#shared/chat/projects';
 import { act } from '../state/bridge';
 
 export const change = ({ id }: Project, to: Partial<ProjectSetup>): void =>

@@ -1,8 +1,8 @@
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { count, formatTokens } from '#shared/format';
-import type { ProviderState } from '#shared/providers';
-import type { Effort } from '#shared/settings';
+import { count, formatTokens } from '#shared/text/format';
+import type { ProviderState } from '#shared/model/providers';
+import type { Effort } from '#shared/settings/settings';
 import { useApp, useChatId } from '../state/app';
 import { act } from '../state/bridge';
 import { useRequest } from '../state/requests';

@@ -1,5 +1,5 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import type { ProviderState } from '#shared/providers';
+import type { ProviderState } from '#shared/model/providers';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';
 import { useSubmit } from '../state/requests';

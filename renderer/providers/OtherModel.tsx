@@ -1,6 +1,6 @@
 import { Box, Keyboard } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { formatTokens } from '#shared/format';
+import { formatTokens } from '#shared/text/format';
 import { useApp, useChatId } from '../state/app';
 import { act } from '../state/bridge';
 import { showScreen } from '../state/ui';

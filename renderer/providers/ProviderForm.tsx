@@ -10,8 +10,8 @@ import {
   type ProviderType,
   SECRET_HEADER,
   TYPE_WORDS,
-} from '#shared/providers';
-import type { WithoutKeyring } from '#shared/settings';
+} from '#shared/model/providers';
+import type { WithoutKeyring } from '#shared/settings/settings';
 import { Labelled } from '../forms/Labelled';
 import { Select } from '../forms/Select';
 import { NoKeyring } from '../settings/NoKeyring';

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { count } from '#shared/format';
-import { type ProviderState, TYPE_WORDS } from '#shared/providers';
+import { count } from '#shared/text/format';
+import { type ProviderState, TYPE_WORDS } from '#shared/model/providers';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';
 import { useRequest } from '../state/requests';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ANTHROPIC_ADDRESS, type ProviderType } from '#shared/providers';
+import { ANTHROPIC_ADDRESS, type ProviderType } from '#shared/model/providers';
 import { act } from '../state/bridge';
 
 export type FieldName = 'key' | 'address' | 'workspace' | 'region' | 'project' | 'profile' | 'models';

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { BLANK_PROVIDER, type ProviderFields, type ProviderType } from '#shared/providers';
+import { BLANK_PROVIDER, type ProviderFields, type ProviderType } from '#shared/model/providers';
 
 export type Typed = ProviderFields & { name: string; key: string };
 

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, type SubmitEvent, useEffect, useRef, useState } from 'react';
-import type { ProxyQuestion } from '#shared/proxy';
+import type { ProxyQuestion } from '#shared/network/proxy';
 import { Labelled } from '../forms/Labelled';
 import { SecretStorage } from '../settings/NoKeyring';
 import { act } from '../state/bridge';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Question } from '#shared/questions';
+import type { Question } from '#shared/chat/questions';
 import { Approvals } from './approval/Approvals';
 import { BrowserDialog, FormDialog, SamplingDialog } from './ServerQuestions';
 

@@ -1,6 +1,6 @@
 import { BellOff, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
-import type { Question } from '#shared/questions';
+import type { Question } from '#shared/chat/questions';
 import { questionsHere, useActivity, useApp, useChatId } from '../state/app';
 import { act } from '../state/bridge';
 import { isCovered, useUi } from '../state/ui';

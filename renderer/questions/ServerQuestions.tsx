@@ -1,8 +1,14 @@
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { count } from '#shared/format';
-import type { BrowserStep, FormRequest, Question, SamplingRequest, SamplingReview } from '#shared/questions';
+import { count } from '#shared/text/format';
+import type {
+  BrowserStep,
+  FormRequest,
+  Question,
+  SamplingRequest,
+  SamplingReview,
+} from '#shared/chat/questions';
 import { Address } from '../content/Address';
 import { Fields, useForm } from '../forms/Fields';
 import { Labelled } from '../forms/Labelled';

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { FieldErrors, FormDraft } from '#shared/forms/form';
-import type { Answer, Question } from '#shared/questions';
+import type { Answer, Question } from '#shared/chat/questions';
 import { type MirroredState, useApp } from '../state/app';
 import { act, request } from '../state/bridge';
 import { showFailure } from '../state/ui';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatNumber } from '#shared/format';
+import { formatNumber } from '#shared/text/format';
 import { useApp } from '../state/app';
 import { type Fetched, useRequest } from '../state/requests';
 import { Placeholder } from '../ui/Status';

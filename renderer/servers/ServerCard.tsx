@@ -1,7 +1,7 @@
 import { FolderPlus, Pencil, RotateCw, Trash2 } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
-import { formatNumber } from '#shared/format';
-import type { ServerSummary } from '#shared/servers';
+import { formatNumber } from '#shared/text/format';
+import type { ServerSummary } from '#shared/servers/servers';
 import { act } from '../state/bridge';
 import { openOverlay } from '../state/ui';
 import { Button, IconButton } from '../ui/Button';

@@ -1,5 +1,5 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import type { ServerSummary, SignInState } from '#shared/servers';
+import type { ServerSummary, SignInState } from '#shared/servers/servers';
 import { Labelled } from '../forms/Labelled';
 import { SecretStorage } from '../settings/NoKeyring';
 import { act } from '../state/bridge';

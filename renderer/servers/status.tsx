@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { count } from '#shared/format';
-import type { ServerStatus, ServerSummary } from '#shared/servers';
+import { count } from '#shared/text/format';
+import type { ServerStatus, ServerSummary } from '#shared/servers/servers';
 import { classes } from '../ui/classes';
 
 const DOTS: Record<ServerStatus['state'], string> = {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Theme, THEMES } from '#shared/settings';
+import { type Theme, THEMES } from '#shared/settings/settings';
 import { Select } from '../forms/Select';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';

@@ -1,5 +1,5 @@
 import { type ReactNode, useId, useState } from 'react';
-import type { WithoutKeyring } from '#shared/settings';
+import type { WithoutKeyring } from '#shared/settings/settings';
 import { act } from '../state/bridge';
 import { useRequest } from '../state/requests';
 import { Callout } from '../ui/Status';

@@ -1,5 +1,5 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import { MODE_WORDS, RULE_LISTS, type RuleList } from '#shared/settings';
+import { MODE_WORDS, RULE_LISTS, type RuleList } from '#shared/settings/settings';
 import { Select } from '../forms/Select';
 import { ModeSelect } from '../modes/ModeSelect';
 import { useApp } from '../state/app';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { billOf, type PricedUse, totalUsage } from '#shared/spending';
+import { billOf, type PricedUse, totalUsage } from '#shared/model/spending';
 import { Amount, usageText } from '../spending/Amount';
 import { useApp } from '../state/app';
 import { useRequest } from '../state/requests';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { countTokens } from '#shared/format';
-import { LIMITS } from '#shared/limits';
-import { ON_DEMAND, type OnDemand } from '#shared/settings';
+import { countTokens } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
+import { ON_DEMAND, type OnDemand } from '#shared/settings/settings';
 import { Select } from '../forms/Select';
 import { useApp } from '../state/app';
 import { act } from '../state/bridge';

@@ -1,7 +1,7 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import type { ChatSummary } from '#shared/chat';
-import { directionOf } from '#shared/direction';
-import { LIMITS } from '#shared/limits';
+import type { ChatSummary } from '#shared/chat/chat';
+import { directionOf } from '#shared/text/direction';
+import { LIMITS } from '#shared/base/limits';
 import { act } from '../state/bridge';
 import { closeOverlay } from '../state/ui';
 import { Button } from '../ui/Button';

@@ -1,7 +1,7 @@
 import { Download, Ellipsis, FolderInput, type LucideIcon, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type ReactNode, useRef } from 'react';
-import type { ChatSummary } from '#shared/chat';
+import type { ChatSummary } from '#shared/chat/chat';
 import { act } from '../state/bridge';
 import { openOverlay } from '../state/ui';
 import { IconButton } from '../ui/Button';

@@ -1,5 +1,5 @@
 import { memo, type MouseEvent, type ReactNode, useState } from 'react';
-import type { ChatSummary } from '#shared/chat';
+import type { ChatSummary } from '#shared/chat/chat';
 import { useApp } from '../state/app';
 import { openChat } from '../state/commands';
 import { useUi } from '../state/ui';

@@ -1,7 +1,7 @@
 import { Folder, FolderOpen, Plus, SlidersHorizontal, SquarePen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ChatSummary } from '#shared/chat';
-import type { Project } from '#shared/projects';
+import type { ChatSummary } from '#shared/chat/chat';
+import type { Project } from '#shared/chat/projects';
 import { useApp } from '../state/app';
 import { newChat } from '../state/commands';
 import { showProject } from '../state/projects';

@@ -1,6 +1,6 @@
 import { Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ServerStatus, ServerSummary } from '#shared/servers';
+import type { ServerStatus, ServerSummary } from '#shared/servers/servers';
 import { revealCard } from '../servers/reveal';
 import { needsAttention, shownState, StatusDot, StatusWords } from '../servers/status';
 import { useApp } from '../state/app';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { ReplyUsage } from '#shared/chat';
-import { formatDollars, formatTokens } from '#shared/format';
-import { billOf, type PricedUse, type Spending } from '#shared/spending';
+import type { ReplyUsage } from '#shared/chat/chat';
+import { formatDollars, formatTokens } from '#shared/text/format';
+import { billOf, type PricedUse, type Spending } from '#shared/model/spending';
 
 export function usageText({ input, output, cacheRead, cacheWrite, requests, searches }: ReplyUsage): string {
   const cache = [

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { totalUsage } from '#shared/spending';
+import { totalUsage } from '#shared/model/spending';
 import { useApp } from '../state/app';
 import { Amount, usageText } from './Amount';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isSameModel, type ModelUse, totalUsage } from '#shared/spending';
+import { isSameModel, type ModelUse, totalUsage } from '#shared/model/spending';
 import { useApp } from '../state/app';
 import { Amount, usageText } from './Amount';
 

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
-import type { Activity } from '#shared/chat';
+import type { Activity } from '#shared/chat/chat';
 import type { AppState } from '#shared/contract';
-import type { Question } from '#shared/questions';
+import type { Question } from '#shared/chat/questions';
 
 /** Main's state. Nothing is rendered until it has arrived, apart from the cost, which comes a moment later. */
 export type MirroredState = AppState & { loaded?: true };

@@ -1,6 +1,6 @@
 import type { MenuCommand, Response } from '#shared/contract';
 import type { BuiltInCommand } from '#shared/message/commands';
-import type { FileSummary, ResourceSummary } from '#shared/servers';
+import type { FileSummary, ResourceSummary } from '#shared/servers/servers';
 import { useApp } from './app';
 import { act, request } from './bridge';
 import { saveDraft, useDraft } from './draft';

@@ -1,6 +1,6 @@
 import { useShallow } from 'zustand/react/shallow';
-import { isSeenIn, type Project } from '#shared/projects';
-import type { PromptSummary } from '#shared/servers';
+import { isSeenIn, type Project } from '#shared/chat/projects';
+import type { PromptSummary } from '#shared/servers/servers';
 import { type MirroredState, useApp } from './app';
 import { showScreen, useUi } from './ui';
 

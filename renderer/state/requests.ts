@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import type { Input, RequestName, Result } from '#shared/contract';
-import type { Failure } from '#shared/failure';
+import type { Failure } from '#shared/base/failure';
 import { request } from './bridge';
 
 export interface Fetched<Value> {

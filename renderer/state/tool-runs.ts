@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Call } from '#shared/calls';
+import type { Call } from '#shared/chat/calls';
 import type { FormDraft } from '#shared/forms/form';
 
 interface ToolRun {

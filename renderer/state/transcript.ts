@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { Call } from '#shared/calls';
-import type { ChatSnapshot } from '#shared/chat';
+import type { Call } from '#shared/chat/calls';
+import type { ChatSnapshot } from '#shared/chat/chat';
 import { request } from './bridge';
 import { showFailure } from './ui';
 

@@ -1,9 +1,9 @@
-import type { ChatSummary, ReturnedRun } from '#shared/chat';
+import type { ChatSummary, ReturnedRun } from '#shared/chat/chat';
 import { create } from 'zustand';
-import type { AttachmentSummary, BlobId } from '#shared/content';
-import type { Failure } from '#shared/failure';
-import type { Project } from '#shared/projects';
-import type { PromptSummary, Proposal, ResourceSummary, ToolSummary } from '#shared/servers';
+import type { AttachmentSummary, BlobId } from '#shared/content/content';
+import type { Failure } from '#shared/base/failure';
+import type { Project } from '#shared/chat/projects';
+import type { PromptSummary, Proposal, ResourceSummary, ToolSummary } from '#shared/servers/servers';
 import type { PreviewBlock } from '../previews/kinds';
 
 export type Screen = 'chat' | 'servers' | 'settings' | 'project';

@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { directionOf } from '#shared/direction';
-import { count } from '#shared/format';
+import { directionOf } from '#shared/text/direction';
+import { count } from '#shared/text/format';
 import { classes } from '../ui/classes';
 import { type Alignment, Row, Run } from './Rows';
 import { type Sort, sorted } from './sorting';

@@ -1,5 +1,5 @@
 import { memo, type ReactNode, useEffect, useRef, useState } from 'react';
-import { directionOf } from '#shared/direction';
+import { directionOf } from '#shared/text/direction';
 import { Unseen } from '../offscreen/Unseen';
 
 /** A row of one line, rounded down: a page that only grows keeps its place better. */

@@ -1,4 +1,4 @@
-import { isLess, numberFrom } from '#shared/exact-number';
+import { isLess, numberFrom } from '#shared/json/exact-number';
 import { readDates } from '#shared/tables/dates';
 import { type DecimalMark, spellNumber } from '#shared/tables/numbers';
 import { isTotalLabel } from '#shared/tables/totals';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseJson } from '#shared/exact-json';
+import { parseJson } from '#shared/json/exact-json';
 import { readAnswer, showText } from '#shared/tables/lined-up';
 import { sorted } from './sorting';
 import { gridOf } from './sources/grid';

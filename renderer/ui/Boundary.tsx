@@ -1,6 +1,6 @@
 import { Component, type ReactNode } from 'react';
-import { messageOf } from '#shared/failure';
-import { truncate } from '#shared/format';
+import { messageOf } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
 import { Button } from './Button';
 import { Callout } from './Status';
 

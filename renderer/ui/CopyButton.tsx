@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { messageOf } from '#shared/failure';
+import { messageOf } from '#shared/base/failure';
 import { showFailure } from '../state/ui';
 import { IconButton } from './Button';
 

@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react';
-import { directionOf } from '#shared/direction';
+import { directionOf } from '#shared/text/direction';
 
 const SAMPLED_CHARS = 5_000;
 const LETTER = /\p{L}/u;

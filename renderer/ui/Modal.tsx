@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import { directionOf } from '#shared/direction';
+import { directionOf } from '#shared/text/direction';
 import { closeOverlay } from '../state/ui';
 import { IconButton } from './Button';
 import { classes } from './classes';

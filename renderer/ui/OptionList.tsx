@@ -8,7 +8,7 @@ import {
   useId,
   useState,
 } from 'react';
-import { directionOf } from '#shared/direction';
+import { directionOf } from '#shared/text/direction';
 import { classes } from './classes';
 import { Directed } from './Directed';
 

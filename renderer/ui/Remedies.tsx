@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Remedy } from '#shared/failure';
+import type { Remedy } from '#shared/base/failure';
 import { act } from '../state/bridge';
 import { showFailure, showScreen } from '../state/ui';
 import { Button } from './Button';

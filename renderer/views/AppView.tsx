@@ -1,7 +1,7 @@
 import { AppWindow, Maximize2, Minimize2, X } from 'lucide-react';
 import { type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
-import type { Call } from '#shared/calls';
-import { isWebAddress } from '#shared/urls';
+import type { Call } from '#shared/chat/calls';
+import { isWebAddress } from '#shared/network/urls';
 import { Parts } from '../content/Parts';
 import { questionsHere, useApp } from '../state/app';
 import { Button, IconButton } from '../ui/Button';

@@ -1,5 +1,5 @@
 import { type RefObject, useEffect, useState } from 'react';
-import { LIMITS } from '#shared/limits';
+import { LIMITS } from '#shared/base/limits';
 
 /** A way to end each live view that is out of sight, the longest gone first. */
 const outOfSight = new Set<() => void>();

@@ -6,13 +6,13 @@ import {
   type McpUiResourceMeta,
   PostMessageTransport,
 } from '@modelcontextprotocol/ext-apps/app-bridge';
-import { type Call, isOpen } from '#shared/calls';
+import { type Call, isOpen } from '#shared/chat/calls';
 import type { Input, RequestName, Result } from '#shared/contract';
-import { rounded } from '#shared/exact-number';
-import { messageOf } from '#shared/failure';
-import { formatDuration } from '#shared/format';
-import { LIMITS } from '#shared/limits';
-import type { OpenView } from '#shared/views';
+import { rounded } from '#shared/json/exact-number';
+import { messageOf } from '#shared/base/failure';
+import { formatDuration } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
+import type { OpenView } from '#shared/content/views';
 import { version } from '../../package.json';
 import { act, request } from '../state/bridge';
 import { setDraft, useDraft } from '../state/draft';

@@ -1,7 +1,7 @@
 import { Globe } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { count } from '#shared/format';
-import { siteOf, type WebStep } from '#shared/web';
+import { count } from '#shared/text/format';
+import { siteOf, type WebStep } from '#shared/chat/web';
 import { Link } from '../markdown/Link';
 import { Chevron } from '../ui/Fold';
 import { Spinner } from '../ui/Status';

@@ -1,5 +1,5 @@
-import { stringifyJson } from '../exact-json';
-import { type ExactNumber, isNumeric } from '../exact-number';
+import { stringifyJson } from '../json/exact-json';
+import { type ExactNumber, isNumeric } from '../json/exact-number';
 import {
   asArray,
   asNumber,
@@ -9,7 +9,7 @@ import {
   canonicalJson,
   isObject,
   type JsonObject,
-} from '../json';
+} from '../json/json';
 
 export interface Choice {
   value: unknown;

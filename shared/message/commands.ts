@@ -1,7 +1,7 @@
-import type { Run } from '../chat';
-import { stringifyJson } from '../exact-json';
-import { truncate } from '../format';
-import type { PromptArgument, PromptSummary } from '../servers';
+import type { Run } from '../chat/chat';
+import { stringifyJson } from '../json/exact-json';
+import { truncate } from '../text/format';
+import type { PromptArgument, PromptSummary } from '../servers/servers';
 
 export const BUILT_IN_COMMANDS = {
   new: 'New chat',

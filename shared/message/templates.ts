@@ -1,5 +1,5 @@
 import { parseTemplate } from 'url-template';
-import type { JsonObject } from '../json';
+import type { JsonObject } from '../json/json';
 
 export interface TemplateVariable {
   name: string;

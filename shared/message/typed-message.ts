@@ -1,7 +1,7 @@
 import { type Command, parseCommand, splitWords } from './commands';
-import type { AttachmentSource } from '../content';
+import type { AttachmentSource } from '../content/content';
 import { type Mention, type MentionScope, parseMentions } from './mentions';
-import type { PromptSummary } from '../servers';
+import type { PromptSummary } from '../servers/servers';
 
 export interface TypedScope extends MentionScope {
   prompts: PromptSummary[];

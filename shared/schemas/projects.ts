@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LIMITS } from '../limits';
-import { PERMISSION_MODES } from '../settings';
+import { LIMITS } from '../base/limits';
+import { PERMISSION_MODES } from '../settings/settings';
 
 const pin = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('resource'), server: z.string(), uri: z.string() }),

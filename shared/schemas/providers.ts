@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { KEY_HEADERS, PROVIDER_TYPES } from '../providers';
-import { KEY_STORAGE } from '../settings';
+import { KEY_HEADERS, PROVIDER_TYPES } from '../model/providers';
+import { KEY_STORAGE } from '../settings/settings';
 
 const typed = z.string().max(20_000);
 

@@ -1,5 +1,5 @@
 // The text form of a query's result: a line for each row, with bars between the cells.
-import { asString, tryParseJson } from '../json';
+import { asString, tryParseJson } from '../json/json';
 
 /** Text is quoted only where it could be taken for something else. */
 export function showText(cell: string): string {

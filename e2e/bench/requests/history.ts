@@ -1,5 +1,5 @@
 import { Store } from '../../../electron/store/store';
-import { callId } from '../../../shared/calls';
+import { callId } from '../../../shared/chat/calls';
 import { markdown } from '../data.ts';
 import { times, words } from './text.ts';
 

@@ -1,4 +1,4 @@
-import { LIMITS } from '../../../shared/limits';
+import { LIMITS } from '../../../shared/base/limits';
 import { startProxy } from '../../support/network/proxy.ts';
 import { protectedWorkshop } from '../../support/remote.ts';
 import { listen } from '../../support/servers.ts';

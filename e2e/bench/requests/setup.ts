@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { VIEW_TYPE } from '../../../shared/views';
+import { VIEW_TYPE } from '../../../shared/content/views';
 import { MODELS } from '../../model/models.ts';
 import { answering, scripted, textResult, tool, workshopStdio, writeJson } from '../../support/servers.ts';
 import { lines, times, words } from './text.ts';

@@ -1,9 +1,9 @@
-import type { Call } from '#shared/calls';
-import type { Item, Page, Segment } from '#shared/chat';
-import { citedMarkdown, stepMarkdown } from '#shared/citations';
-import type { Part } from '#shared/content';
-import { stringifyJson } from '#shared/exact-json';
-import { formatBytes } from '#shared/format';
+import type { Call } from '#shared/chat/calls';
+import type { Item, Page, Segment } from '#shared/chat/chat';
+import { citedMarkdown, stepMarkdown } from '#shared/chat/citations';
+import type { Part } from '#shared/content/content';
+import { stringifyJson } from '#shared/json/exact-json';
+import { formatBytes } from '#shared/text/format';
 import { mapInSlices, pause } from '../../base/pacing';
 import type { Blobs } from '../../store/blobs';
 import type { ChatRow } from '../../store/chats';

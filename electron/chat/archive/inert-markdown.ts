@@ -1,5 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
-import { isOpenable } from '#shared/urls';
+import { isOpenable } from '#shared/network/urls';
 
 // Unlike the window, this reads as other viewers do: with HTML, and with links to anywhere.
 const viewer = Object.assign(new MarkdownIt({ html: true }).disable('strip_references'), {

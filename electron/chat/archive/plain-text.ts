@@ -1,4 +1,4 @@
-import type { Block } from '#shared/content';
+import type { Block } from '#shared/content/content';
 import type { Blobs } from '../../store/blobs';
 import type { Entry } from '../../store/entries/entry';
 import { plainTexts } from '../../store/entries/reply-blocks';

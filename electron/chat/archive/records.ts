@@ -1,10 +1,10 @@
 // An import is a stream of records, whatever it is read from, and an archive is those records with a line for each.
 // Their order is: a project's files and then the project; a chat, its blobs and entries, and then its end.
 import { z } from 'zod';
-import type { Call } from '#shared/calls';
-import type { Chip } from '#shared/content';
+import type { Call } from '#shared/chat/calls';
+import type { Chip } from '#shared/content/content';
 import { projectSetup } from '#shared/schemas/projects';
-import { EFFORTS, PERMISSION_MODES } from '#shared/settings';
+import { EFFORTS, PERMISSION_MODES } from '#shared/settings/settings';
 import { sha256 } from '../../base/hash';
 import type { EntryBody } from '../../store/entries/entry';
 

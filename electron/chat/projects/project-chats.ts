@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Problem } from '#shared/failure';
-import { canonicalJson } from '#shared/json';
-import type { Pin, ProjectCost, ProjectSetup } from '#shared/projects';
+import { Problem } from '#shared/base/failure';
+import { canonicalJson } from '#shared/json/json';
+import type { Pin, ProjectCost, ProjectSetup } from '#shared/chat/projects';
 import type { Drafts } from '../../context/drafts';
 import type { Store } from '../../store/store';
 import type { Chat } from '../chat';

@@ -1,6 +1,6 @@
-import { isBlank, truncate } from '#shared/format';
-import { sameJson } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import { isBlank, truncate } from '#shared/text/format';
+import { sameJson } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import type { Servers } from '../../servers/servers';
 import type { ApiTool, ServerInstructions, Situation } from '../../store/entries/entry';
 import type { Offer, OnDemandTools } from '../../tools/built-in/on-demand';

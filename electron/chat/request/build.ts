@@ -1,6 +1,6 @@
 import type { BetaMessageParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { BlobId } from '#shared/content';
-import type { Effort } from '#shared/settings';
+import type { BlobId } from '#shared/content/content';
+import type { Effort } from '#shared/settings/settings';
 import type { MessagesRequest } from '../../model/api/stream';
 import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';

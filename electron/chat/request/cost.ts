@@ -1,4 +1,4 @@
-import type { ContextCost, Cost, Usage } from '#shared/chat';
+import type { ContextCost, Cost, Usage } from '#shared/chat/chat';
 import { blockTokens, jsonTokens, sum, textTokens } from '../../content/tokens';
 import { inFormFor } from '../../model/api/blocks';
 import type { ModelTraits } from '../../model/traits';

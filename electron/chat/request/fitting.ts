@@ -1,5 +1,5 @@
-import type { Attachment, Block } from '#shared/content';
-import { count, formatBytes } from '#shared/format';
+import type { Attachment, Block } from '#shared/content/content';
+import { count, formatBytes } from '#shared/text/format';
 import { BASE64_GROWTH, inFormFor, whySentAsText } from '../../model/api/blocks';
 import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';

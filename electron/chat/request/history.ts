@@ -1,5 +1,5 @@
-import type { Block } from '#shared/content';
-import { sameJson } from '#shared/json';
+import type { Block } from '#shared/content/content';
+import { sameJson } from '#shared/json/json';
 import type {
   ApiTool,
   Entry,

@@ -1,4 +1,4 @@
-import type { Block, MediaBlock } from '#shared/content';
+import type { Block, MediaBlock } from '#shared/content/content';
 import type { Entry } from '../../store/entries/entry';
 import { isWebCall, isWebResult } from '../../store/entries/web-blocks';
 

@@ -3,10 +3,10 @@ import type {
   BetaContentBlockParam,
   BetaMessageParam,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { PromptMessage } from '#shared/chat';
-import type { BlobId, Block, MediaBlock } from '#shared/content';
-import { isBlank } from '#shared/format';
-import { DEFAULT_PROVIDER } from '#shared/providers';
+import type { PromptMessage } from '#shared/chat/chat';
+import type { BlobId, Block, MediaBlock } from '#shared/content/content';
+import { isBlank } from '#shared/text/format';
+import { DEFAULT_PROVIDER } from '#shared/model/providers';
 import { type ApiBlock, inFormFor, leftOut, toApiBlock } from '../../model/api/blocks';
 import { quote } from '../../content/quoting';
 import type { ModelTraits } from '../../model/traits';

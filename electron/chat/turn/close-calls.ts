@@ -1,7 +1,7 @@
-import { type Call, callId, isOpen } from '#shared/calls';
-import type { Block } from '#shared/content';
-import { stringifyJson } from '#shared/exact-json';
-import { truncate } from '#shared/format';
+import { type Call, callId, isOpen } from '#shared/chat/calls';
+import type { Block } from '#shared/content/content';
+import { stringifyJson } from '#shared/json/exact-json';
+import { truncate } from '#shared/text/format';
 import { leftOpen, MAY_HAVE_RUN } from '../../tools/endings';
 import { textOutcome } from '../../tools/outcome';
 import type { Chat } from '../chat';

@@ -1,5 +1,5 @@
-import type { BlobId, Block } from '#shared/content';
-import { count, formatBytes } from '#shared/format';
+import type { BlobId, Block } from '#shared/content/content';
+import { count, formatBytes } from '#shared/text/format';
 import { sum } from '../../content/tokens';
 import { type Chat, notice } from '../chat';
 import type { BuiltRequest } from '../request/build';

@@ -3,14 +3,14 @@ import type {
   BetaContentBlockParam,
   BetaToolUseBlockParam,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Notice, Usage } from '#shared/chat';
-import type { Remedy } from '#shared/failure';
-import { isBlank } from '#shared/format';
-import { asObject } from '#shared/json';
-import { nestsDeeperThan } from '#shared/json-depth';
-import { LIMITS } from '#shared/limits';
-import { DEFAULT_PROVIDER } from '#shared/providers';
-import { addUse, type ModelUse, totalUsage } from '#shared/spending';
+import type { Notice, Usage } from '#shared/chat/chat';
+import type { Remedy } from '#shared/base/failure';
+import { isBlank } from '#shared/text/format';
+import { asObject } from '#shared/json/json';
+import { nestsDeeperThan } from '#shared/json/json-depth';
+import { LIMITS } from '#shared/base/limits';
+import { DEFAULT_PROVIDER } from '#shared/model/providers';
+import { addUse, type ModelUse, totalUsage } from '#shared/model/spending';
 import type { StreamedReply } from '../../model/api/reply';
 import type { ModelTraits } from '../../model/traits';
 import { cutNotice, wasInputCut } from './silent-cut';

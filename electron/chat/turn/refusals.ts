@@ -1,4 +1,4 @@
-import { asArray, asObject } from '#shared/json';
+import { asArray, asObject } from '#shared/json/json';
 import type { ApiError } from '../../model/api/api-error';
 import { type Lesson, lessonFrom, sizeLesson } from '../../model/lessons';
 import type { Models } from '../../model/models';

@@ -1,5 +1,5 @@
-import { LIMITS } from '#shared/limits';
-import { unlessStopped } from '#shared/waiting';
+import { LIMITS } from '#shared/base/limits';
+import { unlessStopped } from '#shared/base/waiting';
 import type { Connection } from '../../servers/connection';
 import type { Servers } from '../../servers/servers';
 import type { Job } from '../jobs';

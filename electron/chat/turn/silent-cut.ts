@@ -1,6 +1,6 @@
-import type { Notice, Usage } from '#shared/chat';
-import { formatTokens } from '#shared/format';
-import { BYTES_PER_TOKEN } from '#shared/text-tokens';
+import type { Notice, Usage } from '#shared/chat/chat';
+import { formatTokens } from '#shared/text/format';
+import { BYTES_PER_TOKEN } from '#shared/text/text-tokens';
 import { blockTokens } from '../../content/tokens';
 import { whySentAsText } from '../../model/api/blocks';
 import type { ModelTraits } from '../../model/traits';

@@ -1,6 +1,6 @@
 import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Prose, Segment } from '#shared/chat';
-import { Emitter } from '#shared/emitter';
+import type { Prose, Segment } from '#shared/chat/chat';
+import { Emitter } from '#shared/base/emitter';
 import { type OnProse, StreamedReply } from '../../model/api/reply';
 import type { WebBefore } from '../../store/entries/entry';
 import { segmentsOf } from '../web/segments';

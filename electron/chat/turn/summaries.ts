@@ -1,6 +1,6 @@
-import type { ContextCost } from '#shared/chat';
-import { Problem } from '#shared/failure';
-import { isBlank } from '#shared/format';
+import type { ContextCost } from '#shared/chat/chat';
+import { Problem } from '#shared/base/failure';
+import { isBlank } from '#shared/text/format';
 import { ApiError } from '../../model/api/api-error';
 import { quote } from '../../content/quoting';
 import { StreamedReply } from '../../model/api/reply';

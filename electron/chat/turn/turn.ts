@@ -1,6 +1,6 @@
-import { callId } from '#shared/calls';
-import type { Notice } from '#shared/chat';
-import { LIMITS } from '#shared/limits';
+import { callId } from '#shared/chat/calls';
+import type { Notice } from '#shared/chat/chat';
+import { LIMITS } from '#shared/base/limits';
 import type { StreamedReply } from '../../model/api/reply';
 import type { AssistantMessage } from '../../store/entries/entry';
 import { saveIfPossible } from '../../store/sqlite/faults';

@@ -1,7 +1,7 @@
 import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { isBlank } from '#shared/format';
-import { sameJson } from '#shared/json';
-import { DEFAULT_PROVIDER } from '#shared/providers';
+import { isBlank } from '#shared/text/format';
+import { sameJson } from '#shared/json/json';
+import { DEFAULT_PROVIDER } from '#shared/model/providers';
 import type { AssistantMessage, Entry, WebBefore } from '../../store/entries/entry';
 import { handlingOf } from '../../store/entries/reply-blocks';
 import { isWebCall, isWebResult, sourcesOf, type WebCall } from '../../store/entries/web-blocks';

@@ -1,10 +1,10 @@
 import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { callId } from '#shared/calls';
-import type { Segment } from '#shared/chat';
-import { distinctSources } from '#shared/citations';
-import { truncate } from '#shared/format';
-import { asArray, asObject, asString } from '#shared/json';
-import type { Source, WebStep } from '#shared/web';
+import { callId } from '#shared/chat/calls';
+import type { Segment } from '#shared/chat/chat';
+import { distinctSources } from '#shared/chat/citations';
+import { truncate } from '#shared/text/format';
+import { asArray, asObject, asString } from '#shared/json/json';
+import type { Source, WebStep } from '#shared/chat/web';
 import type { AssistantMessage, Entry, WebBefore } from '../../store/entries/entry';
 import { handlingOf } from '../../store/entries/reply-blocks';
 import {

@@ -1,5 +1,5 @@
-import { LIMITS } from '#shared/limits';
-import type { WebTool } from '#shared/web';
+import { LIMITS } from '#shared/base/limits';
+import type { WebTool } from '#shared/chat/web';
 import type { WebToolDefinition } from '../../store/entries/entry';
 
 /** Later versions filter what they find by running code, which not every model or provider can. */

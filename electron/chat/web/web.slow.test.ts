@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { billOf } from '#shared/spending';
+import { billOf } from '#shared/model/spending';
 import { gate } from '../../../e2e/model/double.ts';
 import { cited, fetched, said, search } from '../../../e2e/model/web.ts';
 import { BYPASS, harness } from '../../../e2e/support/core.ts';

@@ -1,6 +1,6 @@
-import type { BinaryPart, TextPart } from '#shared/content';
-import { formatBytes } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import type { BinaryPart, TextPart } from '#shared/content/content';
+import { formatBytes } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import { WorkerJobs } from '../../base/workers/jobs';
 import type { ConverterTools } from '../converter';
 import { describedOnly, type Original, type Piece, type Reading } from '../piece';

@@ -1,5 +1,5 @@
 import { constants, DatabaseSync, type SQLOutputValue } from 'node:sqlite';
-import { LIMITS } from '#shared/limits';
+import { LIMITS } from '#shared/base/limits';
 import { columnCautions } from './describe';
 import { example } from './reading/columns';
 import { addExactSums } from './sums';

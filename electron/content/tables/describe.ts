@@ -1,4 +1,4 @@
-import { count, formatNumber, truncate } from '#shared/format';
+import { count, formatNumber, truncate } from '#shared/text/format';
 import { showText } from '#shared/tables/lined-up';
 import { type Cell, quoteName, type Table } from './table';
 

@@ -1,4 +1,4 @@
-import { LIMITS } from '#shared/limits';
+import { LIMITS } from '#shared/base/limits';
 import type { Naming, Piece, Reading } from '../piece';
 import type { TableFormat } from './table';
 import type { Tables } from './tables';

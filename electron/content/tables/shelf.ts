@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import type { BlobId } from '#shared/content';
-import { asObject, tryParseJson } from '#shared/json';
+import type { BlobId } from '#shared/content/content';
+import { asObject, tryParseJson } from '#shared/json/json';
 import type { Blobs } from '../../store/blobs';
 import type { Source } from './tables.process';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { stringifyJson } from '#shared/exact-json';
-import { numberFrom } from '#shared/exact-number';
-import { LIMITS } from '#shared/limits';
+import { stringifyJson } from '#shared/json/exact-json';
+import { numberFrom } from '#shared/json/exact-number';
+import { LIMITS } from '#shared/base/limits';
 import { serveJobs } from '../../base/workers/serve';
 import { type Answer, TableDatabase } from './database';
 import { describe, type Description, lineUp } from './describe';

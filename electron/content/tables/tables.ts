@@ -1,5 +1,5 @@
-import { messageOf, Problem } from '#shared/failure';
-import { LIMITS } from '#shared/limits';
+import { messageOf, Problem } from '#shared/base/failure';
+import { LIMITS } from '#shared/base/limits';
 import { WorkerJobs } from '../../base/workers/jobs';
 import type { ConverterTools } from '../converter';
 import type { Piece, Reading } from '../piece';

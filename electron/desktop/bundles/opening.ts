@@ -1,7 +1,7 @@
 import { app } from 'electron';
-import { ONE_BUNDLE_AT_A_TIME } from '#shared/bundles';
+import { ONE_BUNDLE_AT_A_TIME } from '#shared/servers/bundles';
 import type { Events } from '#shared/contract';
-import { messageOf } from '#shared/failure';
+import { messageOf } from '#shared/base/failure';
 import type { Core } from '../../core';
 import { bundlesIn } from '../command-line';
 

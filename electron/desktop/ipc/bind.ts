@@ -2,8 +2,8 @@ import { type BrowserWindow, ipcMain } from 'electron';
 
 import { EVENT_CHANNEL, REQUEST_CHANNEL } from '#shared/channels';
 import { type Event, type Handlers, type RequestName, requests, type Response } from '#shared/contract';
-import { Problem, toFailure } from '#shared/failure';
-import { withinSafeDepth } from '#shared/json-depth';
+import { Problem, toFailure } from '#shared/base/failure';
+import { withinSafeDepth } from '#shared/json/json-depth';
 import { logError } from '../error-log';
 import { APP_ORIGIN } from '../window/pages';
 

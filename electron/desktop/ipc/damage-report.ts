@@ -1,5 +1,5 @@
-import { Emitter } from '#shared/emitter';
-import { messageOf } from '#shared/failure';
+import { Emitter } from '#shared/base/emitter';
+import { messageOf } from '#shared/base/failure';
 import type { DamageCopies } from '../../store/sqlite/damage';
 import { Damaged, DAMAGED_CHAT } from '../../store/sqlite/faults';
 import { logError } from '../error-log';

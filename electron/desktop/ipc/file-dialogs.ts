@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { type BrowserWindow, dialog, type OpenDialogOptions } from 'electron';
 import mime from 'mime';
-import type { Part } from '#shared/content';
+import type { Part } from '#shared/content/content';
 import type { Blobs } from '../../store/blobs';
 
 /** A name that a server chose must not pick the folder, or be one that a file system refuses. */

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { type BrowserWindow, shell } from 'electron';
-import { isBundleName } from '#shared/bundles';
+import { isBundleName } from '#shared/servers/bundles';
 import type { Handlers } from '#shared/contract';
-import { Problem } from '#shared/failure';
-import { formatNumber } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { Problem } from '#shared/base/failure';
+import { formatNumber } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import { pause } from '../../base/pacing';
 import type { Core } from '../../core';
 import { exportChat } from '../../chat/archive/export';

@@ -1,8 +1,8 @@
-import type { Item, Page } from '#shared/chat';
-import type { Attachment } from '#shared/content';
+import type { Item, Page } from '#shared/chat/chat';
+import type { Attachment } from '#shared/content/content';
 import type { AppState, Event } from '#shared/contract';
-import type { Dispose } from '#shared/emitter';
-import { Problem, toFailure } from '#shared/failure';
+import type { Dispose } from '#shared/base/emitter';
+import { Problem, toFailure } from '#shared/base/failure';
 import type { Core } from '../../core';
 import type { ProxyLogins } from '../network/proxy-logins';
 import { pageAt, pageBefore, toItem } from '../../chat/transcript';

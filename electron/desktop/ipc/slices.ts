@@ -1,9 +1,9 @@
-import type { ContextCost, OpenChat } from '#shared/chat';
-import type { ServerSummary, ServersState } from '#shared/servers';
-import { RULE_LISTS, type SettingsState } from '#shared/settings';
-import { type ChipSummary, summariseChip } from '#shared/content';
-import { LIMITS } from '#shared/limits';
-import { DEFAULT_PROVIDER, type ProviderState } from '#shared/providers';
+import type { ContextCost, OpenChat } from '#shared/chat/chat';
+import type { ServerSummary, ServersState } from '#shared/servers/servers';
+import { RULE_LISTS, type SettingsState } from '#shared/settings/settings';
+import { type ChipSummary, summariseChip } from '#shared/content/content';
+import { LIMITS } from '#shared/base/limits';
+import { DEFAULT_PROVIDER, type ProviderState } from '#shared/model/providers';
 import { contextCost } from '../../chat/request/cost';
 import { asSentTo, lostInHandover } from '../../chat/request/fitting';
 import { fieldsOf } from '../../model/providers/editor';

@@ -1,4 +1,4 @@
-import { messageOf, Problem, systemCodeOf } from '#shared/failure';
+import { messageOf, Problem, systemCodeOf } from '#shared/base/failure';
 import type { ProxyLogins } from './proxy-logins';
 import type { Proxy } from './proxy-variables';
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { Emitter } from '#shared/emitter';
-import { Problem } from '#shared/failure';
-import { tryParseJson } from '#shared/json';
-import type { ProxyQuestion } from '#shared/proxy';
+import { Emitter } from '#shared/base/emitter';
+import { Problem } from '#shared/base/failure';
+import { tryParseJson } from '#shared/json/json';
+import type { ProxyQuestion } from '#shared/network/proxy';
 import type { Vault } from '../../store/secrets/vault';
 import type { Login, Proxy } from './proxy-variables';
 

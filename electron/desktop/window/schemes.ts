@@ -1,5 +1,5 @@
 import { protocol } from 'electron';
-import { VIEW_SCHEME } from '#shared/views';
+import { VIEW_SCHEME } from '#shared/content/views';
 
 export function registerSchemes(): void {
   protocol.registerSchemesAsPrivileged([

@@ -5,9 +5,9 @@ import {
   type WebContents,
   type WebContentsWillFrameNavigateEventParams,
 } from 'electron';
-import { Problem } from '#shared/failure';
-import { isOpenable } from '#shared/urls';
-import { VIEW_SCHEME } from '#shared/views';
+import { Problem } from '#shared/base/failure';
+import { isOpenable } from '#shared/network/urls';
+import { VIEW_SCHEME } from '#shared/content/views';
 import { devHosts } from './pages';
 
 const ALLOWED_PERMISSIONS = new Set(['clipboard-sanitized-write']);

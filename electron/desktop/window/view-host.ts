@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type BrowserWindow, protocol, type Session } from 'electron';
-import { type OpenView, VIEW_SCHEME } from '#shared/views';
+import { type OpenView, VIEW_SCHEME } from '#shared/content/views';
 import { AppViews } from '../../apps/app-views';
 import { previewPolicy, type ViewPolicy } from '../../apps/view-policy';
 import type { Core } from '../../core';

@@ -1,4 +1,4 @@
-import { Problem, type Remedy } from '#shared/failure';
+import { Problem, type Remedy } from '#shared/base/failure';
 
 export interface ApiErrorFacts {
   status?: number;

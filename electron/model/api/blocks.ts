@@ -3,8 +3,8 @@ import type {
   BetaRequestDocumentBlock,
   BetaTextBlockParam,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Block } from '#shared/content';
-import { formatBytes, formatNumber } from '#shared/format';
+import type { Block } from '#shared/content/content';
+import { formatBytes, formatNumber } from '#shared/text/format';
 import type { Blobs } from '../../store/blobs';
 import type { ModelTraits } from '../traits';
 

@@ -1,5 +1,5 @@
-import { Problem } from '#shared/failure';
-import { asObject, tryParseJson } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { asObject, tryParseJson } from '#shared/json/json';
 import type { Endpoint } from '../providers/providers';
 import { ApiError } from './api-error';
 import { connect, type Network, QUICK } from './client';

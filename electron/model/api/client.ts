@@ -1,6 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
-import { Problem } from '#shared/failure';
-import { ANTHROPIC_ADDRESS, DEFAULT_PROVIDER } from '#shared/providers';
+import { Problem } from '#shared/base/failure';
+import { ANTHROPIC_ADDRESS, DEFAULT_PROVIDER } from '#shared/model/providers';
 import type { Endpoint } from '../providers/providers';
 import { withFinishedBody } from './body/stand-ins';
 

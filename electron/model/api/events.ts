@@ -1,7 +1,7 @@
 import { APIError } from '@anthropic-ai/sdk';
 import { _iterSSEMessages as serverSentEvents } from '@anthropic-ai/sdk/core/streaming';
 import type { BetaRawMessageStreamEvent } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { asArray, asObject, type JsonObject, tryParseJson } from '#shared/json';
+import { asArray, asObject, type JsonObject, tryParseJson } from '#shared/json/json';
 
 const IDLE_MS = 300_000;
 

@@ -1,8 +1,8 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk';
-import { messageOf, Problem, type Remedy, systemCodeOf } from '#shared/failure';
-import { formatDuration, truncate } from '#shared/format';
-import { asArray, asNumber, asObject, asString, asStrings } from '#shared/json';
-import { TYPE_WORDS } from '#shared/providers';
+import { messageOf, Problem, type Remedy, systemCodeOf } from '#shared/base/failure';
+import { formatDuration, truncate } from '#shared/text/format';
+import { asArray, asNumber, asObject, asString, asStrings } from '#shared/json/json';
+import { TYPE_WORDS } from '#shared/model/providers';
 import type { Endpoint } from '../providers/providers';
 import { ApiError, type ApiErrorFacts } from './api-error';
 

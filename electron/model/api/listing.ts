@@ -1,6 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import { asArray, asNumber, asObject, asString, asStrings, type JsonObject } from '#shared/json';
-import { EFFORTS } from '#shared/settings';
+import { asArray, asNumber, asObject, asString, asStrings, type JsonObject } from '#shared/json/json';
+import { EFFORTS } from '#shared/settings/settings';
 import type { Endpoint } from '../providers/providers';
 import type { ModelFacts } from '../traits';
 import { ApiError } from './api-error';

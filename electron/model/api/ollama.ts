@@ -1,5 +1,5 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import { asArray, asNumber, asObject, asString, asStrings } from '#shared/json';
+import { asArray, asNumber, asObject, asString, asStrings } from '#shared/json/json';
 import type { Endpoint } from '../providers/providers';
 import type { ModelFacts } from '../traits';
 import { connect, type Network, QUICK } from './client';

@@ -3,8 +3,8 @@ import type {
   BetaRawContentBlockDelta,
   BetaRawMessageStreamEvent,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Prose, Usage } from '#shared/chat';
-import { asNumber, asObject, asString, tryParseJson } from '#shared/json';
+import type { Prose, Usage } from '#shared/chat/chat';
+import { asNumber, asObject, asString, tryParseJson } from '#shared/json/json';
 
 export type OnProse = (index: number, prose: Prose) => void;
 

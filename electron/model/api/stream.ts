@@ -1,6 +1,6 @@
 import type { MessageCreateParamsBase } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { withStandIns } from '#shared/exact-json';
-import { Problem } from '#shared/failure';
+import { withStandIns } from '#shared/json/exact-json';
+import { Problem } from '#shared/base/failure';
 import type { CloudClient } from '../cloud/connect';
 import type { Endpoint } from '../providers/providers';
 import { MessageEncoder } from './body/message-encoder';

@@ -1,6 +1,6 @@
 import type { Anthropic, ClientOptions } from '@anthropic-ai/sdk/client';
-import { messageOf, Problem } from '#shared/failure';
-import { truncate } from '#shared/format';
+import { messageOf, Problem } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
 
 export interface CloudEndpoint {
   type: 'bedrock' | 'vertex' | 'foundry';

@@ -6,7 +6,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { ModelDouble } from '../../../e2e/model/double.ts';
 import { AWS_KEYS, CloudDouble, GOOGLE_TOKEN, signedBy } from '../../../e2e/support/network/cloud.ts';
 import { isWindows } from '../../../e2e/support/platform.ts';
-import { parseJson, withStandIns } from '#shared/exact-json';
+import { parseJson, withStandIns } from '#shared/json/exact-json';
 import { withFinishedBody } from '../api/body/stand-ins';
 import { connectCloud } from './connect';
 

@@ -1,5 +1,5 @@
 import { AnthropicFoundry } from '@anthropic-ai/foundry-sdk';
-import { Problem } from '#shared/failure';
+import { Problem } from '#shared/base/failure';
 import {
   CLIENT_DEFAULTS,
   type CloudClient,

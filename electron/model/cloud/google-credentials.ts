@@ -3,8 +3,8 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type AuthClient, GoogleAuth, Impersonated } from 'google-auth-library';
 import { z } from 'zod';
-import { Problem, systemCodeOf } from '#shared/failure';
-import { tryParseJson } from '#shared/json';
+import { Problem, systemCodeOf } from '#shared/base/failure';
+import { tryParseJson } from '#shared/json/json';
 import { firstSet } from './client';
 
 export const SIGN_IN = 'Run "gcloud auth application-default login" in a terminal';

@@ -1,6 +1,6 @@
 import { AnthropicVertex } from '@anthropic-ai/vertex-sdk';
 import { type AuthClient, PassThroughClient } from 'google-auth-library';
-import { Problem } from '#shared/failure';
+import { Problem } from '#shared/base/failure';
 import {
   checkRegion,
   CLIENT_DEFAULTS,

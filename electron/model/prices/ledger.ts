@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Emitter } from '#shared/emitter';
-import { DEFAULT_PROVIDER } from '#shared/providers';
-import { addUse, type ModelUse, type Spending } from '#shared/spending';
+import { Emitter } from '#shared/base/emitter';
+import { DEFAULT_PROVIDER } from '#shared/model/providers';
+import { addUse, type ModelUse, type Spending } from '#shared/model/spending';
 import { saveIfPossible, unlessDamaged, untilSaved } from '../../store/sqlite/faults';
 import type { Store } from '../../store/store';
 import { type Charge, type EarlierReply, monthOf } from '../../store/tallies';

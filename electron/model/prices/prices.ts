@@ -1,5 +1,5 @@
-import { ANTHROPIC_ADDRESS } from '#shared/providers';
-import type { ModelUse, PricedUse, Rates } from '#shared/spending';
+import { ANTHROPIC_ADDRESS } from '#shared/model/providers';
+import type { ModelUse, PricedUse, Rates } from '#shared/model/spending';
 import { readClaudeId } from '../claude-id';
 import type { Provider } from '../providers/providers';
 import list from './list-prices.json';

@@ -2,11 +2,11 @@ import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { z } from 'zod';
-import { Emitter } from '#shared/emitter';
-import { Problem } from '#shared/failure';
-import { tryParseJson } from '#shared/json';
-import { DEFAULT_PROVIDER } from '#shared/providers';
-import type { KeyStorage } from '#shared/settings';
+import { Emitter } from '#shared/base/emitter';
+import { Problem } from '#shared/base/failure';
+import { tryParseJson } from '#shared/json/json';
+import { DEFAULT_PROVIDER } from '#shared/model/providers';
+import type { KeyStorage } from '#shared/settings/settings';
 import { type Keychain, seal, sealedSecret, unseal } from '../../store/secrets/keychain';
 
 /** A secret that is held in memory leaves only this mark, so that the next launch knows to ask for it. */

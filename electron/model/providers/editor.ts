@@ -1,5 +1,5 @@
-import { Problem } from '#shared/failure';
-import { asObject } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { asObject } from '#shared/json/json';
 import {
   ANTHROPIC_ADDRESS,
   BLANK_PROVIDER,
@@ -8,7 +8,7 @@ import {
   type ProviderForm,
   SECRET_HEADER,
   TYPE_WORDS,
-} from '#shared/providers';
+} from '#shared/model/providers';
 import type { ProviderConfig } from '../../store/settings/provider-schema';
 import type { Settings } from '../../store/settings/settings';
 import type { Network } from '../api/client';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BLANK_PROVIDER } from '#shared/providers';
+import { BLANK_PROVIDER } from '#shared/model/providers';
 import { harness, keychain } from '../../../e2e/support/core.ts';
 import { cleanAddress, cleanKey, ollamaAddress, parseHeaders, parseModelIds } from './typed';
 

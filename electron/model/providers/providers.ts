@@ -1,7 +1,7 @@
-import { Emitter } from '#shared/emitter';
-import { messageOf, Problem } from '#shared/failure';
-import { sameJson } from '#shared/json';
-import { ANTHROPIC_ADDRESS, DEFAULT_PROVIDER, type ProviderState } from '#shared/providers';
+import { Emitter } from '#shared/base/emitter';
+import { messageOf, Problem } from '#shared/base/failure';
+import { sameJson } from '#shared/json/json';
+import { ANTHROPIC_ADDRESS, DEFAULT_PROVIDER, type ProviderState } from '#shared/model/providers';
 import { type ProviderConfig, providerConfig } from '../../store/settings/provider-schema';
 import type { Settings } from '../../store/settings/settings';
 import { type Account, KEY } from './account';

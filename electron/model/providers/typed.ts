@@ -1,7 +1,7 @@
-import { Problem } from '#shared/failure';
-import { truncate } from '#shared/format';
-import { ANTHROPIC_ADDRESS } from '#shared/providers';
-import { isWebAddress } from '#shared/urls';
+import { Problem } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
+import { ANTHROPIC_ADDRESS } from '#shared/model/providers';
+import { isWebAddress } from '#shared/network/urls';
 
 const OLLAMA_PORT = '11434';
 

@@ -1,6 +1,6 @@
-import { truncate } from '#shared/format';
-import { asObject, asString } from '#shared/json';
-import type { ServerClaims } from '#shared/servers';
+import { truncate } from '#shared/text/format';
+import { asObject, asString } from '#shared/json/json';
+import type { ServerClaims } from '#shared/servers/servers';
 import { fingerprint } from '../../base/hash';
 
 const MOST_ICONS = 8;

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { LIMITS } from '#shared/limits';
+import { LIMITS } from '#shared/base/limits';
 import { listen } from '../../../e2e/support/servers.ts';
 import { loadIcon } from './load-icon';
 

@@ -1,5 +1,5 @@
 import { imageSize } from 'image-size';
-import { LIMITS } from '#shared/limits';
+import { LIMITS } from '#shared/base/limits';
 import type { About } from './claims';
 
 const FETCH_MS = 10_000;

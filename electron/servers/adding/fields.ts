@@ -1,6 +1,6 @@
-import { Problem } from '#shared/failure';
-import { isObject, type JsonObject } from '#shared/json';
-import { INPUT_REFERENCE, type SetupField, type SetupValues, valuesOf } from '#shared/setup';
+import { Problem } from '#shared/base/failure';
+import { isObject, type JsonObject } from '#shared/json/json';
+import { INPUT_REFERENCE, type SetupField, type SetupValues, valuesOf } from '#shared/servers/setup';
 import { referencesIn } from '../config/variables';
 
 /** The fields that were declared, and a secret one for each other `${input:…}` that has no value yet. */

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf, Problem } from '#shared/failure';
-import type { OtherClient } from '#shared/servers';
+import { messageOf, Problem } from '#shared/base/failure';
+import type { OtherClient } from '#shared/servers/servers';
 import { WorkerJobs } from '../../base/workers/jobs';
 import type { ImportJobs } from './imports.worker';
 import createWorker from './imports.worker?nodeWorker';

@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
-import { Problem } from '#shared/failure';
-import { formatBytes } from '#shared/format';
-import { asObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import { parseJsonObject } from '#shared/jsonc';
+import { Problem } from '#shared/base/failure';
+import { formatBytes } from '#shared/text/format';
+import { asObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import { parseJsonObject } from '#shared/json/jsonc';
 import { decodeText } from '../../base/text';
 import { serveJobs } from '../../base/workers/serve';
 import { mapTexts } from '../config/variables';

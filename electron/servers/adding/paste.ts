@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { Problem } from '#shared/failure';
-import { formatNumber } from '#shared/format';
-import { asObject, asString, canonicalJson, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import type { SetupField } from '#shared/setup';
+import { Problem } from '#shared/base/failure';
+import { formatNumber } from '#shared/text/format';
+import { asObject, asString, canonicalJson, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import type { SetupField } from '#shared/servers/setup';
 import { sectionsOf } from '../config/config-file';
 import { interpretServer, looksLikeServer } from '../config/server-config';
 import { withCautions } from './snippets/cautions';

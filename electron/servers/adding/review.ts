@@ -1,4 +1,4 @@
-import type { ProposedServer } from '#shared/servers';
+import type { ProposedServer } from '#shared/servers/servers';
 import type { Launch, ServerConfig } from '../config/server-config';
 import { describeLaunch } from '../config/identity';
 import { referencesIn } from '../config/variables';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '#shared/json';
+import { isObject, type JsonObject } from '#shared/json/json';
 import { isSecretName } from '../config/variables';
 
 /** What a README puts where the reader's own secret belongs. */

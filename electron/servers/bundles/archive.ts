@@ -5,9 +5,9 @@ import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import { type Entry, fromBufferPromise, getFileNameLowLevel, type ZipFile } from 'yauzl';
-import { Problem, systemCodeOf } from '#shared/failure';
-import { formatBytes, formatNumber, truncate } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { Problem, systemCodeOf } from '#shared/base/failure';
+import { formatBytes, formatNumber, truncate } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 
 const SIGNATURE = { start: 'MCPB_SIG_V1', end: 'MCPB_SIG_END', mostBytes: 1_000_000 };
 const UTF8_NAME = 0x800;

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
-import { messageOf, Problem } from '#shared/failure';
-import { asObject } from '#shared/json';
-import type { Proposal, ProposedServer } from '#shared/servers';
-import { type SetupValues, valuesOf } from '#shared/setup';
+import { messageOf, Problem } from '#shared/base/failure';
+import { asObject } from '#shared/json/json';
+import type { Proposal, ProposedServer } from '#shared/servers/servers';
+import { type SetupValues, valuesOf } from '#shared/servers/setup';
 import type { Choices, ServerEditor } from '../adding/editor';
 import { filesOf } from '../adding/imports';
 import type { LocalLaunch } from '../config/server-config';

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { join, posix, sep } from 'node:path';
 import { z } from 'zod';
-import { messageOf, Problem } from '#shared/failure';
-import { parseJsonObject } from '#shared/jsonc';
-import { LIMITS } from '#shared/limits';
-import type { SetupField, SetupValues } from '#shared/setup';
+import { messageOf, Problem } from '#shared/base/failure';
+import { parseJsonObject } from '#shared/json/jsonc';
+import { LIMITS } from '#shared/base/limits';
+import type { SetupField, SetupValues } from '#shared/servers/setup';
 import { decodeText } from '../../base/text';
 
 const SYSTEMS: Partial<Record<string, string>> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };

@@ -1,7 +1,7 @@
 import which from 'which';
-import type { BundleFacts } from '#shared/bundles';
-import { asObject, type JsonObject, sameJson } from '#shared/json';
-import type { SetupField } from '#shared/setup';
+import type { BundleFacts } from '#shared/servers/bundles';
+import { asObject, type JsonObject, sameJson } from '#shared/json/json';
+import type { SetupField } from '#shared/servers/setup';
 import { commandOf, fieldsOf } from './manifest';
 import type { Receipt } from './shelf';
 import type { Source } from './sources';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { isSearch } from '#shared/catalogue';
+import { isSearch } from '#shared/servers/catalogue';
 import { applyFields } from '../adding/fields';
 import { parsePaste } from '../adding/paste';
 import { searchRegistry } from './registry';

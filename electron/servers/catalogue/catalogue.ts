@@ -1,7 +1,7 @@
 import type { Handlers } from '#shared/contract';
-import { Problem } from '#shared/failure';
-import { parseJsonObject } from '#shared/jsonc';
-import type { Proposal } from '#shared/servers';
+import { Problem } from '#shared/base/failure';
+import { parseJsonObject } from '#shared/json/jsonc';
+import type { Proposal } from '#shared/servers/servers';
 import type { Settings } from '../../store/settings/settings';
 import type { ServerEditor } from '../adding/editor';
 import { searchRegistry } from './registry';

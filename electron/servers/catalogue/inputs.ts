@@ -1,6 +1,6 @@
-import { Problem } from '#shared/failure';
-import { LIMITS } from '#shared/limits';
-import type { SetupField } from '#shared/setup';
+import { Problem } from '#shared/base/failure';
+import { LIMITS } from '#shared/base/limits';
+import type { SetupField } from '#shared/servers/setup';
 import { isSecretName } from '../config/variables';
 import type { Argument, Input } from './server-json';
 

@@ -1,7 +1,7 @@
-import type { Listing } from '#shared/catalogue';
-import { Problem } from '#shared/failure';
-import { truncate } from '#shared/format';
-import type { JsonObject } from '#shared/json';
+import type { Listing } from '#shared/servers/catalogue';
+import { Problem } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
+import type { JsonObject } from '#shared/json/json';
 import { readServerJson } from './server-json';
 import { toConfig } from './to-config';
 

@@ -1,7 +1,7 @@
-import type { Listing, RegistryPage } from '#shared/catalogue';
-import { Problem } from '#shared/failure';
-import { asArray, asObject, asString } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import type { Listing, RegistryPage } from '#shared/servers/catalogue';
+import { Problem } from '#shared/base/failure';
+import { asArray, asObject, asString } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import { listingOf } from './listing';
 
 const PAGE_SIZE = 20;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Problem } from '#shared/failure';
-import { asObject, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import { Problem } from '#shared/base/failure';
+import { asObject, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>

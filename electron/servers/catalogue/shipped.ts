@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import type { Listing } from '#shared/catalogue';
-import { Problem } from '#shared/failure';
+import type { Listing } from '#shared/servers/catalogue';
+import { Problem } from '#shared/base/failure';
 import { listingOf } from './listing';
 import { readServerJson } from './server-json';
 import servers from './servers.json' with { type: 'json' };

@@ -1,6 +1,6 @@
-import { Problem } from '#shared/failure';
-import type { JsonObject } from '#shared/json';
-import type { SetupField } from '#shared/setup';
+import { Problem } from '#shared/base/failure';
+import type { JsonObject } from '#shared/json/json';
+import type { SetupField } from '#shared/servers/setup';
 import { Inputs, literal } from './inputs';
 import type { Package, Remote, ServerJson } from './server-json';
 

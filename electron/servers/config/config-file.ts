@@ -1,5 +1,5 @@
-import { Problem } from '#shared/failure';
-import { asArray, asObject, asString, isObject, type JsonObject } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { asArray, asObject, asString, isObject, type JsonObject } from '#shared/json/json';
 import { interpretServer, looksLikeServer, plainKey, type ServerConfig } from './server-config';
 
 export interface ConfigFile {

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { split } from 'shlex';
-import { Problem } from '#shared/failure';
-import { isWebAddress } from '#shared/urls';
+import { Problem } from '#shared/base/failure';
+import { isWebAddress } from '#shared/network/urls';
 import { decodeText, expandHome } from '../../base/text';
 import type { LocalLaunch, RemoteLaunch } from './server-config';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { messageOf, Problem } from '#shared/failure';
-import { asObject, isObject, type JsonObject } from '#shared/json';
-import type { Sandbox } from '#shared/sandbox';
+import { messageOf, Problem } from '#shared/base/failure';
+import { asObject, isObject, type JsonObject } from '#shared/json/json';
+import type { Sandbox } from '#shared/servers/sandbox';
 import { sandboxSchema } from '#shared/schemas/sandbox';
 
 export interface LocalLaunch {

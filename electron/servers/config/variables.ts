@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
-import { Problem } from '#shared/failure';
-import { asObject, asString } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { asObject, asString } from '#shared/json/json';
 import { fingerprint } from '../../base/hash';
 import type { Launch } from './server-config';
 

@@ -5,9 +5,9 @@ import {
   type StoredOAuthClientInformation,
   type StoredOAuthTokens,
 } from '@modelcontextprotocol/client';
-import { messageOf } from '#shared/failure';
-import { truncate } from '#shared/format';
-import type { SignInState } from '#shared/servers';
+import { messageOf } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
+import type { SignInState } from '#shared/servers/servers';
 import { fingerprint } from '../../base/hash';
 import type { Vault } from '../../store/secrets/vault';
 import type { RemoteLaunch } from '../config/server-config';

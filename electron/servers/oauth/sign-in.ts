@@ -6,10 +6,10 @@ import {
   type OAuthDiscoveryState,
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';
-import { Problem } from '#shared/failure';
-import { truncate } from '#shared/format';
-import { isLoopback } from '#shared/urls';
-import { unlessStopped } from '#shared/waiting';
+import { Problem } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
+import { isLoopback } from '#shared/network/urls';
+import { unlessStopped } from '#shared/base/waiting';
 import type { OAuthSettings } from '../config/server-config';
 import type { Challenge, SavedSignIn } from './authorization';
 import { awaitCallback, type Callback } from './callback';

@@ -6,8 +6,8 @@ import {
   refreshAuthorization,
   selectClientAuthMethod,
 } from '@modelcontextprotocol/client';
-import { Problem } from '#shared/failure';
-import { asObject, asString, asStrings, type JsonObject } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { asObject, asString, asStrings, type JsonObject } from '#shared/json/json';
 import type { SavedSignIn } from './authorization';
 
 const ANSWER_MS = 30_000;

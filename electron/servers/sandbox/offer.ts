@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
-import { Problem } from '#shared/failure';
-import type { JsonObject } from '#shared/json';
-import type { OfferedSandbox, Sandbox } from '#shared/sandbox';
+import { Problem } from '#shared/base/failure';
+import type { JsonObject } from '#shared/json/json';
+import type { OfferedSandbox, Sandbox } from '#shared/servers/sandbox';
 import { sandboxSchema } from '#shared/schemas/sandbox';
 import { expandHome } from '../../base/text';
 import { plainKey, type ServerConfig } from '../config/server-config';

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { quote } from 'shlex';
-import type { Sandbox } from '#shared/sandbox';
+import type { Sandbox } from '#shared/servers/sandbox';
 import { isHost } from '#shared/schemas/sandbox';
 import type { LocalLaunch } from '../config/server-config';
 import { ServerFailure } from '../failure';

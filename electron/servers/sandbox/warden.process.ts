@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { quote } from '@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js';
-import { messageOf } from '#shared/failure';
+import { messageOf } from '#shared/base/failure';
 
 export interface Orders {
   policy: SandboxRuntimeConfig;

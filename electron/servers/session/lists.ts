@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Client, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
-import { asArray, asObject } from '#shared/json';
+import { asArray, asObject } from '#shared/json/json';
 import {
   type Catalog,
   emptyCatalog,

@@ -1,6 +1,6 @@
-import type { Progress } from '#shared/calls';
-import { Problem } from '#shared/failure';
-import { formatDuration } from '#shared/format';
+import type { Progress } from '#shared/chat/calls';
+import { Problem } from '#shared/base/failure';
+import { formatDuration } from '#shared/text/format';
 import { PausableTimer } from '../../base/timer';
 
 export interface OperationOptions {

@@ -1,6 +1,6 @@
-import { isNumeric } from '#shared/exact-number';
-import { count, formatNumber } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { isNumeric } from '#shared/json/exact-number';
+import { count, formatNumber } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 
 export interface RawPage {
   items: unknown[];

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type RequestOptions, UrlElicitationRequiredError } from '@modelcontextprotocol/client';
-import { Problem } from '#shared/failure';
-import { asObject, asString, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import { Problem } from '#shared/base/failure';
+import { asObject, asString, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import { unwrapResult } from '../transport/envelope';
 import type { Inbound } from './inbound';
 import { NotRun, type Operation } from './operation';

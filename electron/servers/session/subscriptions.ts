@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Client, SubscriptionFilter } from '@modelcontextprotocol/client';
-import type { Dispose } from '#shared/emitter';
-import { messageOf } from '#shared/failure';
+import type { Dispose } from '#shared/base/emitter';
+import { messageOf } from '#shared/base/failure';
 import type { ServerLog } from '../log';
 
 const FIRST_WAIT_MS = 250;

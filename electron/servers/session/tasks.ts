@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Client, ProtocolError } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { Problem } from '#shared/failure';
-import { asNumber, asObject, asString, type JsonObject } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { asNumber, asObject, asString, type JsonObject } from '#shared/json/json';
 import { Expired } from '../../questions/queue';
 import { explainRequestError } from '../explain';
 import type { Inbound } from './inbound';

@@ -2,8 +2,8 @@
 // lose a whole answer. It is therefore handed a valid, empty result that carries the real one unopened,
 // and Trefoil checks that item by item.
 import type { Tool } from '@modelcontextprotocol/client';
-import { rounded } from '#shared/exact-number';
-import { asArray, asObject, asStrings, isObject, type JsonObject } from '#shared/json';
+import { rounded } from '#shared/json/exact-number';
+import { asArray, asObject, asStrings, isObject, type JsonObject } from '#shared/json/json';
 
 const CARRIED = 'trefoil/result';
 

@@ -1,4 +1,4 @@
-import { textWithoutStandIns, textWithStandIns } from '#shared/exact-json';
+import { textWithoutStandIns, textWithStandIns } from '#shared/json/exact-json';
 
 /** Rewrites an event stream's data. No JSON token spans lines, so each line is done by itself. */
 function eventRewriter(): TransformStream<string, string> {

@@ -9,12 +9,12 @@ import {
   type Transport,
   UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/client';
-import { rounded } from '#shared/exact-number';
-import { withoutStandIns } from '#shared/exact-json';
-import type { Emitter } from '#shared/emitter';
-import { sameJson } from '#shared/json';
-import { VIEW_TYPE } from '#shared/views';
-import { unlessStopped } from '#shared/waiting';
+import { rounded } from '#shared/json/exact-number';
+import { withoutStandIns } from '#shared/json/exact-json';
+import type { Emitter } from '#shared/base/emitter';
+import { sameJson } from '#shared/json/json';
+import { VIEW_TYPE } from '#shared/content/views';
+import { unlessStopped } from '#shared/base/waiting';
 import { version } from '../../../package.json';
 import type { NoteShelf } from '../../sample/notes';
 import type { Remembered } from '../../store/remembered';

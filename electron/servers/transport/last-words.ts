@@ -1,4 +1,4 @@
-import { truncate } from '#shared/format';
+import { truncate } from '#shared/text/format';
 
 const TAIL_LINES = 8;
 const ERROR_LINES = 16;

@@ -1,6 +1,6 @@
-import { Problem } from '#shared/failure';
-import { formatBytes } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { Problem } from '#shared/base/failure';
+import { formatBytes } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 
 const NEWLINE = 0x0a;
 

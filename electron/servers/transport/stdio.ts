@@ -5,10 +5,10 @@ import { type JSONRPCMessage, SdkError, SdkErrorCode, type Transport } from '@mo
 import spawn from 'cross-spawn';
 
 import which from 'which';
-import { textWithoutStandIns, textWithStandIns } from '#shared/exact-json';
-import { count } from '#shared/format';
-import { isObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import { textWithoutStandIns, textWithStandIns } from '#shared/json/exact-json';
+import { count } from '#shared/text/format';
+import { isObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import type { ProcessGroups, RecordedChild } from '../../base/process-groups';
 import {
   endGroup,

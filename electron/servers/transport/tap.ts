@@ -1,15 +1,15 @@
-import type { Progress } from '#shared/calls';
+import type { Progress } from '#shared/chat/calls';
 import type {
   JSONRPCMessage,
   RequestId,
   Transport,
   TransportSendOptions,
 } from '@modelcontextprotocol/client';
-import { rounded } from '#shared/exact-number';
-import { stringifyJson, withoutStandIns, withStandIns } from '#shared/exact-json';
-import { truncate } from '#shared/format';
-import { asNumber, asObject, asString } from '#shared/json';
-import type { LogLine } from '#shared/servers';
+import { rounded } from '#shared/json/exact-number';
+import { stringifyJson, withoutStandIns, withStandIns } from '#shared/json/exact-json';
+import { truncate } from '#shared/text/format';
+import { asNumber, asObject, asString } from '#shared/json/json';
+import type { LogLine } from '#shared/servers/servers';
 import { wrapResult } from './envelope';
 import type { ServerLog } from '../log';
 import { StdioTransport } from './stdio';

@@ -1,7 +1,7 @@
-import type { Fork } from '#shared/chat';
-import { stringifyJson } from '#shared/exact-json';
-import { Emitter } from '#shared/emitter';
-import { Problem } from '#shared/failure';
+import type { Fork } from '#shared/chat/chat';
+import { stringifyJson } from '#shared/json/exact-json';
+import { Emitter } from '#shared/base/emitter';
+import { Problem } from '#shared/base/failure';
 import { pause } from '../../base/pacing';
 import type { Database } from '../sqlite/database';
 import type { Entry, EntryBody } from './entry';

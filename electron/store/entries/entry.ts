@@ -3,11 +3,11 @@ import type {
   BetaWebFetchTool20250910,
   BetaWebSearchTool20250305,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Notice, PromptExpansion, ReplyUsage, Summary, Usage, UserMessage } from '#shared/chat';
-import type { BlobId, Block } from '#shared/content';
-import type { JsonObject } from '#shared/json';
-import type { ModelUse } from '#shared/spending';
-import type { Source } from '#shared/web';
+import type { Notice, PromptExpansion, ReplyUsage, Summary, Usage, UserMessage } from '#shared/chat/chat';
+import type { BlobId, Block } from '#shared/content/content';
+import type { JsonObject } from '#shared/json/json';
+import type { ModelUse } from '#shared/model/spending';
+import type { Source } from '#shared/chat/web';
 import type { WebCall } from './web-blocks';
 
 /** A tool as the API takes it. */

@@ -1,7 +1,7 @@
 import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Prose } from '#shared/chat';
-import { asObject } from '#shared/json';
-import { jsonText } from '#shared/json-depth';
+import type { Prose } from '#shared/chat/chat';
+import { asObject } from '#shared/json/json';
+import { jsonText } from '#shared/json/json-depth';
 import { contentOf, errorOf, sourcesOf, targetOf, type WebResult } from './web-blocks';
 
 /** The kinds of block that Trefoil's requests can bring back. Adding one is a compile error until it has its row below. */

@@ -2,9 +2,9 @@ import type {
   BetaContentBlockParam,
   BetaServerToolUseBlockParam,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { asArray, asObject, asString } from '#shared/json';
-import { isWebAddress } from '#shared/urls';
-import type { Source, WebTool } from '#shared/web';
+import { asArray, asObject, asString } from '#shared/json/json';
+import { isWebAddress } from '#shared/network/urls';
+import type { Source, WebTool } from '#shared/chat/web';
 
 export type WebCall = BetaServerToolUseBlockParam & { name: WebTool };
 export type WebResult = Extract<BetaContentBlockParam, { type: `${WebTool}_tool_result` }>;

@@ -1,5 +1,5 @@
 import { DatabaseSync, type SQLInputValue, type SQLOutputValue, type StatementSync } from 'node:sqlite';
-import { asNumber, asObject } from '#shared/json';
+import { asNumber, asObject } from '#shared/json/json';
 
 /** Work that yields after each short step, with no transaction open, so that it can be paused or dropped there. */
 export type Steps<Result = void> = Generator<undefined, Result, undefined>;

@@ -1,6 +1,6 @@
-import type { Found } from '#shared/chat';
-import { fold } from '#shared/fold';
-import { sliceText } from '#shared/format';
+import type { Found } from '#shared/chat/chat';
+import { fold } from '#shared/text/fold';
+import { sliceText } from '#shared/text/format';
 
 const WINDOW_CHARS = 200;
 const SNIPPET = { before: 30, chars: 160 };

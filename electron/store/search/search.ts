@@ -1,7 +1,7 @@
-import type { Found } from '#shared/chat';
-import { Problem } from '#shared/failure';
-import { fold } from '#shared/fold';
-import { LIMITS } from '#shared/limits';
+import type { Found } from '#shared/chat/chat';
+import { Problem } from '#shared/base/failure';
+import { fold } from '#shared/text/fold';
+import { LIMITS } from '#shared/base/limits';
 import { mapInSlices, pause } from '../../base/pacing';
 import type { Database } from '../sqlite/database';
 import type { Entry, EntryBody } from '../entries/entry';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Problem } from '#shared/failure';
+import { Problem } from '#shared/base/failure';
 
 export interface Keychain {
   isAvailable(): boolean;

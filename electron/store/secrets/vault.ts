@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { z } from 'zod';
-import { Problem } from '#shared/failure';
-import { tryParseJson } from '#shared/json';
-import type { KeyStorage, WithoutKeyring } from '#shared/settings';
+import { Problem } from '#shared/base/failure';
+import { tryParseJson } from '#shared/json/json';
+import type { KeyStorage, WithoutKeyring } from '#shared/settings/settings';
 import { type Keychain, seal, sealedSecret, unseal } from './keychain';
 
 const vaultFile = z.object({

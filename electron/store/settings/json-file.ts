@@ -2,12 +2,12 @@ import { readFileSync, statSync, unwatchFile, watchFile } from 'node:fs';
 import { basename } from 'node:path';
 import { writeFileSync } from 'atomically';
 import type { JSONPath } from 'jsonc-parser';
-import { type Dispose, Emitter } from '#shared/emitter';
-import { messageOf, Problem } from '#shared/failure';
-import { formatBytes, isBlank } from '#shared/format';
-import type { JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import { appendToJson, editJson, parseJsonObject, renameKey, replaceInJson } from '#shared/jsonc';
+import { type Dispose, Emitter } from '#shared/base/emitter';
+import { messageOf, Problem } from '#shared/base/failure';
+import { formatBytes, isBlank } from '#shared/text/format';
+import type { JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import { appendToJson, editJson, parseJsonObject, renameKey, replaceInJson } from '#shared/json/jsonc';
 import { decodeText } from '../../base/text';
 
 const POLL_MS = 300;

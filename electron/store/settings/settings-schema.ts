@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Problem } from '#shared/failure';
-import { asObject, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import { EFFORTS, ON_DEMAND, PERMISSION_MODES, THEMES } from '#shared/settings';
-import { isWebAddress } from '#shared/urls';
+import { Problem } from '#shared/base/failure';
+import { asObject, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import { EFFORTS, ON_DEMAND, PERMISSION_MODES, THEMES } from '#shared/settings/settings';
+import { isWebAddress } from '#shared/network/urls';
 import { providerConfig } from './provider-schema';
 import { keyword, optional } from './values';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { asArray, asObject, asString, sameJson } from '#shared/json';
-import type { RuleList } from '#shared/settings';
+import { asArray, asObject, asString, sameJson } from '#shared/json/json';
+import type { RuleList } from '#shared/settings/settings';
 import { JsonFile } from './json-file';
 import { interpretSettings, type SettingsValues } from './settings-schema';
 import { parseCount } from './values';

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { backup, DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
-import { DISK_FULL, messageOf, Problem } from '#shared/failure';
-import { asNumber, asObject, tryParseJson } from '#shared/json';
+import { DISK_FULL, messageOf, Problem } from '#shared/base/failure';
+import { asNumber, asObject, tryParseJson } from '#shared/json/json';
 import { CannotSave, Damaged, DAMAGED_CHAT } from './faults';
 import { MIGRATIONS } from '../migrations';
 

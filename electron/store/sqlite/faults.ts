@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { DISK_FULL, messageOf, Problem } from '#shared/failure';
+import { DISK_FULL, messageOf, Problem } from '#shared/base/failure';
 
 /** A write failed for a reason that can pass, such as a full disk or a folder's permissions. */
 export class CannotSave extends Problem {

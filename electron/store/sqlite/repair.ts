@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, renameSync, rmSync } from 'node:fs';
 import type { SQLInputValue } from 'node:sqlite';
-import { Problem } from '#shared/failure';
+import { Problem } from '#shared/base/failure';
 import { Database, repairMarkOf } from './database';
 import type { Entry } from '../entries/entry';
 import { unlessDamaged } from './faults';

@@ -1,5 +1,5 @@
-import { count, truncate } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { count, truncate } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import { sum } from '../../content/tokens';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { Servers } from '../../servers/servers';

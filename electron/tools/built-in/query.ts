@@ -1,8 +1,8 @@
-import { messageOf, Problem } from '#shared/failure';
-import { count, formatNumber, isBlank } from '#shared/format';
-import { asString, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import type { Block } from '#shared/content';
+import { messageOf, Problem } from '#shared/base/failure';
+import { count, formatNumber, isBlank } from '#shared/text/format';
+import { asString, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import type { Block } from '#shared/content/content';
 import { outlinedIn, QUERY_TOOL, type Tables } from '../../content/tables/tables';
 import { headWithin, textTokens } from '../../content/tokens';
 import type { ToolDefinition } from '../../servers/catalog';

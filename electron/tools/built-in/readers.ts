@@ -1,8 +1,8 @@
-import type { Call } from '#shared/calls';
-import { Problem } from '#shared/failure';
-import { formatNumber } from '#shared/format';
-import { asNumber, asString, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import type { Call } from '#shared/chat/calls';
+import { Problem } from '#shared/base/failure';
+import { formatNumber } from '#shared/text/format';
+import { asNumber, asString, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import { headWithin } from '../../content/tokens';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { ApiTool } from '../../store/entries/entry';

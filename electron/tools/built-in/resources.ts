@@ -1,6 +1,6 @@
-import { Problem } from '#shared/failure';
-import { formatNumber, truncate } from '#shared/format';
-import { asArray, asString, type JsonObject } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { formatNumber, truncate } from '#shared/text/format';
+import { asArray, asString, type JsonObject } from '#shared/json/json';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { Connection } from '../../servers/connection';
 import type { Servers } from '../../servers/servers';

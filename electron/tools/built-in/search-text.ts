@@ -1,4 +1,4 @@
-import { sliceText } from '#shared/format';
+import { sliceText } from '#shared/text/format';
 import { headWithin, textTokens } from '../../content/tokens';
 
 const AROUND = 150;

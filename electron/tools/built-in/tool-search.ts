@@ -1,6 +1,6 @@
 import MiniSearch, { type SearchResult } from 'minisearch';
 
-import { asObject, asString } from '#shared/json';
+import { asObject, asString } from '#shared/json/json';
 import { sum } from '../../content/tokens';
 import type { UsableTool } from '../toolbox';
 import { isMatched, type Keyword, keywordsOf, termOf, tokensOf } from './search-terms';

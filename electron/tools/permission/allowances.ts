@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { AllowanceSummary } from '#shared/chat';
-import { Emitter } from '#shared/emitter';
-import type { JsonObject } from '#shared/json';
+import type { AllowanceSummary } from '#shared/chat/chat';
+import { Emitter } from '#shared/base/emitter';
+import type { JsonObject } from '#shared/json/json';
 import { fingerprint } from '../../base/hash';
 import type { Chats, StoredAllowance } from '../../store/chats';
 import { readCondition, surelyHolds } from './arguments/condition';

@@ -1,9 +1,9 @@
-import type { Approver, Call } from '#shared/calls';
-import { messageOf, Problem } from '#shared/failure';
+import type { Approver, Call } from '#shared/chat/calls';
+import { messageOf, Problem } from '#shared/base/failure';
 import type { FieldErrors, FormDraft } from '#shared/forms/form';
-import { asObject, asString, type JsonObject, sameJson } from '#shared/json';
-import type { Answer, Approval } from '#shared/questions';
-import { unlessStopped } from '#shared/waiting';
+import { asObject, asString, type JsonObject, sameJson } from '#shared/json/json';
+import type { Answer, Approval } from '#shared/chat/questions';
+import { unlessStopped } from '#shared/base/waiting';
 import type { Questions } from '../../questions/queue';
 import { mismatches } from '../schema/validate';
 import type { FindTarget, Target } from '../target';

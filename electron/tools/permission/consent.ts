@@ -1,10 +1,10 @@
 import { isAbsolute } from 'node:path';
-import type { DiffLine } from '#shared/content';
-import { difference } from '#shared/difference';
-import { Emitter } from '#shared/emitter';
-import { Problem } from '#shared/failure';
-import { canonicalJson, type JsonObject, sameJson } from '#shared/json';
-import { endsAllowances, type PermissionMode, type RuleList } from '#shared/settings';
+import type { DiffLine } from '#shared/content/content';
+import { difference } from '#shared/text/difference';
+import { Emitter } from '#shared/base/emitter';
+import { Problem } from '#shared/base/failure';
+import { canonicalJson, type JsonObject, sameJson } from '#shared/json/json';
+import { endsAllowances, type PermissionMode, type RuleList } from '#shared/settings/settings';
 import { expandHome } from '../../base/text';
 import type { ToolDefinition } from '../../servers/catalog';
 import { launchIdentity } from '../../servers/config/identity';

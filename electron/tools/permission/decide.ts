@@ -1,6 +1,6 @@
-import type { Approver } from '#shared/calls';
-import type { ToolLabels } from '#shared/servers';
-import type { PermissionMode } from '#shared/settings';
+import type { Approver } from '#shared/chat/calls';
+import type { ToolLabels } from '#shared/servers/servers';
+import type { PermissionMode } from '#shared/settings/settings';
 
 /** Everything that bears on one call. A rule is present when it matches. */
 export interface Facts {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { stringifyJson } from '#shared/exact-json';
-import { asObject, tryParseJson } from '#shared/json';
+import { stringifyJson } from '#shared/json/exact-json';
+import { asObject, tryParseJson } from '#shared/json/json';
 import type { ToolDefinition } from '../../servers/catalog';
 import { CannotSave, saveIfPossible } from '../../store/sqlite/faults';
 import type { Remembered } from '../../store/remembered';

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, sep } from 'node:path';
-import { count } from '#shared/format';
-import type { JsonObject } from '#shared/json';
-import type { OfferSummary } from '#shared/questions';
+import { count } from '#shared/text/format';
+import type { JsonObject } from '#shared/json/json';
+import type { OfferSummary } from '#shared/chat/questions';
 import type { ToolDefinition } from '../../servers/catalog';
 import { readCondition, surelyHolds, underFolder } from './arguments/condition';
 import { pathsIn } from './arguments/named-paths';

@@ -1,4 +1,4 @@
-import { RULE_LISTS } from '#shared/settings';
+import { RULE_LISTS } from '#shared/settings/settings';
 import type { Servers } from '../../servers/servers';
 import type { Chats } from '../../store/chats';
 import type { Settings } from '../../store/settings/settings';

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { asObject } from '#shared/json';
-import type { RuleList } from '#shared/settings';
+import { asObject } from '#shared/json/json';
+import type { RuleList } from '#shared/settings/settings';
 import type { ToolDefinition } from '../../servers/catalog';
 import { isAboutPaths } from './arguments/condition';
 import { globMatcher } from './glob';

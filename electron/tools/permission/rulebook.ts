@@ -1,6 +1,6 @@
-import { rounded } from '#shared/exact-number';
-import { type JsonObject, sameJson } from '#shared/json';
-import type { RuleList } from '#shared/settings';
+import { rounded } from '#shared/json/exact-number';
+import { type JsonObject, sameJson } from '#shared/json/json';
+import type { RuleList } from '#shared/settings/settings';
 import type { Settings } from '../../store/settings/settings';
 import { couldHold, surelyHolds } from './arguments/condition';
 import type { Facts } from './decide';

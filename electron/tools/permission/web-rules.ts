@@ -1,5 +1,5 @@
-import type { RuleList } from '#shared/settings';
-import { WEB_TOOL_WORDS, WEB_TOOLS, type WebTool } from '#shared/web';
+import type { RuleList } from '#shared/settings/settings';
+import { WEB_TOOL_WORDS, WEB_TOOLS, type WebTool } from '#shared/chat/web';
 import { matchesGlob } from './glob';
 import { splitRule } from './rules';
 

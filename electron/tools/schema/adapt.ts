@@ -1,7 +1,7 @@
-import { Problem } from '#shared/failure';
-import { formatNumber } from '#shared/format';
-import { isObject, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import { Problem } from '#shared/base/failure';
+import { formatNumber } from '#shared/text/format';
+import { isObject, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import type { ApiTool } from '../../store/entries/entry';
 import { sha256 } from '../../base/hash';
 import { describeAlternatives, flatten } from './flatten';

@@ -1,6 +1,6 @@
 import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
-import { holdsExact, rounded } from '#shared/exact-number';
-import { asObject, type JsonObject } from '#shared/json';
+import { holdsExact, rounded } from '#shared/json/exact-number';
+import { asObject, type JsonObject } from '#shared/json/json';
 import { schemaPattern } from '../../base/schema-pattern';
 import { modernise } from './modernise';
 

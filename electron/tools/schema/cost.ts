@@ -1,4 +1,4 @@
-import { isNested } from '#shared/exact-number';
+import { isNested } from '#shared/json/exact-number';
 
 /** Without these keywords, a check takes no longer than the schema's size times the value's. */
 const CAN_RUN_AWAY = /"(pattern|\$\w*[rR]ef)":"|"patternProperties":|"uniqueItems":true/;

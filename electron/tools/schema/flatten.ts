@@ -1,6 +1,6 @@
-import { stringifyJson } from '#shared/exact-json';
-import { Problem } from '#shared/failure';
-import { asArray, asObject, asStrings, canonicalJson, isObject, type JsonObject } from '#shared/json';
+import { stringifyJson } from '#shared/json/exact-json';
+import { Problem } from '#shared/base/failure';
+import { asArray, asObject, asStrings, canonicalJson, isObject, type JsonObject } from '#shared/json/json';
 import { DEFINITION_PREFIX } from './modernise';
 
 /** One way to fill in a call. */

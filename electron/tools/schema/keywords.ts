@@ -1,4 +1,4 @@
-import { asArray, asObject, asStrings, isObject, type JsonObject } from '#shared/json';
+import { asArray, asObject, asStrings, isObject, type JsonObject } from '#shared/json/json';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'array', 'null'];
 const TYPE_SLIPS = new Map(

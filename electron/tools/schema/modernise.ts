@@ -1,6 +1,6 @@
-import { Problem } from '#shared/failure';
-import { asArray, asObject, isObject, type JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import { Problem } from '#shared/base/failure';
+import { asArray, asObject, isObject, type JsonObject } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import { translateKeywords } from './keywords';
 
 const ONE_SCHEMA = new Set(

@@ -1,5 +1,5 @@
-import { parseJson } from '#shared/exact-json';
-import { asObject } from '#shared/json';
+import { parseJson } from '#shared/json/exact-json';
+import { asObject } from '#shared/json/json';
 import type { Check } from '../../base/workers/checks';
 import { withinDeadline } from '../../base/workers/deadline';
 import { serveJobs } from '../../base/workers/serve';

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { parseJson } from '#shared/exact-json';
+import { parseJson } from '#shared/json/exact-json';
 import { resultsIn, use } from '../../../e2e/model/double.ts';
 import { BYPASS, harness } from '../../../e2e/support/core.ts';
 import { tool } from '../../../e2e/support/servers.ts';

@@ -1,5 +1,5 @@
-import { stringifyJson } from '#shared/exact-json';
-import type { JsonObject } from '#shared/json';
+import { stringifyJson } from '#shared/json/exact-json';
+import type { JsonObject } from '#shared/json/json';
 import type { Validator } from './compile';
 import { isQuickToCheck } from './cost';
 

@@ -1,8 +1,8 @@
 import { Ban, Check, CircleAlert, CircleDashed, CircleHelp, Hand, type LucideIcon, X } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { type Call, isOpen } from '#shared/calls';
-import { formatDuration, formatTokens, truncate } from '#shared/format';
+import { type Call, isOpen } from '#shared/chat/calls';
+import { formatDuration, formatTokens, truncate } from '#shared/text/format';
 import { Parts } from '../../content/Parts';
 import { act } from '../../state/bridge';
 import { useTranscript } from '../../state/transcript';

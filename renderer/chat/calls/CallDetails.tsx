@@ -1,8 +1,8 @@
 import { Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Call } from '#shared/calls';
-import { type Block, blobUrl } from '#shared/content';
-import { count } from '#shared/format';
+import type { Call } from '#shared/chat/calls';
+import { type Block, blobUrl } from '#shared/content/content';
+import { count } from '#shared/text/format';
 import { Arguments } from '../../arguments/Arguments';
 import { LongText } from '../../content/LongText';
 import { Parts } from '../../content/Parts';

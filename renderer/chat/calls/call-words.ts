@@ -1,7 +1,7 @@
-import type { Call } from '#shared/calls';
-import { stringifyJson } from '#shared/exact-json';
-import { countTokens, formatDuration, truncate } from '#shared/format';
-import { MODE_WORDS } from '#shared/settings';
+import type { Call } from '#shared/chat/calls';
+import { stringifyJson } from '#shared/json/exact-json';
+import { countTokens, formatDuration, truncate } from '#shared/text/format';
+import { MODE_WORDS } from '#shared/settings/settings';
 import { pathsIn, shortPath } from '../folds/paths';
 
 export function decidedBy({ approver, state }: Call): { short: string; long: string } | undefined {

@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
-import type { Segment } from '#shared/chat';
-import type { WebStep } from '#shared/web';
+import type { Segment } from '#shared/chat/chat';
+import type { WebStep } from '#shared/chat/web';
 import { Markdown } from '../../markdown/Markdown';
 import { Contained } from '../../ui/Boundary';
 import { classes } from '../../ui/classes';

@@ -1,5 +1,5 @@
-import type { Call } from '#shared/calls';
-import type { ToolLabels } from '#shared/servers';
+import type { Call } from '#shared/chat/calls';
+import type { ToolLabels } from '#shared/servers/servers';
 import { pathsIn } from './paths';
 
 export type Effect = 'reads' | 'searches' | 'changes' | 'makes';

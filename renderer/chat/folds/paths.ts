@@ -1,4 +1,4 @@
-import type { JsonObject } from '#shared/json';
+import type { JsonObject } from '#shared/json/json';
 
 const PATH_KEY = /^(?:(?:file|dir|directory|folder|relative|absolute)?(?:path)?|filename|source)s?$/;
 

@@ -1,7 +1,7 @@
-import type { Call, Outcome } from '#shared/calls';
-import { isBlank } from '#shared/format';
-import { LIMITS } from '#shared/limits';
-import type { WebTool } from '#shared/web';
+import type { Call, Outcome } from '#shared/chat/calls';
+import { isBlank } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
+import type { WebTool } from '#shared/chat/web';
 import { isStreaming, type Row } from '../rows';
 
 /** Finished calls and thinking that follow one another, in one reply or across several. */

@@ -1,7 +1,7 @@
-import type { Call } from '#shared/calls';
-import { count, formatNumber, truncate } from '#shared/format';
-import type { ToolLabels } from '#shared/servers';
-import type { WebTool } from '#shared/web';
+import type { Call } from '#shared/chat/calls';
+import { count, formatNumber, truncate } from '#shared/text/format';
+import type { ToolLabels } from '#shared/servers/servers';
+import type { WebTool } from '#shared/chat/web';
 import { type Deed, deedOf, type Effect, isChange } from './deeds';
 import { countDistinct } from './paths';
 

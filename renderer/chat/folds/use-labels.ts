@@ -1,6 +1,6 @@
 import { createContext, useMemo } from 'react';
-import type { Call } from '#shared/calls';
-import type { ToolLabels } from '#shared/servers';
+import type { Call } from '#shared/chat/calls';
+import type { ToolLabels } from '#shared/servers/servers';
 import { useApp } from '../../state/app';
 import { useRequest } from '../../state/requests';
 

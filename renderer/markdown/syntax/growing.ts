@@ -1,4 +1,4 @@
-import { sameJson } from '#shared/json';
+import { sameJson } from '#shared/json/json';
 import { type Block, parseFrom, type TopBlock } from './blocks';
 import { LONGEST_FORMULA } from './maths';
 import type { References } from './parser';

@@ -2,7 +2,7 @@ import * as vega from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { compile, type TopLevelSpec } from 'vega-lite';
 import { Handler } from 'vega-tooltip';
-import type { JsonObject } from '#shared/json';
+import type { JsonObject } from '#shared/json/json';
 import { chartConfig } from './chart-theme';
 import type { Drawing } from './messages';
 import type { Exportable } from './picture';

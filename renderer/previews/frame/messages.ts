@@ -1,4 +1,4 @@
-import type { JsonObject } from '#shared/json';
+import type { JsonObject } from '#shared/json/json';
 
 export type Colour =
   'page' | 'side' | 'sunken' | 'chosen' | 'line' | 'ink' | 'muted' | 'tool' | 'resource' | 'danger';

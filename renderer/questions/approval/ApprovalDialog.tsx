@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { directionOf } from '#shared/direction';
-import type { Approval, Question } from '#shared/questions';
+import { directionOf } from '#shared/text/direction';
+import type { Approval, Question } from '#shared/chat/questions';
 import { Difference } from '../../difference/Difference';
 import { Labels } from '../../content/Labels';
 import { Revealed } from '../../content/Revealed';

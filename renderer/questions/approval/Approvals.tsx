@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
-import type { Approval, Question } from '#shared/questions';
+import type { Approval, Question } from '#shared/chat/questions';
 import { questionsHere, useApp } from '../../state/app';
 import { ApprovalDialog } from './ApprovalDialog';
 import { BatchDialog } from './BatchDialog';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { count } from '#shared/format';
-import type { Approval, Question } from '#shared/questions';
+import { count } from '#shared/text/format';
+import type { Approval, Question } from '#shared/chat/questions';
 import { CallArguments } from '../../arguments/CallArguments';
 import { Revealed } from '../../content/Revealed';
 import { Button } from '../../ui/Button';

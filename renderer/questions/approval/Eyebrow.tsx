@@ -1,6 +1,6 @@
 import { Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Approval } from '#shared/questions';
+import type { Approval } from '#shared/chat/questions';
 import { Revealed } from '../../content/Revealed';
 import { ServerIcon } from '../../servers/about/ServerIcon';
 import { useApp, useSpeaker } from '../../state/app';

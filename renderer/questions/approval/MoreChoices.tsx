@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { Answer, OfferSummary } from '#shared/questions';
+import type { Answer, OfferSummary } from '#shared/chat/questions';
 import { Button } from '../../ui/Button';
 import { MENU_ROW } from '../../ui/ChoiceMenu';
 import { classes } from '../../ui/classes';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { directionOf } from '#shared/direction';
+import { directionOf } from '#shared/text/direction';
 import { useSpeaker } from '../../state/app';
 
 /** Enter denies with the note, with or without Ctrl: no key ever allows over one. */

@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
-import { formatDuration } from '#shared/format';
-import type { ServerSummary } from '#shared/servers';
+import { formatDuration } from '#shared/text/format';
+import type { ServerSummary } from '#shared/servers/servers';
 import { Revealed } from '../../content/Revealed';
 import { Clock } from '../../ui/Status';
 import { shownState, StatusDot } from '../status';

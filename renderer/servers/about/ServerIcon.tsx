@@ -1,5 +1,5 @@
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
-import type { ServerSummary } from '#shared/servers';
+import type { ServerSummary } from '#shared/servers/servers';
 import { useRequest } from '../../state/requests';
 import { classes } from '../../ui/classes';
 

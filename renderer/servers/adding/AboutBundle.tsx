@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { BundleFacts } from '#shared/bundles';
-import { count, truncate } from '#shared/format';
+import type { BundleFacts } from '#shared/servers/bundles';
+import { count, truncate } from '#shared/text/format';
 import { Revealed } from '../../content/Revealed';
 import { Callout } from '../../ui/Status';
 

@@ -1,8 +1,8 @@
 import { lazy, type ReactNode, type SubmitEvent, Suspense, useState } from 'react';
 import { create } from 'zustand';
-import { isSearch } from '#shared/catalogue';
+import { isSearch } from '#shared/servers/catalogue';
 import type { Response } from '#shared/contract';
-import { OTHER_CLIENTS, type Proposal } from '#shared/servers';
+import { OTHER_CLIENTS, type Proposal } from '#shared/servers/servers';
 import { submitOnEnter } from '../../forms/FieldControl';
 import { Labelled } from '../../forms/Labelled';
 import { request } from '../../state/bridge';

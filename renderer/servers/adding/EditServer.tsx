@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { Proposal } from '#shared/servers';
+import type { Proposal } from '#shared/servers/servers';
 import { Labelled } from '../../forms/Labelled';
 import { useRequest, useSubmit } from '../../state/requests';
 import { closeOverlay, openOverlay } from '../../state/ui';

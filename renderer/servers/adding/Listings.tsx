@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Listing } from '#shared/catalogue';
-import { count } from '#shared/format';
+import type { Listing } from '#shared/servers/catalogue';
+import { count } from '#shared/text/format';
 import { Button } from '../../ui/Button';
 import { Badge } from '../../ui/Status';
 

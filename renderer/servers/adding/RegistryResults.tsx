@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
-import type { RegistryPage } from '#shared/catalogue';
-import { LIMITS } from '#shared/limits';
+import type { RegistryPage } from '#shared/servers/catalogue';
+import { LIMITS } from '#shared/base/limits';
 import { useSubmit } from '../../state/requests';
 import { Button } from '../../ui/Button';
 import { Callout, Placeholder } from '../../ui/Status';

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import { count } from '#shared/format';
-import type { Proposal, ProposedServer } from '#shared/servers';
-import type { WithoutKeyring } from '#shared/settings';
-import type { SetupValues } from '#shared/setup';
+import { count } from '#shared/text/format';
+import type { Proposal, ProposedServer } from '#shared/servers/servers';
+import type { WithoutKeyring } from '#shared/settings/settings';
+import type { SetupValues } from '#shared/servers/setup';
 import { SecretStorage } from '../../settings/NoKeyring';
 import { useSubmit } from '../../state/requests';
 import { closeOverlay, openOverlay } from '../../state/ui';

@@ -1,6 +1,6 @@
 import { FolderOpen, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SetupField, SetupValues } from '#shared/setup';
+import type { SetupField, SetupValues } from '#shared/servers/setup';
 import { type ControlProps, Labelled } from '../../forms/Labelled';
 import { pickPaths } from '../../forms/pick-paths';
 import { blankOption, Select } from '../../forms/Select';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { ProposedServer } from '#shared/servers';
-import { INPUT_REFERENCE, type SetupValues, valuesOf } from '#shared/setup';
+import type { ProposedServer } from '#shared/servers/servers';
+import { INPUT_REFERENCE, type SetupValues, valuesOf } from '#shared/servers/setup';
 import { Revealed } from '../../content/Revealed';
 
 const HIDDEN = '••••••';

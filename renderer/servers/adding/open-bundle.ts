@@ -1,7 +1,7 @@
-import { isBundleName, ONE_BUNDLE_AT_A_TIME } from '#shared/bundles';
+import { isBundleName, ONE_BUNDLE_AT_A_TIME } from '#shared/servers/bundles';
 import type { Events } from '#shared/contract';
-import { formatBytes } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { formatBytes } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import { request } from '../../state/bridge';
 import { openOverlay, showScreen } from '../../state/ui';
 

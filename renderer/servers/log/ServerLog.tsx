@@ -1,6 +1,6 @@
 import { memo, type ReactNode, useDeferredValue, useMemo, useRef, useState } from 'react';
-import { formatNumber } from '#shared/format';
-import type { LogLine } from '#shared/servers';
+import { formatNumber } from '#shared/text/format';
+import type { LogLine } from '#shared/servers/servers';
 import { useFollow } from '../../chat/use-follow';
 import { classes } from '../../ui/classes';
 import { CopyButton } from '../../ui/CopyButton';

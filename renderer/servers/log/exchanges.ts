@@ -1,4 +1,4 @@
-import type { LogLine } from '#shared/servers';
+import type { LogLine } from '#shared/servers/servers';
 
 /** A request with its answer, or a line that stands alone. */
 export interface Exchange {

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import { LIMITS } from '#shared/limits';
-import type { LogLine } from '#shared/servers';
+import { LIMITS } from '#shared/base/limits';
+import type { LogLine } from '#shared/servers/servers';
 import { request } from '../../state/bridge';
 import type { Fetched } from '../../state/requests';
 

@@ -1,6 +1,6 @@
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeSandbox } from '#shared/sandbox';
+import { describeSandbox } from '#shared/servers/sandbox';
 import { Revealed } from '../../content/Revealed';
 import { useApp } from '../../state/app';
 

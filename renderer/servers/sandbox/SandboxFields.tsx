@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Sandbox } from '#shared/sandbox';
-import type { SetupField } from '#shared/setup';
+import type { Sandbox } from '#shared/servers/sandbox';
+import type { SetupField } from '#shared/servers/setup';
 import { SetupFields } from '../adding/SetupFields';
 
 const LIST = { required: false, multiple: true };

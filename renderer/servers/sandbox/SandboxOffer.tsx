@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { describeSandbox, type Sandbox } from '#shared/sandbox';
-import type { ProposedServer } from '#shared/servers';
-import { type SetupValues, valuesOf } from '#shared/setup';
+import { describeSandbox, type Sandbox } from '#shared/servers/sandbox';
+import type { ProposedServer } from '#shared/servers/servers';
+import { type SetupValues, valuesOf } from '#shared/servers/setup';
 import { Revealed } from '../../content/Revealed';
 import { Button } from '../../ui/Button';
 import { Callout } from '../../ui/Status';

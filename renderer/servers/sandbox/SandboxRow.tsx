@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { describeSandbox, type Sandbox } from '#shared/sandbox';
-import type { ServerSummary } from '#shared/servers';
+import { describeSandbox, type Sandbox } from '#shared/servers/sandbox';
+import type { ServerSummary } from '#shared/servers/servers';
 import { Revealed } from '../../content/Revealed';
 import { act } from '../../state/bridge';
 import { useSubmit } from '../../state/requests';

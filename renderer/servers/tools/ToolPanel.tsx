@@ -1,9 +1,9 @@
 import { Play, RotateCw } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { type Call, isOpen } from '#shared/calls';
-import { stringifyJson } from '#shared/exact-json';
+import { type Call, isOpen } from '#shared/chat/calls';
+import { stringifyJson } from '#shared/json/exact-json';
 import { defaultDraft, fieldsOf } from '#shared/forms/form';
-import type { ToolSummary } from '#shared/servers';
+import type { ToolSummary } from '#shared/servers/servers';
 import { decidedBy, factsOf, reasonOf } from '../../chat/calls/call-words';
 import { Labels } from '../../content/Labels';
 import { LongText, PlainPage } from '../../content/LongText';

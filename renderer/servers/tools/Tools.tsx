@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { countTokens } from '#shared/format';
-import type { ToolSummary } from '#shared/servers';
+import { countTokens } from '#shared/text/format';
+import type { ToolSummary } from '#shared/servers/servers';
 import { useApp } from '../../state/app';
 import { useRequest } from '../../state/requests';
 import { changeRun, runKey, useToolRuns } from '../../state/tool-runs';

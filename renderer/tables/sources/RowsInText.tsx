@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
-import type { BlobId } from '#shared/content';
-import { isObject, tryParseJson } from '#shared/json';
-import { nestsDeeperThan } from '#shared/json-depth';
-import { LIMITS } from '#shared/limits';
+import type { BlobId } from '#shared/content/content';
+import { isObject, tryParseJson } from '#shared/json/json';
+import { nestsDeeperThan } from '#shared/json/json-depth';
+import { LIMITS } from '#shared/base/limits';
 import { readAnswer } from '#shared/tables/lined-up';
 import DataTree from '../../content/DataTree';
 import { useRequest } from '../../state/requests';

@@ -1,6 +1,6 @@
-import { stringifyJson } from '#shared/exact-json';
-import { isNested } from '#shared/exact-number';
-import { isObject, type JsonObject } from '#shared/json';
+import { stringifyJson } from '#shared/json/exact-json';
+import { isNested } from '#shared/json/exact-number';
+import { isObject, type JsonObject } from '#shared/json/json';
 
 const MOST_COLUMNS = 200;
 /** Records that share fewer of their fields than this are not rows of one table. */

@@ -1,6 +1,6 @@
 // The list of chats, projects, and import and export.
 import assert from 'node:assert/strict';
-import { LIMITS } from '../../../../shared/limits';
+import { LIMITS } from '../../../../shared/base/limits';
 import { conversation, message } from '../../../support/claude-export.ts';
 import { lines, times, words } from '../text.ts';
 import { forgetChats, fullDraft, inLongChat, plain, shortChat } from './scenes.ts';

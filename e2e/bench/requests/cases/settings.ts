@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { LIMITS } from '../../../../shared/limits';
-import { BLANK_PROVIDER } from '../../../../shared/providers';
+import { LIMITS } from '../../../../shared/base/limits';
+import { BLANK_PROVIDER } from '../../../../shared/model/providers';
 import { KEY } from '../../../model/double.ts';
 import { lines, times } from '../text.ts';
 import { plain } from './scenes.ts';

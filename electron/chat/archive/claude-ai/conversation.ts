@@ -1,5 +1,5 @@
-import { callId } from '#shared/calls';
-import { asArray, asObject, asString, isObject, type JsonObject } from '#shared/json';
+import { callId } from '#shared/chat/calls';
+import { asArray, asObject, asString, isObject, type JsonObject } from '#shared/json/json';
 import { sha256 } from '../../../base/hash';
 import type { BlobSink } from '../../../content/long-text';
 import { titleOf } from '../../titles';

@@ -1,8 +1,8 @@
-import { Problem } from '#shared/failure';
-import { formatBytes, isBlank } from '#shared/format';
-import { asArray, asObject, asString, type JsonObject, tryParseJson } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import type { Pin } from '#shared/projects';
+import { Problem } from '#shared/base/failure';
+import { formatBytes, isBlank } from '#shared/text/format';
+import { asArray, asObject, asString, type JsonObject, tryParseJson } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import type { Pin } from '#shared/chat/projects';
 import { jsonItems } from '../reading/json-items';
 import type { Member, Source } from '../reading/source';
 import { ARCHIVE, derivedId, type ImportRecord, skipped } from '../records';

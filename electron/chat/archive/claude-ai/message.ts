@@ -1,7 +1,7 @@
-import type { Call } from '#shared/calls';
-import type { Attachment } from '#shared/content';
-import { isBlank } from '#shared/format';
-import { asArray, asObject, asString, type JsonObject } from '#shared/json';
+import type { Call } from '#shared/chat/calls';
+import type { Attachment } from '#shared/content/content';
+import { isBlank } from '#shared/text/format';
+import { asArray, asObject, asString, type JsonObject } from '#shared/json/json';
 import { type BlobSink, textPart, toBlocks } from '../../../content/long-text';
 import { buildAttachment } from '../../../context/attachment';
 import type { EntryBody } from '../../../store/entries/entry';

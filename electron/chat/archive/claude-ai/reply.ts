@@ -1,8 +1,8 @@
-import type { Outcome } from '#shared/calls';
-import { isBlank } from '#shared/format';
-import { asArray, asObject, asString, type JsonObject } from '#shared/json';
-import { jsonText, withinSafeDepth } from '#shared/json-depth';
-import { LIMITS } from '#shared/limits';
+import type { Outcome } from '#shared/chat/calls';
+import { isBlank } from '#shared/text/format';
+import { asArray, asObject, asString, type JsonObject } from '#shared/json/json';
+import { jsonText, withinSafeDepth } from '#shared/json/json-depth';
+import { LIMITS } from '#shared/base/limits';
 import { sha256 } from '../../../base/hash';
 import { textPart, toBlocks } from '../../../content/long-text';
 import { blockTokens, headWithin, textTokens } from '../../../content/tokens';

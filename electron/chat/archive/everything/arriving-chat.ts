@@ -1,7 +1,7 @@
-import { truncate } from '#shared/format';
-import { asObject, asString } from '#shared/json';
-import { LIMITS } from '#shared/limits';
-import { isLooser } from '#shared/settings';
+import { truncate } from '#shared/text/format';
+import { asObject, asString } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
+import { isLooser } from '#shared/settings/settings';
 import { unlessDamaged } from '../../../store/sqlite/faults';
 import type { TreeNode } from '../../../store/whole-chats';
 import type { RecordOf } from '../records';

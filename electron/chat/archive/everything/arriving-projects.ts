@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute, join, sep } from 'node:path';
 import { writeFile } from 'atomically';
-import { messageOf, Problem } from '#shared/failure';
-import { truncate } from '#shared/format';
-import { LIMITS } from '#shared/limits';
-import type { Pin } from '#shared/projects';
-import { isLooser } from '#shared/settings';
+import { messageOf, Problem } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
+import type { Pin } from '#shared/chat/projects';
+import { isLooser } from '#shared/settings/settings';
 import { CannotSave } from '../../../store/sqlite/faults';
 import type { RecordOf } from '../records';
 import type { Run } from './transfers';

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { parseJson } from '#shared/exact-json';
-import { Problem } from '#shared/failure';
-import { asObject } from '#shared/json';
+import { parseJson } from '#shared/json/exact-json';
+import { Problem } from '#shared/base/failure';
+import { asObject } from '#shared/json/json';
 import { pause } from '../../../base/pacing';
 import { WorkerJobs } from '../../../base/workers/jobs';
 import type { Batch, Packed, ReaderJobs } from '../reading/reader.worker';

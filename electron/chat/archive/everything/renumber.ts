@@ -1,6 +1,6 @@
-import { type Call, callId, isOpen } from '#shared/calls';
-import type { AttachmentSource, Chip } from '#shared/content';
-import { parseJson, stringifyJson } from '#shared/exact-json';
+import { type Call, callId, isOpen } from '#shared/chat/calls';
+import type { AttachmentSource, Chip } from '#shared/content/content';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
 import type { EntryBody } from '../../../store/entries/entry';
 import { leftOpen } from '../../../tools/endings';
 import { derivedId } from '../records';

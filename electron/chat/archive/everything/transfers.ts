@@ -1,8 +1,8 @@
-import type { Transfer } from '#shared/archive';
-import { Emitter } from '#shared/emitter';
-import { messageOf, Problem } from '#shared/failure';
-import { truncate } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import type { Transfer } from '#shared/chat/archive';
+import { Emitter } from '#shared/base/emitter';
+import { messageOf, Problem } from '#shared/base/failure';
+import { truncate } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import type { Drafts } from '../../../context/drafts';
 import type { Settings } from '../../../store/settings/settings';
 import type { Store } from '../../../store/store';

@@ -1,4 +1,4 @@
-import { Problem } from '#shared/failure';
+import { Problem } from '#shared/base/failure';
 
 const [QUOTE, BACKSLASH, OPEN, CLOSE] = Buffer.from('"\\{}');
 /** What may stand between the objects: a list's punctuation, white space, a byte order mark, and a null. */

@@ -1,7 +1,7 @@
-import { Problem } from '#shared/failure';
-import { formatBytes } from '#shared/format';
-import { asNumber, asObject, asString, tryParseJson } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import { Problem } from '#shared/base/failure';
+import { formatBytes } from '#shared/text/format';
+import { asNumber, asObject, asString, tryParseJson } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import { sha256 } from '../../../base/hash';
 import { ARCHIVE, archiveRecord, type ImportRecord, skipped } from '../records';
 import { jsonItems } from './json-items';

@@ -1,7 +1,7 @@
-import { stringifyJson } from '#shared/exact-json';
-import { messageOf, Problem } from '#shared/failure';
-import { formatBytes } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { stringifyJson } from '#shared/json/exact-json';
+import { messageOf, Problem } from '#shared/base/failure';
+import { formatBytes } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import { serveJobs } from '../../../base/workers/serve';
 import { sum } from '../../../content/tokens';
 import { claudeRecords, isClaudeData } from '../claude-ai/files';

@@ -4,9 +4,9 @@ import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { fileTypeFromFile } from 'file-type';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
-import { messageOf, Problem } from '#shared/failure';
-import { formatNumber } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { messageOf, Problem } from '#shared/base/failure';
+import { formatNumber } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 
 /** A file by itself, or one in a zip. */
 export interface Member {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { unzipSync, zipSync } from 'fflate';
-import { Problem } from '#shared/failure';
-import { formatBytes } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { Problem } from '#shared/base/failure';
+import { formatBytes } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import { attribute, elementsIn } from './xml';
 
 export interface Relationship {

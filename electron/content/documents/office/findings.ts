@@ -1,4 +1,4 @@
-import { count } from '#shared/format';
+import { count } from '#shared/text/format';
 
 const NOUNS = { picture: 'picture', chart: 'chart', object: 'embedded object' };
 export type Omission = keyof typeof NOUNS;

@@ -1,5 +1,5 @@
-import type { BinaryPart } from '#shared/content';
-import { isBlank, truncate } from '#shared/format';
+import type { BinaryPart } from '#shared/content/content';
+import { isBlank, truncate } from '#shared/text/format';
 import type { Piece, Reading } from '../../piece';
 import type { Outline, Tables } from '../../tables/tables';
 import { sum, textTokens } from '../../tokens';

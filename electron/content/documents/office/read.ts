@@ -1,7 +1,7 @@
 import { type Format, formatFromBytes, initSync, toDocument } from '@firecrawl/anydoc-wasm';
 import wasm from '@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm?url&inline';
-import { Problem } from '#shared/failure';
-import { asObject } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { asObject } from '#shared/json/json';
 import { readBinarySheets } from '../sheets/binary';
 import { readOds } from '../sheets/ods';
 import { refuseIfLong, type Sheet } from '../sheets/sheet';

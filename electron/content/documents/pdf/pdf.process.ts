@@ -2,8 +2,8 @@ import './environment';
 // With this loaded, PDF.js parses here instead of starting a worker.
 import 'pdfjs-dist/legacy/build/pdf.worker.mjs';
 import { getDocument, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
-import { asObject, asString } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import { asObject, asString } from '#shared/json/json';
+import { LIMITS } from '#shared/base/limits';
 import { serveJobs } from '../../../base/workers/serve';
 
 export interface PdfText {

@@ -1,5 +1,5 @@
-import type { BinaryPart, PdfBlock } from '#shared/content';
-import { count, formatNumber, truncate } from '#shared/format';
+import type { BinaryPart, PdfBlock } from '#shared/content/content';
+import { count, formatNumber, truncate } from '#shared/text/format';
 import type { Blobs } from '../../../store/blobs';
 import { describedOnly, type Piece, type Reading } from '../../piece';
 import { quote } from '../../quoting';

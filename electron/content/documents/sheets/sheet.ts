@@ -1,6 +1,6 @@
-import { Problem } from '#shared/failure';
-import { formatNumber } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { Problem } from '#shared/base/failure';
+import { formatNumber } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 import { tableCell } from '../office/markdown';
 
 /** Strings and not rows, since copying many small values to main would block it. */

@@ -1,5 +1,5 @@
-import { wouldAlter } from '#shared/exact-number';
-import { count, truncate } from '#shared/format';
+import { wouldAlter } from '#shared/json/exact-number';
+import { count, truncate } from '#shared/text/format';
 import { asInteger, type Cell, type Column } from '../table';
 import { readDates } from '#shared/tables/dates';
 import { type DecimalMark, isCode, type Spelled, spellNumber } from '#shared/tables/numbers';

@@ -1,4 +1,4 @@
-import { count, formatNumber, truncate } from '#shared/format';
+import { count, formatNumber, truncate } from '#shared/text/format';
 import { type Table, type TableFormat, uniqueNames } from '../table';
 import { typeColumns } from './columns';
 import { commonest, splitRecords } from '#shared/tables/dialect';

@@ -1,6 +1,6 @@
-import { parseJson, stringifyJson } from '#shared/exact-json';
-import { isExact } from '#shared/exact-number';
-import { asArray, asObject, asString, isObject } from '#shared/json';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
+import { isExact } from '#shared/json/exact-number';
+import { asArray, asObject, asString, isObject } from '#shared/json/json';
 import { asInteger, type Cell, type Column, type Table, uniqueNames } from '../table';
 import { readDelimited } from './delimited';
 import { refuseIfVast } from './size';

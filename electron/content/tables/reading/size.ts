@@ -1,5 +1,5 @@
-import { formatNumber } from '#shared/format';
-import { LIMITS } from '#shared/limits';
+import { formatNumber } from '#shared/text/format';
+import { LIMITS } from '#shared/base/limits';
 
 /** One wide row among many narrow ones makes a table far larger than its text. */
 export function refuseIfVast(columns: number, rows: number): void {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseJson, stringifyJson } from '#shared/exact-json';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
 import { MessageEncoder } from './message-encoder';
 
 const said = (text) => ({ role: 'user', content: [{ type: 'text', text }] });

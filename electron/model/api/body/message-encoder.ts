@@ -1,7 +1,7 @@
 import type { BetaMessageParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { stringifyJson } from '#shared/exact-json';
-import { isNested } from '#shared/exact-number';
-import type { JsonObject } from '#shared/json';
+import { stringifyJson } from '#shared/json/exact-json';
+import { isNested } from '#shared/json/exact-number';
+import type { JsonObject } from '#shared/json/json';
 
 /** Messages are encoded in runs of this many, because one at a time is slow. */
 const RUN_LENGTH = 32;

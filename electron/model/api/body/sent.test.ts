@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { stringifyJson } from '#shared/exact-json';
+import { stringifyJson } from '#shared/json/exact-json';
 import { use } from '../../../../e2e/model/double.ts';
 import { saveProvider } from '../../../../e2e/model/gateway.ts';
 import { BYPASS, harness } from '../../../../e2e/support/core.ts';

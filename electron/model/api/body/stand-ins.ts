@@ -2,7 +2,7 @@
 // long numbers, and be slow for a long chat. So they get stand-ins for both, which are replaced as the request leaves.
 import { randomUUID } from 'node:crypto';
 import type { BetaMessageParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { textWithoutStandIns } from '#shared/exact-json';
+import { textWithoutStandIns } from '#shared/json/exact-json';
 
 /** The encoded messages of each request that is on its way, by the JSON of their stand-in. */
 const waiting = new Map<string, Buffer[]>();

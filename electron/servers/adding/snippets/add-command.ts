@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import { Problem } from '#shared/failure';
-import { asArray, tryParseJson } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { asArray, tryParseJson } from '#shared/json/json';
 import type { Found } from '../paste';
 import { fromJson } from './documents';
 import { ASSIGNMENT, headersOf, launchOf } from './launch';

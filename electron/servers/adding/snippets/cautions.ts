@@ -1,4 +1,4 @@
-import { asObject, asString, asStrings } from '#shared/json';
+import { asObject, asString, asStrings } from '#shared/json/json';
 import type { Found } from '../paste';
 
 const MAY_LISTEN = /^(--(port|listen)(=.*)?|(--[\w-]+=|--)?(sse|http|streamable[-_]?http))$/i;

@@ -1,5 +1,5 @@
-import { Problem } from '#shared/failure';
-import { asObject } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { asObject } from '#shared/json/json';
 import { isSecretName, mapTexts } from '../../config/variables';
 import type { Found } from '../paste';
 import { fromAddCommand } from './add-command';

@@ -1,5 +1,5 @@
-import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from '#shared/json';
-import type { SetupField } from '#shared/setup';
+import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from '#shared/json/json';
+import type { SetupField } from '#shared/servers/setup';
 import { isServerJson, readServerJson } from '../../catalogue/server-json';
 import { toConfig } from '../../catalogue/to-config';
 import { splitCommandLine } from '../../config/resolve';

@@ -1,6 +1,6 @@
-import { messageOf, Problem } from '#shared/failure';
-import { asObject, type JsonObject } from '#shared/json';
-import { parseJsonObject } from '#shared/jsonc';
+import { messageOf, Problem } from '#shared/base/failure';
+import { asObject, type JsonObject } from '#shared/json/json';
+import { parseJsonObject } from '#shared/json/jsonc';
 import type { Found } from '../paste';
 import { serversIn } from './dialects';
 

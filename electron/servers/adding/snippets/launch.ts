@@ -1,4 +1,4 @@
-import { Problem } from '#shared/failure';
+import { Problem } from '#shared/base/failure';
 
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=([^]*)$/;
 

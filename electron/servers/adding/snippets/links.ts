@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { unescape } from 'node:querystring';
-import { Problem } from '#shared/failure';
-import { asObject, type JsonObject, tryParseJson } from '#shared/json';
+import { Problem } from '#shared/base/failure';
+import { asObject, type JsonObject, tryParseJson } from '#shared/json/json';
 import type { Found } from '../paste';
 import { serversIn } from './dialects';
 import { checkAddress } from './refusals';

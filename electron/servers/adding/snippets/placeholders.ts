@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { Problem } from '#shared/failure';
-import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from '#shared/json';
-import type { SetupField } from '#shared/setup';
+import { Problem } from '#shared/base/failure';
+import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from '#shared/json/json';
+import type { SetupField } from '#shared/servers/setup';
 import { interpretServer } from '../../config/server-config';
 import { isSecretName } from '../../config/variables';
 import { freeName } from '../naming';

@@ -1,5 +1,5 @@
-import { isBundleName } from '#shared/bundles';
-import { Problem } from '#shared/failure';
+import { isBundleName } from '#shared/servers/bundles';
+import { Problem } from '#shared/base/failure';
 import which from 'which';
 
 const INSTEAD = 'Paste the JSON, the address or the command that its README gives for a client.';

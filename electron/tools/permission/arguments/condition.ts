@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve, sep } from 'node:path';
-import { isNumeric } from '#shared/exact-number';
-import type { JsonObject } from '#shared/json';
+import { isNumeric } from '#shared/json/exact-number';
+import type { JsonObject } from '#shared/json/json';
 import { expandHome } from '../../../base/text';
 import { escapeGlob, matchesGlob, matchesSteps, piecesOf } from '../glob';
 import { isPathName, pathsIn } from './named-paths';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '#shared/json';
+import { isObject, type JsonObject } from '#shared/json/json';
 
 const PATH_WORDS =
   /\b(paths?|files?|filenames?|filepaths?|dirs?|director(y|ies)|folders?|cwd|root|sources?|src|destinations?|dest|dst|targets?|output|from|to)$/;

@@ -1,7 +1,7 @@
 import { Braces, ListTree, Undo2 } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import type { FieldErrors, FormDraft } from '#shared/forms/form';
-import type { Approval } from '#shared/questions';
+import type { Approval } from '#shared/chat/questions';
 import { FieldControl } from '../../../forms/FieldControl';
 import { type ControlProps, Labelled } from '../../../forms/Labelled';
 import { Button } from '../../../ui/Button';

@@ -1,6 +1,6 @@
-import { stringifyJson } from '#shared/exact-json';
-import { isNumeric } from '#shared/exact-number';
-import { messageOf } from '#shared/failure';
+import { stringifyJson } from '#shared/json/exact-json';
+import { isNumeric } from '#shared/json/exact-number';
+import { messageOf } from '#shared/base/failure';
 import {
   controlIn,
   draftOf,
@@ -10,8 +10,8 @@ import {
   type FormDraft,
 } from '#shared/forms/form';
 import { isDate, readForm } from '#shared/forms/form-values';
-import { isObject, type JsonObject, sameJson } from '#shared/json';
-import { parseExactJsonc, parseJsonObject } from '#shared/jsonc';
+import { isObject, type JsonObject, sameJson } from '#shared/json/json';
+import { parseExactJsonc, parseJsonObject } from '#shared/json/jsonc';
 
 /** An edit in progress: what was typed into the form over `base`, or else the whole of the JSON. */
 export type Edit = { base?: JsonObject; typed: FormDraft } | { json: string };

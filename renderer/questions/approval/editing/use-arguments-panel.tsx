@@ -1,9 +1,9 @@
 import { Pencil } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useMemo, useState } from 'react';
-import { stringifyJson } from '#shared/exact-json';
+import { stringifyJson } from '#shared/json/exact-json';
 import type { FieldErrors } from '#shared/forms/form';
-import { type JsonObject, sameJson, tryParseJson } from '#shared/json';
-import type { Approval, Question } from '#shared/questions';
+import { type JsonObject, sameJson, tryParseJson } from '#shared/json/json';
+import type { Approval, Question } from '#shared/chat/questions';
 import { CallArguments } from '../../../arguments/CallArguments';
 import { Button } from '../../../ui/Button';
 import { useQuestionTexts } from '../../answer';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import type { providerFields, providerForm } from './schemas/providers';
-import type { Effort, KeyStorage } from './settings';
+import type { providerFields, providerForm } from '../schemas/providers';
+import type { Effort, KeyStorage } from '../settings/settings';
 
 export const PROVIDER_TYPES = ['anthropic', 'bedrock', 'vertex', 'foundry'] as const;
 export type ProviderType = (typeof PROVIDER_TYPES)[number];

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { DiffLine } from './content';
+import type { DiffLine } from '../content/content';
 import { count, truncate } from './format';
 
 export const CONTEXT_LINES = 3;

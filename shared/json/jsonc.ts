@@ -12,7 +12,7 @@ import {
 } from 'jsonc-parser';
 import { wouldAlter } from './exact-number';
 import { standInFor, withoutStandIns } from './exact-json';
-import { Problem } from './failure';
+import { Problem } from '../base/failure';
 import { isObject, type JsonObject } from './json';
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };

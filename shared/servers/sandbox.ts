@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { count } from './format';
-import type { sandboxSchema } from './schemas/sandbox';
+import { count } from '../text/format';
+import type { sandboxSchema } from '../schemas/sandbox';
 
 /** What a local server may reach. A folder that it may write, it may also read. */
 export type Sandbox = z.infer<typeof sandboxSchema>;

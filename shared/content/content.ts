@@ -1,4 +1,4 @@
-import type { Encoding } from './encodings';
+import type { Encoding } from '../text/encodings';
 
 /** `<chat id>/<SHA-256>`: a file in the blob folder. */
 export type BlobId = string;

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Call } from './calls';
-import type { DiffLine } from './content';
-import type { Field, FormDraft } from './forms/form';
-import type { JsonObject } from './json';
-import type { ToolLabels } from './servers';
+import type { DiffLine } from '../content/content';
+import type { Field, FormDraft } from '../forms/form';
+import type { JsonObject } from '../json/json';
+import type { ToolLabels } from '../servers/servers';
 
 /** Something narrower than a whole tool or server, which can be allowed for the chat or always. */
 export interface OfferSummary {

@@ -1,10 +1,10 @@
 import type { Call } from './calls';
-import type { Attachment, Block, ChipSummary, Part } from './content';
-import type { Remedy } from './failure';
-import type { JsonObject } from './json';
-import type { ChatModel } from './providers';
-import type { Effort, PermissionMode } from './settings';
-import type { ModelUse } from './spending';
+import type { Attachment, Block, ChipSummary, Part } from '../content/content';
+import type { Remedy } from '../base/failure';
+import type { JsonObject } from '../json/json';
+import type { ChatModel } from '../model/providers';
+import type { Effort, PermissionMode } from '../settings/settings';
+import type { ModelUse } from '../model/spending';
 import type { Citation, WebChoice, WebStep } from './web';
 
 export interface ChatSummary {

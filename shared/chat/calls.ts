@@ -1,6 +1,6 @@
-import type { BlobId, Block, MediaBlock, Part } from './content';
-import type { JsonObject } from './json';
-import type { PermissionMode } from './settings';
+import type { BlobId, Block, MediaBlock, Part } from '../content/content';
+import type { JsonObject } from '../json/json';
+import type { PermissionMode } from '../settings/settings';
 
 export type Approver =
   | { by: 'person' }

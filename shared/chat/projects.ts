@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { projectSetup } from './schemas/projects';
+import type { projectSetup } from '../schemas/projects';
 
 export type ProjectSetup = z.infer<typeof projectSetup>;
 export type Pin = ProjectSetup['pinned'][number];

@@ -1,4 +1,4 @@
-import type { ReplyUsage, Usage } from './chat';
+import type { ReplyUsage, Usage } from '../chat/chat';
 
 const TOKEN_KINDS = ['input', 'output', 'cacheRead', 'cacheWrite'] as const;
 

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { setupValues } from './schemas/setup';
+import type { setupValues } from '../schemas/setup';
 
 /** Something that the person fills in as a server is added. Its config has `${input:id}` where the value belongs. */
 export interface SetupField {
