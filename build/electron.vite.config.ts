@@ -61,8 +61,8 @@ export default defineConfig({
       rolldownOptions: {
         input: {
           index: resolve('renderer/index.html'),
-          images: resolve('renderer/images/index.html'),
-          preview: resolve('renderer/previews/frame/index.html'),
+          images: resolve('renderer/display/images/index.html'),
+          preview: resolve('renderer/display/previews/frame/index.html'),
         },
         output: { minify: { codegen } },
       },

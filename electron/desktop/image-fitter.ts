@@ -8,7 +8,7 @@ const IDLE_MS = 10_000;
 
 type Fitted = Fitting | string | undefined;
 
-/** Has images decoded in a hidden page (`renderer/images/`), one at a time, and ends the page if one takes too long. */
+/** Has images decoded in a hidden page (`renderer/display/images/`), one at a time, and ends the page if one takes too long. */
 export class ImageFitter {
   #page?: { view: WebContentsView; loaded: Promise<void> };
   #idle?: NodeJS.Timeout;
@@ -45,7 +45,7 @@ export class ImageFitter {
     const view = new WebContentsView({
       webPreferences: { sandbox: true, spellcheck: false, backgroundThrottling: false },
     });
-    return { view, loaded: view.webContents.loadURL(`trefoil://${IMAGES_HOST}/images/index.html`) };
+    return { view, loaded: view.webContents.loadURL(`trefoil://${IMAGES_HOST}/display/images/index.html`) };
   }
 
   #close(): void {

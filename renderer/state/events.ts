@@ -1,6 +1,6 @@
 import { EVENT_CHANNEL } from '#shared/channels';
 import type { Event } from '#shared/contract';
-import { showOpenedBundle } from '../servers/adding/open-bundle';
+import { showOpenedBundle } from '../screens/servers/adding/open-bundle';
 import { useApp } from './app';
 import { act } from './bridge';
 import { runCommand } from './commands';

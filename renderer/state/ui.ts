@@ -4,7 +4,7 @@ import type { AttachmentSummary, BlobId } from '#shared/content/content';
 import type { Failure } from '#shared/base/failure';
 import type { Project } from '#shared/chat/projects';
 import type { PromptSummary, Proposal, ResourceSummary, ToolSummary } from '#shared/servers/servers';
-import type { PreviewBlock } from '../previews/kinds';
+import type { PreviewBlock } from '../display/previews/kinds';
 
 export type Screen = 'chat' | 'servers' | 'settings' | 'project';
 

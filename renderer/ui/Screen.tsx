@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { directionOf } from '#shared/text/direction';
-import { SidebarToggle } from '../sidebar/SidebarToggle';
+import { SidebarToggle } from '../shell/sidebar/SidebarToggle';
 import { questionsHere, useApp } from '../state/app';
 import { isCovered, showScreen, useUi } from '../state/ui';
 import { IconButton } from './Button';

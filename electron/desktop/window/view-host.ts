@@ -52,7 +52,7 @@ export class ViewHost {
     const id = randomUUID();
     this.#previews.set(id, { runsScripts });
     await this.#updateGate();
-    return { id, url: `${VIEW_SCHEME}://${id}/previews/frame/index.html`, addresses: [] };
+    return { id, url: `${VIEW_SCHEME}://${id}/display/previews/frame/index.html`, addresses: [] };
   }
 
   async open(chatId: string, callId: string): Promise<OpenView> {

@@ -3,7 +3,7 @@ import { lazy, type ReactNode, Suspense } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { type Call, isOpen } from '#shared/chat/calls';
 import { formatDuration, formatTokens, truncate } from '#shared/text/format';
-import { Parts } from '../../content/Parts';
+import { Parts } from '../../display/content/Parts';
 import { act } from '../../state/bridge';
 import { useTranscript } from '../../state/transcript';
 import { IconButton } from '../../ui/Button';
@@ -17,7 +17,7 @@ import { isLarge } from '../folds/runs';
 import { decidedBy, factsOf, gist, reasonOf } from './call-words';
 import { CallDetails } from './CallDetails';
 
-const AppView = lazy(() => import('../../views/AppView'));
+const AppView = lazy(() => import('../../display/views/AppView'));
 
 /** A running call shows its time from here on. */
 const SLOW_MS = 3_000;

@@ -3,15 +3,15 @@ import type { ReactNode } from 'react';
 import type { Call } from '#shared/chat/calls';
 import { type Block, blobUrl } from '#shared/content/content';
 import { count } from '#shared/text/format';
-import { Arguments } from '../../arguments/Arguments';
-import { LongText } from '../../content/LongText';
-import { Parts } from '../../content/Parts';
+import { Arguments } from '../../display/arguments/Arguments';
+import { LongText } from '../../display/content/LongText';
+import { Parts } from '../../display/content/Parts';
 import { useSpeaker } from '../../state/app';
 import { act } from '../../state/bridge';
 import { showScreen } from '../../state/ui';
 import { Button } from '../../ui/Button';
 import { Fold } from '../../ui/Fold';
-import { Thumbnail } from '../../viewer/Thumbnail';
+import { Thumbnail } from '../../display/image-viewer/Thumbnail';
 
 function Titled({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (

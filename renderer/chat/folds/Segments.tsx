@@ -1,11 +1,11 @@
 import { Fragment, type ReactNode } from 'react';
 import type { Segment } from '#shared/chat/chat';
 import type { WebStep } from '#shared/chat/web';
-import { Markdown } from '../../markdown/Markdown';
+import { Markdown } from '../../display/markdown/Markdown';
 import { Contained } from '../../ui/Boundary';
 import { classes } from '../../ui/classes';
 import { Chevron } from '../../ui/Fold';
-import { WebStepRow } from '../../web/WebStepRow';
+import { WebStepRow } from '../web/WebStepRow';
 import { CallCard } from '../calls/CallCard';
 import { keepInSight, setStepOpen, useChoices } from './choices';
 import { RunLine } from './RunLine';

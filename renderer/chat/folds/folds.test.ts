@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { reasonOf } from '../calls/call-words';
-import { rowsOf } from '../rows';
+import { rowsOf } from '../transcript/rows';
 import { placesOf } from './runs';
 import { summarise } from './summary';
 

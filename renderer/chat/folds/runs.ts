@@ -2,7 +2,7 @@ import type { Call, Outcome } from '#shared/chat/calls';
 import { isBlank } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
 import type { WebTool } from '#shared/chat/web';
-import { isStreaming, type Row } from '../rows';
+import { isStreaming, type Row } from '../transcript/rows';
 
 /** Finished calls and thinking that follow one another, in one reply or across several. */
 export interface Run {

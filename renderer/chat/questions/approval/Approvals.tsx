@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { useShallow } from 'zustand/react/shallow';
+import type { Approval, Question } from '#shared/chat/questions';
+import { questionsHere, useApp } from '../../../state/app';
+import { ApprovalDialog } from './ApprovalDialog';
+import { BatchDialog } from './BatchDialog';
+
+/** The questions that the person has chosen to answer one by one. */
+const useSplit = create<{ ids: string[] }>(() => ({ ids: [] }));
+
+const mayShare = (question: Question): question is Question<Approval> =>
+  question.body.kind === 'approval' && question.body.mayShareAnswer;
+
+/** The first approval that waits, with any that can share its answer. */
+export function Approvals({ question }: { question: Question<Approval> }): ReactNode {
+  const others = useApp(
+    useShallow((state) =>
+      questionsHere(state)
+        .filter(mayShare)
+        .filter(({ id }) => id !== question.id),
+    ),
+  );
+  const isSplit = useSplit(({ ids }) => ids.includes(question.id));
+  // An edit belongs to one call, and must not be hidden by others that arrive.
+  const isEdited = Boolean(question.draft?.edit);
+  if (!question.body.mayShareAnswer || others.length === 0 || isSplit || isEdited)
+    return <ApprovalDialog question={question} />;
+  const split = (): void => useSplit.setState({ ids: [question, ...others].map(({ id }) => id) });
+  return <BatchDialog questions={[question, ...others]} onSplit={split} />;
+}

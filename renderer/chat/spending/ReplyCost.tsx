@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import { isSameModel, type ModelUse, totalUsage } from '#shared/model/spending';
+import { useApp } from '../../state/app';
+import { Amount, usageText } from './Amount';
+
+/** The prices come with the chat's own tally, which holds every model that has replied in it. */
+export function ReplyCost({ uses }: { uses: ModelUse[] }): ReactNode {
+  const inChat = useApp((state) => state.spending?.uses);
+  const priced = uses.map((use) => ({
+    providerLabel: use.provider,
+    modelName: use.model,
+    rates: {},
+    ...inChat?.find((other) => isSameModel(other, use)),
+    ...use,
+  }));
+  const tokens = usageText(totalUsage(uses));
+  const otherwise = <span title="Tokens, as the API reported them">{tokens}</span>;
+  return (
+    <span className="ml-1">
+      <Amount uses={priced} isCounting={false} detail={tokens} otherwise={otherwise} />
+    </span>
+  );
+}

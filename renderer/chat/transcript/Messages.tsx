@@ -1,0 +1,131 @@
+import { RotateCw } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { shallow } from 'zustand/shallow';
+import type { Notice } from '#shared/chat/chat';
+import type { ModelUse } from '#shared/model/spending';
+import { Markdown } from '../../display/markdown/Markdown';
+import { ReplyCost } from '../spending/ReplyCost';
+import { useBusy, useChatId } from '../../state/app';
+import { act } from '../../state/bridge';
+import { Contained } from '../../ui/Boundary';
+import { IconButton } from '../../ui/Button';
+import { Fold } from '../../ui/Fold';
+import { Remedies } from '../../ui/Remedies';
+import { Callout } from '../../ui/Status';
+import { Speaker } from '../../ui/Speaker';
+import { Branches } from './Branches';
+import { CopyReply } from './CopyReply';
+import type { Place } from '../folds/runs';
+import { Segments } from '../folds/Segments';
+import { PromptCard } from './PromptCard';
+import type { Row } from './rows';
+import { SentMessage } from './SentMessage';
+
+function Aside({ heading, text }: { heading: ReactNode; text: string }): ReactNode {
+  return (
+    <Fold heading={<span className="text-muted text-sm">{heading}</span>}>
+      <div className="text-muted mt-2 ml-1.5 border-l-2 pl-3">
+        <Markdown text={text} />
+      </div>
+    </Fold>
+  );
+}
+
+function ReplyFooter({ id, uses, canCopy }: { id: number; uses?: ModelUse[]; canCopy: boolean }): ReactNode {
+  const chatId = useChatId();
+  const busy = useBusy();
+  return (
+    <div className="text-muted -mt-1.5 -ml-1 flex items-center gap-0.5 text-xs tabular-nums">
+      {canCopy && <CopyReply chatId={chatId} entryId={id} />}
+      <IconButton
+        label="Regenerate"
+        icon={RotateCw}
+        disabled={busy}
+        onClick={() => act('chat.regenerate', { chatId, entryId: id })}
+      />
+      {uses && <ReplyCost uses={uses} />}
+    </div>
+  );
+}
+
+function CurrentRemedies({ notice }: { notice: Notice }): ReactNode {
+  const chatId = useChatId();
+  return !useBusy() && <Remedies remedies={notice.remedies} chatId={chatId} />;
+}
+
+/** Only the last notice still offers its next step. */
+function NoticeRow({ notice, isLast }: { notice: Notice; isLast: boolean }): ReactNode {
+  const remedies = isLast && <CurrentRemedies notice={notice} />;
+  if (notice.tone === 'error' && isLast) {
+    return (
+      <Callout tone="error" actions={remedies}>
+        <span data-findable>{notice.text}</span>
+      </Callout>
+    );
+  }
+  return (
+    <div className="text-muted flex min-h-7 items-center gap-3 text-sm">
+      <span data-findable className="min-w-0 wrap-anywhere">
+        {notice.text}
+      </span>
+      {remedies}
+    </div>
+  );
+}
+
+type MessageProps = Omit<Row, 'key'> & { places: Place[]; isLast: boolean };
+
+function Content({ item, forks, endsReply, canCopy, places, isLast }: MessageProps): ReactNode {
+  switch (item.kind) {
+    case 'user':
+      return <SentMessage message={item} forks={forks} />;
+    case 'reply':
+      return (
+        <>
+          <Segments segments={item.segments} places={places} />
+          {endsReply && <ReplyFooter {...item} canCopy={canCopy} />}
+        </>
+      );
+    case 'prompt':
+      return <PromptCard prompt={item} isLast={isLast} />;
+    case 'notice':
+      return <NoticeRow notice={item} isLast={isLast} />;
+    case 'summary':
+      return (
+        <div className="border-t border-dashed pt-3">
+          <Aside
+            heading={
+              <>
+                From here on, <Speaker /> has a summary of the messages above
+              </>
+            }
+            text={item.text}
+          />
+        </div>
+      );
+  }
+}
+
+/** Places are worked out afresh for every piece of a stream, so they are compared by value. */
+function isSame(
+  { places, ...rest }: MessageProps,
+  { places: nextPlaces, ...nextRest }: MessageProps,
+): boolean {
+  return shallow(rest, nextRest) && JSON.stringify(places) === JSON.stringify(nextPlaces);
+}
+
+export const Message = memo(function Message(props: MessageProps): ReactNode {
+  const { item, forks } = props;
+  return (
+    <div data-entry={item.id} className="flex flex-col gap-3 rounded-lg empty:hidden">
+      {forks && item.kind !== 'user' && (
+        <div className="-mb-2 -ml-1.5 flex">
+          <Branches forks={forks} />
+        </div>
+      )}
+      <Contained what="This message">
+        <Content {...props} />
+      </Contained>
+    </div>
+  );
+}, isSame);

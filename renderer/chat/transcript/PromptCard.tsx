@@ -1,0 +1,57 @@
+import { type ReactNode, useState } from 'react';
+import type { PromptExpansion } from '#shared/chat/chat';
+import { count, countTokens } from '#shared/text/format';
+import { Parts } from '../../display/content/Parts';
+import { Chevron } from '../../ui/Fold';
+import { Speaker } from '../../ui/Speaker';
+
+export function PromptCard({ prompt, isLast }: { prompt: PromptExpansion; isLast: boolean }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const { name, server, messages, tokens } = prompt;
+  return (
+    <div role="group" aria-label={`Prompt ${name}`} className="rounded-xl border">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="flex h-9.5 w-full items-center gap-2 rounded-xl px-3 text-left"
+      >
+        <Chevron open={open} />
+        <span data-findable className="text-prompt truncate font-semibold">
+          /{name}
+        </span>
+        <span className="text-muted max-w-32 shrink-0 truncate">{server}</span>
+        <span className="text-muted min-w-0 flex-1 truncate font-mono text-xs">
+          {Object.values(prompt.arguments).join('  ')}
+        </span>
+        <span className="text-muted shrink-0 text-sm tabular-nums">
+          {count(messages.length, 'message')} · {countTokens(tokens)}
+        </span>
+      </button>
+      {open && (
+        <div className="flex flex-col gap-3 border-t p-3">
+          {messages.map(({ role, parts }, index) => (
+            <div key={index}>
+              <p className="text-muted mb-1.5 text-xs font-semibold">
+                {role === 'user' ? (
+                  'As you'
+                ) : (
+                  <>
+                    As <Speaker />
+                  </>
+                )}
+              </p>
+              <Parts parts={parts} />
+            </div>
+          ))}
+        </div>
+      )}
+      {isLast && messages.at(-1)?.role === 'assistant' && (
+        <p className="text-muted border-t px-3 py-2 text-sm">
+          This prompt ends on <Speaker />
+          ’s turn, and waits for your next message.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,152 @@
+import { ArrowDown } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import { FindBar } from '../../shell/find/FindBar';
+import { spotlight } from '../../shell/find/spotlight';
+import { useApp, useBusy } from '../../state/app';
+import { act } from '../../state/bridge';
+import { dropEarliest, loadMore, useTranscript } from '../../state/transcript';
+import { useUi } from '../../state/ui';
+import { Button } from '../../ui/Button';
+import { classes } from '../../ui/classes';
+import { ActivityRow } from './ActivityRow';
+import { Branches } from './Branches';
+import { DamageNotice } from './DamageNotice';
+import { EmptyChat } from './EmptyChat';
+import { useChoices } from '../folds/choices';
+import { placesOf } from '../folds/runs';
+import { KnownLabels, useLabels } from '../folds/use-labels';
+import { Message } from './Messages';
+import { rowsOf } from './rows';
+import { useFollow } from './use-follow';
+
+/** Loads the next page on its side as it comes near the screen. */
+function More({ side, from }: { side: 'before' | 'after'; from: number }): ReactNode {
+  const ref = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    const root = ref.current?.closest('[role=log]');
+    if (!ref.current || !root) return;
+    const onSight: IntersectionObserverCallback = ([sighting]) => {
+      if (!sighting?.isIntersecting) return;
+      // The browser holds the scroll position as rows are added above it, except at the very top.
+      root.scrollTop ||= 1;
+      void loadMore(side);
+    };
+    const observer = new IntersectionObserver(onSight, { root, rootMargin: '400px' });
+    observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, [side, from]);
+  return (
+    <Button
+      ref={ref}
+      small
+      look="quiet"
+      className="self-center [overflow-anchor:none]"
+      onClick={() => void loadMore(side)}
+    >
+      {side === 'before' ? 'Show earlier' : 'Show later'}
+    </Button>
+  );
+}
+
+export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
+  const { chatId, items, calls, forks, streaming, before, after, opened } = useTranscript();
+  const busy = useBusy();
+  const damaged = useApp((state) => state.chat.damage !== undefined);
+  const isFinding = useUi((state) => state.finding !== undefined);
+  const scroller = useRef<HTMLDivElement>(null);
+  const { following, resume, startAtEnd, reveal } = useFollow(scroller, after === undefined);
+  const toLatest = (): void => (after === undefined ? resume() : act('chats.open', { chatId }));
+
+  const onOpened = useEffectEvent((focus?: number) => {
+    const target = focus === undefined ? undefined : items.find(({ id }) => id >= focus);
+    const element = target && scroller.current?.querySelector(`[data-entry="${target.id}"]`);
+    const { foundWords } = useUi.getState();
+    useUi.setState({ foundWords: undefined });
+    if (!element) return startAtEnd();
+    reveal(element);
+    if (foundWords) void spotlight(element, target.id, foundWords);
+    // Switching branch removes the button that had the focus, so focus the branch buttons of the new message.
+    if (!foundWords && [document.body, null].includes(document.activeElement as HTMLElement))
+      element.querySelector<HTMLElement>('[aria-label=Branches] :enabled')?.focus({ preventScroll: true });
+  });
+  useLayoutEffect(() => onOpened(opened.focus), [opened]);
+
+  const wasBusy = useRef(busy);
+  const onStarted = useEffectEvent(toLatest);
+  useEffect(() => {
+    if (busy && !wasBusy.current) onStarted();
+    wasBusy.current = busy;
+  }, [busy]);
+
+  // Old items are dropped only from a tall page. On a short one, as when most are folded, they would load again at once.
+  const newestId = items.at(-1)?.id;
+  useEffect(() => {
+    const element = scroller.current;
+    if (following && element && element.scrollTop > 2 * element.clientHeight) dropEarliest();
+  }, [following, newestId]);
+
+  // Calls that fold would shorten the page, and so move it under someone who has scrolled up to read.
+  const column = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    column.current?.style.removeProperty('min-height');
+  }, [following, opened]);
+  useLayoutEffect(() => {
+    if (busy && !following && !hidden)
+      column.current?.style.setProperty('min-height', `max(100%, ${column.current.offsetHeight}px)`);
+  });
+
+  const atEnd = after === undefined;
+  const rows = rowsOf(items, atEnd ? streaming : [], forks, busy);
+  const places = placesOf(rows, calls, useChoices());
+  const labelsOf = useLabels(places.flat().some(({ starts }) => starts));
+  const lastId = rows.at(-1)?.item.id ?? 0;
+  return (
+    <div hidden={hidden} className="relative flex min-h-24 flex-1 flex-col">
+      {isFinding && !hidden && <FindBar scroller={scroller} />}
+      {/* While it is busy, a screen reader holds back, and then reads the reply once. */}
+      <div
+        ref={scroller}
+        role="log"
+        aria-label="Conversation"
+        aria-busy={streaming.length > 0}
+        tabIndex={0}
+        className="relative min-h-0 flex-1 basis-0 overflow-y-auto [scrollbar-gutter:stable_both-edges] -outline-offset-2"
+      >
+        {/* Anchoring moves the page up as calls fold, which would be taken for the person scrolling away. */}
+        <div
+          ref={column}
+          className={classes(
+            'column flex min-h-full flex-col gap-4 py-5',
+            following && '[overflow-anchor:none]',
+          )}
+        >
+          {before !== undefined && <More side="before" from={before} />}
+          <KnownLabels value={labelsOf}>
+            {rows.map(({ key, ...row }, index) => (
+              <Message
+                key={key}
+                {...row}
+                places={places[index] ?? []}
+                isLast={atEnd && row.item.id === lastId}
+              />
+            ))}
+          </KnownLabels>
+          {atEnd && !busy && <Branches forks={forks.filter(({ taken }) => taken > lastId)} />}
+          {atEnd ? <ActivityRow streaming={streaming.length > 0} /> : <More side="after" from={after} />}
+          <DamageNotice />
+          {rows.length === 0 && !busy && !damaged && <EmptyChat />}
+        </div>
+      </div>
+      {!following && (
+        <Button
+          small
+          icon={ArrowDown}
+          onClick={toLatest}
+          className="bg-raised shadow-float absolute bottom-3 left-1/2 -translate-x-1/2"
+        >
+          Jump to latest
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+import { FolderPlus, SquarePen } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { formatTokens } from '#shared/text/format';
+import type { Project, ProjectCost } from '#shared/chat/projects';
+import { pickPaths } from '../../ui/forms/pick-paths';
+import { SavedText } from '../../ui/forms/SavedText';
+import { useApp } from '../../state/app';
+import { act, request } from '../../state/bridge';
+import { newChat } from '../../state/commands';
+import { useRequest } from '../../state/requests';
+import { showScreen, useUi } from '../../state/ui';
+import { Button } from '../../ui/Button';
+import { RemovableRows, Screen, Section } from '../../ui/Screen';
+import { Callout } from '../../ui/Status';
+import { change } from './change';
+import { Pinned } from './Pinned';
+import { ProjectServers } from './ProjectServers';
+import { StartingChoices } from './StartingChoices';
+
+function StartingCost({ cost: { window, tools, instructions, pinned } }: { cost: ProjectCost }): ReactNode {
+  const ofPinned = pinned.reduce((sum, { tokens }) => sum + tokens, 0);
+  const total = tools + instructions + ofPinned;
+  const shares = Object.entries({ tools, 'what is pinned': ofPinned, instructions })
+    .filter(([, tokens]) => tokens > 0)
+    .map(([what, tokens]) => `${formatTokens(tokens)} for ${what}`);
+  return (
+    <Callout tone={total > window ? 'warning' : 'info'}>
+      A new chat starts at about {formatTokens(total)} of {formatTokens(window)} tokens:{' '}
+      {new Intl.ListFormat('en').format(shares)}.
+    </Callout>
+  );
+}
+
+function Folders({ project }: { project: Project }): ReactNode {
+  const { folders } = project;
+  const rows = folders.map((path, index) => ({
+    key: path,
+    name: path,
+    content: path,
+    remove: () => change(project, { folders: folders.toSpliced(index, 1) }),
+  }));
+  const add = async (): Promise<void> =>
+    change(project, { folders: [...new Set([...folders, ...(await pickPaths('folder'))])] });
+  return (
+    <Section title="Folders" hint="Type @ in this project’s chats to find the files in these folders.">
+      <RemovableRows rows={rows} empty="None, so @ lists the folders in Settings." />
+      <Button icon={FolderPlus} className="self-start" onClick={() => void add()}>
+        Add folder
+      </Button>
+    </Section>
+  );
+}
+
+function Deletion({ project: { id, name } }: { project: Project }): ReactNode {
+  const [isAsking, setAsking] = useState(false);
+  const confirm = (): void => {
+    showScreen('chat');
+    act('projects.delete', { projectId: id });
+  };
+  return (
+    <div className="flex flex-col items-start gap-2">
+      <Button look="quiet" aria-expanded={isAsking} onClick={() => setAsking(!isAsking)}>
+        Delete project…
+      </Button>
+      {isAsking && (
+        <Callout
+          tone="warning"
+          actions={
+            <Button small look="danger" onClick={confirm}>
+              Delete project
+            </Button>
+          }
+        >
+          This deletes the instructions and settings of {name}, and any documents that were imported with it.
+          It can’t be undone. Its chats are kept.
+        </Callout>
+      )}
+    </div>
+  );
+}
+
+function Setup({ project }: { project: Project }): ReactNode {
+  const { id: projectId, name, instructions } = project;
+  const servers = useApp((state) => state.servers);
+  const revision = useMemo(() => [project, servers], [project, servers]);
+  const { value: cost, failure } = useRequest('projects.cost', { projectId }, revision);
+  const start = (
+    <Button small icon={SquarePen} onClick={() => newChat(projectId)}>
+      Start a chat
+    </Button>
+  );
+  return (
+    <Screen title={name} actions={start}>
+      <div className="flex flex-col gap-3">
+        <SavedText
+          label="Name"
+          saved={name}
+          save={(text) => request('projects.change', { projectId, change: { name: text } })}
+        />
+        <SavedText
+          label="Instructions"
+          description="The model follows these in this project, as well as your custom instructions."
+          isLong
+          saved={instructions}
+          save={(text) => request('projects.change', { projectId, change: { instructions: text.trim() } })}
+        />
+        <StartingChoices project={project} />
+        {cost && <StartingCost cost={cost} />}
+        {failure && <Callout tone="error">{failure.message}</Callout>}
+      </div>
+      <Pinned project={project} costs={cost?.pinned} />
+      <ProjectServers project={project} />
+      <Folders project={project} />
+      <Deletion project={project} />
+    </Screen>
+  );
+}
+
+export default function ProjectScreen(): ReactNode {
+  const shown = useUi((state) => state.shownProject);
+  const project = useApp(({ projects }) => projects.find(({ id }) => id === shown));
+  return project && <Setup key={project.id} project={project} />;
+}

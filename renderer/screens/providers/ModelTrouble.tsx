@@ -1,0 +1,78 @@
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import type { ProviderState } from '#shared/model/providers';
+import { useApp } from '../../state/app';
+import { act } from '../../state/bridge';
+import { useSubmit } from '../../state/requests';
+import { openOverlay, showScreen } from '../../state/ui';
+import { Button } from '../../ui/Button';
+import { Remedies } from '../../ui/Remedies';
+import { Callout } from '../../ui/Status';
+
+function KeyRequest({ provider: { name, label, fields } }: { provider: ProviderState }): ReactNode {
+  const [key, setKey] = useState('');
+  const { submit, busy, failure } = useSubmit('providers.save');
+  const onSubmit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    submit({ form: { ...fields, name, key, isNew: false, storage: 'memory' }, check: true }, () =>
+      showScreen('chat'),
+    );
+  };
+  return (
+    <Callout tone="warning">
+      {label} needs its key again. It was kept only until Trefoil closed.
+      <form onSubmit={onSubmit} className="mt-2 flex items-center gap-2">
+        <input
+          aria-label="API key"
+          type="password"
+          autoComplete="off"
+          value={key}
+          onChange={({ target }) => setKey(target.value)}
+          className="control min-w-0 flex-1"
+        />
+        <Button type="submit" className="bg-raised" disabled={busy || key.trim() === ''}>
+          Use key
+        </Button>
+        {failure?.remedies.includes('settings') && <Remedies remedies={['settings']} />}
+      </form>
+      {failure && (
+        <p role="alert" className="text-danger mt-2">
+          {failure.message}
+        </p>
+      )}
+    </Callout>
+  );
+}
+
+/** What would keep the open chat's model from replying, said before a message is sent to it. */
+export function ModelTrouble(): ReactNode {
+  const name = useApp((state) => state.chat.model.provider);
+  const provider = useApp(({ providers }) => providers.find((one) => one.name === name));
+  if (provider?.key === 'forgotten') return <KeyRequest key={name} provider={provider} />;
+  if (!provider || provider.needsKey)
+    return (
+      <Callout tone="warning" actions={<Remedies remedies={['settings']} />}>
+        {provider
+          ? `${provider.label} needs an API key to reply. Everything else works without one.`
+          : 'This chat’s provider is no longer set up. Choose another model, or add it again.'}
+      </Callout>
+    );
+  const { list } = provider;
+  if (list.state !== 'ready' || !list.advice) return null;
+  const actions = (
+    <>
+      <Button small className="bg-raised" onClick={() => act('providers.listModels', { afresh: true })}>
+        Look again
+      </Button>
+      {list.isMissing && (
+        <Button small className="bg-raised" onClick={() => openOverlay({ kind: 'other-model' })}>
+          Enter an id
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Callout tone="warning" actions={actions}>
+      {list.advice}
+    </Callout>
+  );
+}

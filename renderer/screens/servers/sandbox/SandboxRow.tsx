@@ -1,0 +1,93 @@
+import { type ReactNode, useState } from 'react';
+import { describeSandbox, type Sandbox } from '#shared/servers/sandbox';
+import type { ServerSummary } from '#shared/servers/servers';
+import { Revealed } from '../../../display/content/Revealed';
+import { act } from '../../../state/bridge';
+import { useSubmit } from '../../../state/requests';
+import { Button } from '../../../ui/Button';
+import { Callout } from '../../../ui/Status';
+import { Switch } from '../../../ui/Switch';
+import { firstClick } from '../first-click';
+import { SandboxFields, withoutBlanks } from './SandboxFields';
+
+/** On a card. Switching it on opens the editor, and nothing changes until that is saved. */
+export function SandboxRow({ summary: { name: server, sandbox } }: { summary: ServerSummary }): ReactNode {
+  const [draft, setDraft] = useState<Sandbox>();
+  const offer = useSubmit('servers.sandboxOffer');
+  const save = useSubmit('servers.sandbox');
+  if (!sandbox) return null;
+  const { limits, blocked } = sandbox;
+  const close = (): void => setDraft(undefined);
+  const toggle = (on: boolean): void => {
+    if (on) offer.submit({ server }, setDraft);
+    else if (limits) save.submit({ server, sandbox: null }, close);
+    else close();
+  };
+  const failure = offer.failure ?? save.failure;
+  return (
+    <>
+      <div className="text-muted flex min-h-7 items-center gap-2 text-sm">
+        <Switch label={`Sandbox ${server}`} on={Boolean(limits ?? draft)} onChange={toggle} />
+        <span className="min-w-0 wrap-anywhere">
+          {limits ? (
+            <Revealed text={describeSandbox(limits)} />
+          ) : draft ? (
+            'Not sandboxed until you save'
+          ) : (
+            'Not sandboxed'
+          )}
+        </span>
+        {limits && !draft && (
+          <Button small look="quiet" onClick={() => setDraft(limits)}>
+            Limits
+          </Button>
+        )}
+      </div>
+      {draft && (
+        <form
+          aria-label={`Limits of ${server}`}
+          className="flex flex-col gap-2.5 rounded-lg border p-3"
+          onSubmit={(event) => {
+            event.preventDefault();
+            save.submit({ server, sandbox: withoutBlanks(draft) }, close);
+          }}
+        >
+          <SandboxFields limits={draft} onChange={setDraft} />
+          <div className="flex justify-end gap-2">
+            <Button small onClick={close}>
+              Cancel
+            </Button>
+            <Button small look="primary" type="submit">
+              Save and restart
+            </Button>
+          </div>
+        </form>
+      )}
+      {failure && <Callout tone="error">{failure.message}</Callout>}
+      {limits &&
+        blocked.map((host) => (
+          <Callout
+            key={host}
+            tone="warning"
+            actions={
+              <Button
+                small
+                aria-label={`Allow ${host}`}
+                className="bg-raised"
+                onClick={firstClick(() =>
+                  act('servers.sandbox', {
+                    server,
+                    sandbox: { ...limits, hosts: [...new Set([...limits.hosts, host])] },
+                  }),
+                )}
+              >
+                Allow
+              </Button>
+            }
+          >
+            The sandbox kept it from reaching <b className="font-medium">{host}</b>.
+          </Callout>
+        ))}
+    </>
+  );
+}
