@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gate, resultsIn, textOf, use } from './model/double.ts';
 import { allowing, expect, test } from './support/app.ts';
+import { zeroPageHolding } from './support/damage.ts';
 import { answering, tool } from './support/servers.ts';
 
 const nested = (depth) => `${'{"a":'.repeat(depth)}"bottom"${'}'.repeat(depth)}`;
@@ -43,7 +44,9 @@ test('a deep value is kept as text, and an item that cannot be shown affects onl
   trefoil.pageErrors = trefoil.pageErrors.filter((error) => !error.includes("reading 'filter'"));
 });
 
-test('a damaged chat says so, a copy is kept, and the other chats work', async ({ trefoil }) => {
+test('a damaged chat is repaired as it opens, says what it lost, and its copy can be deleted', async ({
+  trefoil,
+}) => {
   await trefoil.launch();
   const filler = 'word '.repeat(500);
   await trefoil.turn('The old chat');
@@ -54,26 +57,36 @@ test('a damaged chat says so, a copy is kept, and the other chats work', async (
   await trefoil.app.close();
 
   const path = join(trefoil.home, 'trefoil.db');
-  const bytes = readFileSync(path);
-  const size = bytes.readUInt16BE(16);
-  const start = Math.floor(bytes.indexOf('"text":"Spoiled') / size) * size;
-  writeFileSync(path, bytes.fill(0, start, start + size));
+  rmSync(`${path}.daily`, { force: true });
+  zeroPageHolding(path, '"text":"Spoiled');
 
   await trefoil.launch();
   await trefoil.button(/^The old chat/).click();
-  const report = () => trefoil.transcript.getByRole('alert');
-  await expect(report()).toContainText(/This chat is damaged.*A copy of the database is kept/);
-  await trefoil.restart();
-  await expect(report()).toContainText('A copy of the database is kept');
+  await expect(
+    trefoil.page.getByText(/repaired its damaged database.*missing from “The old chat”/),
+  ).toBeVisible();
+  await expect(trefoil.transcript).toContainText(/Before word[^]*were lost here[^]*After word/);
   await trefoil.inspect('damaged-chat');
-  const copies = readdirSync(trefoil.home).filter((name) => name.includes('.damaged'));
-  expect(copies.map((name) => readFileSync(join(trefoil.home, name)).includes('"text":"Before'))).toEqual([
-    true,
-  ]);
-
   await trefoil.pick('word word', /The sound chat/);
   await trefoil.turn('Still there?');
-  await expect(report()).toHaveCount(0);
+
+  await trefoil.page.keyboard.press('ControlOrMeta+,');
+  await trefoil.button('Delete').click();
+  await trefoil.inspect('damaged-copies');
+  await trefoil.button('Delete for good').click();
+  await expect(trefoil.page.getByText('Damaged copies')).toBeHidden();
+});
+
+test('a deleted chat is gone from the whole data folder once the app has been idle', async ({ trefoil }) => {
+  await trefoil.launch();
+  await trefoil.turn('About xylophones');
+  await trefoil.pick('xylophones', /About xylophones/);
+  await trefoil.page.evaluate(async () => {
+    const [{ chatId }] = (await window.trefoil.request('chats.search', { query: 'xylophones' })).value;
+    await window.trefoil.request('chats.delete', { chatId });
+  });
+  await trefoil.button('Dismiss').click();
+  await expect.poll(() => trefoil.filesHolding('xylophones'), { timeout: 60_000 }).toEqual([]);
 });
 
 test('Retry after a failed summary summarises that chat again, with the same wishes', async ({

@@ -23,21 +23,25 @@ import { lockDown, openLink } from './desktop/window/security';
 import { bringForward, createWindow, loadPage, showIcon } from './desktop/window/window';
 
 /** What the first screen does not need, and would only compete with. */
-function afterFirstPaint(core: Core, mirror: Mirror, window: BrowserWindow): void {
+function afterFirstPaint({ basis, mcp, context, chats }: Core, mirror: Mirror, window: BrowserWindow): void {
   setMenu((command) => mirror.send({ name: 'command', payload: command }));
   showIcon(window);
-  notifyInBackground(core, mirror, window);
-  powerMonitor.on('resume', () => core.servers.wake());
+  notifyInBackground(
+    { store: basis.store, questions: mcp.questions, conversation: chats.conversation },
+    mirror,
+    window,
+  );
+  powerMonitor.on('resume', () => mcp.servers.wake());
   void addContextMenu(window);
   mirror.notePainted();
-  core.suggester.prepareAhead(() => core.chat(mirror.chatId).scope);
-  void core.ledger.countEarlier();
+  context.suggester.prepareAhead(() => basis.scopeOf(mirror.chatId));
+  basis.store.search.indexSoon();
   flushCompileCache();
 }
 
 /** Builds the core, and opens its window. */
 export function start(home: string, reviewBundles: ReturnType<typeof collectOpenedBundles>): void {
-  const proxyLogins = new ProxyLogins(() => core.vault);
+  const proxyLogins = new ProxyLogins(() => core.mcp.vault);
   const core: Core = createCore({
     home,
     env: process.env,
@@ -50,12 +54,13 @@ export function start(home: string, reviewBundles: ReturnType<typeof collectOpen
     terminalEnv,
     openBrowser: openLink,
   });
+  const { store, settings } = core.basis;
   closeBeforeQuit(core.close);
   lockDown();
-  followPreferences(core.settings);
-  servePages(core.store.blobs);
+  followPreferences(settings);
+  servePages(store.blobs);
 
-  const window = createWindow(core.store.remember('placement'));
+  const window = createWindow(store.remember('placement'));
   const mirror = new Mirror(core, proxyLogins, (events) => sendEvents(window, events));
   const painted = Promise.withResolvers<undefined>();
   bindRequests(
@@ -68,10 +73,10 @@ export function start(home: string, reviewBundles: ReturnType<typeof collectOpen
   app.on('second-instance', () => bringForward(window));
   loadPage(window);
 
-  core.servers.start(painted.promise);
+  core.mcp.servers.start(painted.promise);
   void painted.promise.then(() => {
     afterFirstPaint(core, mirror, window);
-    reviewBundles(core.bundles, (payload) => {
+    reviewBundles(core.mcp.bundles, (payload) => {
       mirror.send({ name: 'bundle.opened', payload });
       bringForward(window);
     });

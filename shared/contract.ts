@@ -33,6 +33,7 @@ import {
   type ToolSummary,
 } from './servers/servers';
 import {
+  type DamagedCopy,
   EFFORTS,
   type KeyStorage,
   ON_DEMAND,
@@ -41,7 +42,7 @@ import {
   type SettingsState,
   THEMES,
 } from './settings/settings';
-import type { Spending } from './model/spending';
+import type { PricedUse } from './model/spending';
 import type { ChartTable, OpenView } from './content/views';
 import type { Sandbox } from './servers/sandbox';
 import { projectSetup } from './schemas/projects';
@@ -98,7 +99,9 @@ export const requests = {
   /** With `afresh`, lists that are already known are fetched again, and what was learned from refusals is forgotten. */
   'providers.listModels': action({ afresh: z.boolean() }),
 
-  'settings.spending': returns<Spending>()({}),
+  'settings.spending': returns<PricedUse[]>()({}),
+  'settings.damagedCopies': returns<DamagedCopy[]>()({}),
+  'settings.deleteDamagedCopy': action({ path: text }),
   'settings.addFolder': action({}),
   'settings.removeFolder': action({ path: text }),
   'settings.setDefaultMode': action({ mode: z.enum(PERMISSION_MODES) }),
@@ -120,6 +123,9 @@ export const requests = {
 
   'projects.create': returns<string>()({ name: text }),
   'projects.change': action({ projectId: id, change: projectSetup.partial() }),
+  /** Each of these can be undone for a while. */
+  'projects.unpin': action({ projectId: id, pin: projectSetup.shape.pinned.element }),
+  'projects.answerProposal': action({ projectId: id, accept: z.boolean() }),
   'projects.cost': returns<ProjectCost>()({ projectId: id }),
   'projects.delete': action({ projectId: id }),
 
@@ -259,16 +265,16 @@ export interface AppState {
   chats: ChatSummary[];
   projects: Project[];
   transfer: Transfer | null;
-  /** The last change to the list of chats, while it can be undone. */
+  /** The last change to a chat or a project, while it can be undone. */
   undoable: string | null;
   activities: Record<string, Activity>;
   questions: Question[];
   proxyQuestion: ProxyQuestion | null;
   chat: OpenChat;
-  /** Absent for a chat that cannot be read. */
+  /** Absent until the window has been painted. */
   cost: ContextCost | undefined;
-  /** The open chat's, unless it cannot be read. */
-  spending: Spending | undefined;
+  /** The open chat's. */
+  spending: PricedUse[];
 }
 
 export type MenuCommand =
@@ -304,6 +310,8 @@ export type Response<Value> = { ok: true; value: Value } | { ok: false; failure:
 export type Handlers = {
   [Name in RequestName]: (input: Input<Name>) => Result<Name> | Promise<Result<Name>>;
 };
+/** The handlers whose names start with one of `Area`. */
+export type HandlersOf<Area extends string> = Pick<Handlers, Extract<RequestName, `${Area}.${string}`>>;
 export type Event = { [Name in keyof Events]: { name: Name; payload: Events[Name] } }[keyof Events];
 
 export interface Bridge {

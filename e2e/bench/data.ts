@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Store } from '../../electron/store/store';
+import { startProcess } from '../support/processes.ts';
 import { ROOT } from '../support/servers.ts';
 
 /** Real words in their real proportions, from a source that is always at hand. */
@@ -38,17 +39,17 @@ function addChat({ whole }, size, index, at, prose) {
       stopReason: 'end_turn',
     });
   }
-  whole.moveLeaf(id, null, leaf);
+  whole.moveLeaf(id, leaf);
   return id;
 }
 
 /** Stores chats of these many messages, oldest first, and gives their ids. One reply in five has code. */
 export function seed(home, sizes, prose = words) {
-  const store = new Store(home);
+  const store = new Store(home, startProcess);
   const firstAt = Date.now() - sizes.length;
   const ids = [];
   while (ids.length < sizes.length)
-    store.whole.writing(() => {
+    store.transaction(() => {
       for (const size of sizes.slice(ids.length, ids.length + CHATS_PER_TRANSACTION))
         ids.push(addChat(store, size, ids.length, firstAt + ids.length, prose));
     });

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { jsonTokens, sum } from '../../electron/content/tokens';
 import { readTool } from '../../electron/servers/catalog';
-import { BUILT_IN_TOOLS } from '../../electron/tools/built-in/readers';
-import { OnDemandTools } from '../../electron/tools/built-in/on-demand';
+import { BUILT_IN_TOOLS } from '../../electron/capabilities/outputs/index';
+import { OnDemandTools } from '../../electron/capabilities/tool-search/index';
 import { loadValidator } from '../../electron/tools/schema/validate';
 import { prepareTool } from '../../electron/tools/toolbox';
 

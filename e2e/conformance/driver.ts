@@ -20,7 +20,7 @@ writeFileSync(
   JSON.stringify({ mcpServers: { suite: { url: process.argv.at(-1), oauth, roots: [home] } } }),
 );
 
-const core = createCore({
+const { mcp: core, close } = createCore({
   home,
   env: {},
   terminalEnv: async () => ({}),
@@ -84,6 +84,6 @@ for (let signIns = 0; ; signIns++) {
 }
 const { status } = server;
 if (status.state !== 'ready') console.error(status);
-await core.close();
+await close();
 rmSync(home, { recursive: true });
 process.exit(status.state === 'ready' ? 0 : 1);

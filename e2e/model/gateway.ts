@@ -97,9 +97,7 @@ export async function behindGateway(options = {}, { tools, settings, models } = 
 }
 
 export function attach(app, name, base64) {
-  const source = { kind: 'upload' };
-  const read = () => app.core.reader.upload({ chatId: app.chatId }, name, Buffer.from(base64, 'base64'));
-  app.core.drafts.attach(app.chatId, source, { name, read });
+  return app.core.drafts.upload(app.chatId, name, Buffer.from(base64, 'base64'));
 }
 
 /** Every block of this type in a request, in tool results too. */

@@ -6,6 +6,7 @@ import { imageSize } from 'image-size';
 import { expect, onTestFinished } from 'vitest';
 import { contextCost } from '../../electron/chat/request/cost';
 import { createCore } from '../../electron/core';
+import { Store } from '../../electron/store/store';
 import { KEY, ModelDouble } from '../model/double.ts';
 import { startProcess } from './processes.ts';
 import { scripted, writeJson } from './servers.ts';
@@ -51,7 +52,7 @@ export class Harness {
     this.core?.settings.reload();
   }
 
-  async start({ env = this.env ?? {}, ready = true, ...config } = {}) {
+  async start({ env = this.env ?? {}, ready = true, capabilities = undefined, ...config } = {}) {
     this.env = env;
     if (!this.model.url) await this.model.start();
     await this.core?.close();
@@ -64,17 +65,21 @@ export class Harness {
       ANTHROPIC_BASE_URL: this.model.url,
     };
     const openBrowser = async (url) => void this.opened.push(url);
-    this.core = createCore({
-      home: this.home,
-      env: { ...base, ...env },
-      fetch,
-      keychain,
-      fitImage: ({ blob }) => fitImage(this.core.store.blobs.read(blob)),
-      locale: () => 'de-CH',
-      startProcess,
-      openBrowser,
-      terminalEnv: async () => ({ ...base, ...env }),
-    });
+    const { close, ...parts } = createCore(
+      {
+        home: this.home,
+        env: { ...base, ...env },
+        fetch,
+        keychain,
+        fitImage: ({ blob }) => fitImage(this.core.store.blobs.read(blob)),
+        locale: () => 'de-CH',
+        startProcess,
+        openBrowser,
+        terminalEnv: async () => ({ ...base, ...env }),
+      },
+      capabilities,
+    );
+    this.core = Object.assign({ close }, ...Object.values(parts));
     this.chatId ??= this.core.store.chats.blank();
     this.core.servers.start();
     if (ready) await this.settled();
@@ -92,6 +97,12 @@ export class Harness {
   path = () => this.core.store.entries.path(this.chatId);
   calls = () => this.core.store.calls.between(this.chatId, 0, Number.MAX_SAFE_INTEGER);
   notices = () => this.path().flatMap((entry) => (entry.kind === 'notice' ? [entry.text] : []));
+
+  /** Reads bytes as a file that was dropped on the chat. */
+  async read(name, bytes, options = {}) {
+    const { reader } = this.core;
+    return reader.read(this.chatId, name, await reader.upload(this.chatId, bytes), options);
+  }
 
   async send(text, ...steps) {
     this.model.script(...steps);
@@ -126,6 +137,12 @@ export function harness() {
   const made = new Harness();
   onTestFinished(() => made.dispose());
   return made;
+}
+
+export function openStore(home = temporaryFolder()) {
+  const store = new Store(home, startProcess);
+  onTestFinished(() => store.isOpen && store.close());
+  return store;
 }
 
 export const BYPASS = { permissions: { defaultMode: 'bypassPermissions' } };

@@ -6,13 +6,18 @@ import { asArray, asObject, asString, asStrings, type JsonObject } from '#shared
 import { LIMITS } from '#shared/base/limits';
 import { type OpenView, VIEW_SCHEME, VIEW_TYPE } from '#shared/content/views';
 import { refuseIfLarge } from '../context/attachment';
+import type { Drafts } from '../context/drafts';
+import type { AttachmentReader } from '../context/reader';
+import type { Servers } from '../servers/servers';
+import type { Store } from '../store/store';
 import { isVisibleTo } from '../servers/catalog';
 import { NotRun } from '../servers/session/operation';
 import { decodeText } from '../base/text';
 import { saveIfPossible, untilSaved } from '../store/sqlite/faults';
 import type { ViewAllowance } from '../tools/permission/allowances';
-import type { Target } from '../tools/target';
-import type { Core } from '../core';
+import type { Consent } from '../tools/permission/consent';
+import type { ToolRunner } from '../tools/runner';
+import { serverTarget, type Target } from '../tools/target';
 import { type ViewPolicy, viewPolicy } from './view-policy';
 
 interface View {
@@ -24,6 +29,15 @@ interface View {
   closed: AbortController;
   requests: number;
   denials: number;
+}
+
+export interface ViewNeeds {
+  store: Store;
+  servers: Servers;
+  consent: Consent;
+  runner: ToolRunner;
+  drafts: Drafts;
+  reader: AttachmentReader;
 }
 
 const KEPT_CALLS = 2 * LIMITS.requestsPerView;
@@ -41,7 +55,7 @@ function refuseIfLong(message: JsonObject): void {
 export class AppViews {
   readonly #open = new Map<string, View>();
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly needs: ViewNeeds) {}
 
   get ids(): string[] {
     return [...this.#open.keys()];
@@ -56,10 +70,10 @@ export class AppViews {
   }
 
   async open(chatId: string, callId: string): Promise<OpenView> {
-    const call = this.core.store.calls.get(chatId, callId);
+    const call = this.needs.store.calls.get(chatId, callId);
     if (!call?.view?.startsWith('ui://') || !call.server)
       throw new Problem('Its address is not a ui:// resource.');
-    const { contents } = await this.core.servers
+    const { contents } = await this.needs.servers
       .get(call.server)
       .readResource(call.view, { chatId, quiet: true });
     const { mimeType, text, blob, _meta } = asObject(asArray(contents)[0]);
@@ -68,7 +82,7 @@ export class AppViews {
       throw new Problem(`Its resource is not of the type ${VIEW_TYPE}.`);
     refuseIfLarge(html.length);
 
-    const listed = this.core.servers.get(call.server).catalog.resources.find(({ uri }) => uri === call.view);
+    const listed = this.needs.servers.get(call.server).catalog.resources.find(({ uri }) => uri === call.view);
     const { csp = listed?.csp, availableDisplayModes: modes = listed?.displayModes } = asObject(
       asObject(_meta).ui,
     );
@@ -96,12 +110,12 @@ export class AppViews {
   close(id: string): void {
     const view = this.#open.get(id);
     view?.closed.abort();
-    if (view) this.core.consent.allowances.endView(view.allowance);
+    if (view) this.needs.consent.allowances.endView(view.allowance);
     this.#open.delete(id);
   }
 
   callTool(id: string, tool: string, args: JsonObject): Promise<JsonObject> {
-    const { runner, store } = this.core;
+    const { runner, store } = this.needs;
     return this.#request(id, async (view) => {
       refuseIfLong(args);
       if (view.denials >= MOST_DENIALS) throw new Problem('The user has denied this view’s calls.');
@@ -131,7 +145,7 @@ export class AppViews {
 
   readResource(id: string, uri: string): Promise<JsonObject> {
     return this.#request(id, ({ server, call, closed }) =>
-      this.core.servers
+      this.needs.servers
         .get(server)
         .readResource(uri, { chatId: call.chatId, signal: closed.signal, quiet: true }),
     );
@@ -139,7 +153,7 @@ export class AppViews {
 
   /** What a view wants Claude to know waits in the composer, where it can be seen, costed and removed. */
   setContext(id: string, context: JsonObject): void {
-    const { drafts, reader } = this.core;
+    const { drafts, reader } = this.needs;
     const { server, call } = this.#get(id);
     const { chatId } = call;
     refuseIfLong(context);
@@ -173,15 +187,10 @@ export class AppViews {
   }
 
   #target({ server, allowance }: View, tool: string): Target {
-    const connection = this.core.servers.running(server);
+    const connection = this.needs.servers.running(server);
     const definition = connection.catalog.tools.find(({ name }) => name === tool);
     if (!definition || !isVisibleTo('app', definition))
       throw new NotRun(`${server} has no tool ${tool} that a view may call.`);
-    return {
-      server,
-      definition,
-      view: allowance,
-      run: (args, options) => connection.callTool(definition, args, options),
-    };
+    return { ...serverTarget(connection, definition), view: allowance };
   }
 }

@@ -1,6 +1,6 @@
 import { isBlank } from '#shared/text/format';
 import type { AssistantMessage } from '../store/entries/entry';
-import { saveIfPossible, unlessDamaged } from '../store/sqlite/faults';
+import { saveIfPossible } from '../store/sqlite/faults';
 import type { Store } from '../store/store';
 import { leftOpen } from '../tools/endings';
 import { notice } from './chat';
@@ -25,14 +25,12 @@ export function endInterruptedTurn(store: Store, chatId: string): void {
 }
 
 /**
- * At launch: ends the calls and the turns that the last exit left open. Nothing is run again. Neither damage nor a full
- * disk may keep the app from opening, so what cannot be done now is left to the chat's next job.
+ * At launch: ends the calls and the turns that the last exit left open. Nothing is run again. A full disk
+ * must not keep the app from opening, so what cannot be done now is left to the chat's next job.
  */
 export function recoverFromExit(store: Store): void {
-  const ifPossible = (work: () => void): void => saveIfPossible(() => unlessDamaged(work));
   store.purgeDeleted();
-  for (const call of unlessDamaged(() => store.calls.unfinished()) ?? [])
-    ifPossible(() => store.calls.save({ ...call, ...leftOpen(call), progress: undefined }));
-  for (const { chatId } of unlessDamaged(() => store.unsent.streams()) ?? [])
-    ifPossible(() => endInterruptedTurn(store, chatId));
+  for (const call of store.calls.unfinished())
+    saveIfPossible(() => store.calls.save({ ...call, ...leftOpen(call), progress: undefined }));
+  for (const { chatId } of store.unsent.streams()) saveIfPossible(() => endInterruptedTurn(store, chatId));
 }

@@ -1,9 +1,8 @@
 import type { Notice } from '#shared/chat/chat';
 import { type Remedy, toFailure } from '#shared/base/failure';
 import { DEFAULT_PROVIDER } from '#shared/model/providers';
-import type { Entry, EntryBody } from '../store/entries/entry';
+import type { Entry, EntryBody, Path } from '../store/entries/entry';
 import type { Store } from '../store/store';
-import type { Path } from './request/history';
 import { type Defaults, resolveScope, type Scope } from './scope';
 
 export function notice(text: string, ...remedies: Remedy[]): Notice {
@@ -29,9 +28,7 @@ export class Chat {
   ) {}
 
   get scope(): Scope {
-    const { title, options } = this.store.chats.get(this.id);
-    // The default is for new chats. One that was imported, or is older than the switch, stays off the web.
-    return resolveScope({ ...(title !== '' && { webSearch: false }), ...options }, this.defaults);
+    return resolveScope(this.store.chats.get(this.id), this.defaults);
   }
 
   get path(): Path {

@@ -91,8 +91,6 @@ test('a folder of the first format keeps its key, secret, rules, grant, trust an
   await app.idle();
   const calls = app.calls().slice(2);
   expect(calls.map(({ approver }) => approver.by)).toEqual(['rule', 'rule', 'mode', 'person']);
-  // Another double signed its thinking, so that is refused once, and left out.
-  expect(app.model.rejections.splice(0)).toEqual([expect.stringContaining('signature')]);
   expect(resultsIn(app.model.requests.at(-2))[0].text).toContain('"SHOP_TOKEN": "a-typed-secret"');
   expect(app.notices()).toEqual(Array(2).fill(expect.stringContaining('A hook answered')));
   expect(JSON.stringify(app.model.last.system)).toContain('Answer in few words.');
@@ -112,8 +110,6 @@ test('a stored project opens with its chat’s table, search, grant and unsent a
   expect(await exportChat(store, app.chatId, 'md')).toMatch(/high at six[^]*tides\.example/);
   await app.turn('Again', use('mcp__notebook__search_notes', { query: 'Porto' }));
   expect([app.notices(), app.calls().at(-1).approver.by]).toEqual([[], 'rule']);
-  // Another double signed its thinking, so that is refused once, and left out.
-  expect(app.model.rejections.splice(0)).toEqual([expect.stringContaining('signature')]);
   expect(app.model.last.system).toContain('Prices are in euros.');
   const [name] = /fares_\w+/.exec(JSON.stringify(app.model.last));
   expect((await tables.rowsOf({ chatId: app.chatId }, name)).rows).toHaveLength(1_500);

@@ -7,15 +7,16 @@ import type { Conversation } from './conversation';
 
 interface Change {
   description: string;
-  chatId: string;
+  chatId?: string;
   undo: () => void;
-  timer: NodeJS.Timeout;
+  /** Called once it can no longer be undone. */
+  finish?: () => void;
 }
 
-/** Renames, pins and deletes chats. Each change can be undone for a while, and only then is a deletion final. */
+/** Renames, pins and deletes chats. Each change, and any that is offered from elsewhere, can be undone for a while, and only then is a deletion final. */
 export class Organiser {
   readonly changed = new Emitter();
-  #changes: Change[] = [];
+  #changes: (Change & { timer: NodeJS.Timeout })[] = [];
 
   constructor(
     private readonly store: Store,
@@ -44,7 +45,11 @@ export class Organiser {
   async delete(chatId: string): Promise<void> {
     // Deleting twice must not offer to undo a deletion whose erasing has begun.
     if (!this.store.chats.has(chatId)) return;
-    this.#change('Deleted', chatId, (done) => this.store.chats.mark(chatId, 'deleted', done));
+    const caveat =
+      this.store.damagedCopies.length > 0
+        ? '. A damaged copy of the database may still hold it: delete that in Settings.'
+        : '';
+    this.#change('Deleted', chatId, (done) => this.store.chats.mark(chatId, 'deleted', done), caveat);
     // This comes after the write, so that the chat is untouched if the write fails.
     await this.conversation.jobs.abandon(chatId);
   }
@@ -63,13 +68,17 @@ export class Organiser {
   undo(): string | undefined {
     const last = this.#changes.at(-1);
     last?.undo();
+    delete last?.finish;
     this.keep((change) => change === last);
     return last?.chatId;
   }
 
   /** Makes changes final: all of them, or those picked. */
   keep(picked: (change: Change) => boolean = () => true): void {
-    for (const { timer } of this.#changes.filter(picked)) clearTimeout(timer);
+    for (const { timer, finish } of this.#changes.filter(picked)) {
+      clearTimeout(timer);
+      finish?.();
+    }
     this.#changes = this.#changes.filter((change) => !picked(change));
     this.changed.emit();
     this.eraseDeleted();
@@ -77,21 +86,23 @@ export class Organiser {
 
   /** Erases deleted chats, except those whose deletion can still be undone. */
   eraseDeleted(): void {
-    this.store.purgeDeleted(this.#changes.map(({ chatId }) => chatId));
+    this.store.purgeDeleted(this.#changes.flatMap(({ chatId }) => chatId ?? []));
   }
 
-  #change(verb: string, chatId: string, apply: (done: boolean) => void): void {
-    const change: Change = {
-      description: `${verb} “${truncate(this.store.chats.get(chatId).title, 40)}”`,
-      chatId,
-      undo: () => apply(false),
-      timer: setTimeout(
-        () => this.store.isOpen && this.keep((other) => other === change),
-        LIMITS.undoMs,
-      ).unref(),
-    };
-    apply(true);
-    this.#changes.push(change);
+  /** For a change that has just been made. */
+  offerUndo(change: Change): void {
+    const timer = setTimeout(
+      () => this.store.isOpen && this.keep((other) => other === offered),
+      LIMITS.undoMs,
+    );
+    const offered = { ...change, timer: timer.unref() };
+    this.#changes.push(offered);
     this.changed.emit();
+  }
+
+  #change(verb: string, chatId: string, apply: (done: boolean) => void, caveat = ''): void {
+    const description = `${verb} “${truncate(this.store.chats.get(chatId).title, 40)}”${caveat}`;
+    apply(true);
+    this.offerUndo({ description, chatId, undo: () => apply(false) });
   }
 }

@@ -6,7 +6,7 @@ import type { Effort } from '#shared/settings/settings';
 import type { WebChoice, WebTool } from '#shared/chat/web';
 import type { Models } from '../model/models';
 import type { ModelTraits } from '../model/traits';
-import type { ChatOptions } from '../store/chats';
+import type { ChatOptions, ChatRow } from '../store/chats';
 import type { Projects } from '../store/projects';
 import type { Settings } from '../store/settings/settings';
 import { whyOff } from '../tools/permission/web-rules';
@@ -34,15 +34,19 @@ export interface Defaults {
   projects: Projects;
 }
 
-function modelOf(own: ChatOptions, { settings, models, projects }: Defaults): ModelTraits {
+function modelOf(
+  own: ChatOptions,
+  project: Project | undefined,
+  { settings, models }: Defaults,
+): ModelTraits {
   // A chat never moves to another provider by itself, not even when its own is removed: its words may be meant for that one alone.
   if (own.model) return models.choose(own.provider ?? DEFAULT_PROVIDER, own.model);
-  const ofProject = projects.find(own.project)?.model;
+  const ofProject = project?.model;
   if (ofProject) return models.choose(ofProject.provider, ofProject.id);
   const { provider, model } = settings.value;
-  const { all } = models.providers;
-  const wanted = all.find(({ name }) => name === (provider ?? DEFAULT_PROVIDER));
-  return models.choose((wanted ?? all[0])?.name ?? DEFAULT_PROVIDER, wanted || !provider ? model : undefined);
+  // The same goes for a name in the settings that is misspelt.
+  if (provider && provider !== DEFAULT_PROVIDER) return models.choose(provider, model);
+  return models.choose(models.providers.all[0]?.name ?? DEFAULT_PROVIDER, model);
 }
 
 function instructionsOf(standing: string, project?: Project): string {
@@ -52,11 +56,14 @@ function instructionsOf(standing: string, project?: Project): string {
 }
 
 /** The chat's own choice, then its project's, then the settings. Nothing else reads these defaults. */
-export function resolveScope(own: ChatOptions, sources: Defaults): Scope {
+export function resolveScope(
+  { options: own, project: projectId }: Pick<ChatRow, 'options' | 'project'>,
+  sources: Defaults,
+): Scope {
   const { settings, projects } = sources;
   const defaults = settings.value;
-  const project = projects.find(own.project);
-  const model = modelOf(own, sources);
+  const project = projects.find(projectId);
+  const model = modelOf(own, project, sources);
   const sees: Scope['sees'] = (server, tool) => isSeenIn(project, server, tool);
   const share = (fraction: number): number => Math.floor(fraction * model.window);
   const chosenEffort = own.effort ?? defaults.effort;

@@ -1,8 +1,8 @@
 import { callId } from '#shared/chat/calls';
 import type { Item, Page } from '#shared/chat/chat';
+import { totalUsage } from '#shared/model/spending';
 import type { Entry } from '../store/entries/entry';
 import type { Store } from '../store/store';
-import { usesOf } from './turn/record';
 import { segmentsOfEntry } from './web/segments';
 
 const PAGE_ENTRIES = 40;
@@ -23,8 +23,8 @@ export function toItem(entry: Entry): Item | undefined {
         id,
         kind: 'reply',
         segments: segmentsOfEntry(entry),
-        usage: entry.turnUsage,
-        uses: usesOf(entry),
+        usage: entry.turnUses && totalUsage(entry.turnUses),
+        uses: entry.turnUses,
         speaker: entry.speaker,
       };
     }

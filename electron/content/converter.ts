@@ -2,9 +2,7 @@ import type { BinaryPart, Block, LinkPart, TextPart } from '#shared/content/cont
 import { truncate } from '#shared/text/format';
 import { asObject, asString } from '#shared/json/json';
 import { jsonText } from '#shared/json/json-depth';
-import { pauseIfLong } from '../base/pacing';
 import { decodeText } from '../base/text';
-import type { StartProcess } from '../base/workers/jobs';
 import type { Blobs } from '../store/blobs';
 import { Documents } from './documents/documents';
 import { isAmbiguous } from './encodings';
@@ -14,12 +12,10 @@ import { textPart, toBlocks } from './long-text';
 import { contentBlock, type ResourceContents } from './mcp-content';
 import { type Content, describedOnly, type Naming, type Piece, type Reading } from './piece';
 import { outlined } from './tables/finding';
-import { Tables } from './tables/tables';
+import { Tables, type TableTools } from './tables/tables';
 
-export interface ConverterTools {
-  blobs: Blobs;
+interface ConverterTools extends TableTools {
   fitImage: FitImage;
-  startProcess: StartProcess;
 }
 
 const GARBLED =
@@ -91,7 +87,6 @@ export class ContentConverter {
   }
 
   async fromText(reading: Reading, text: string, naming: Naming = {}): Promise<Piece> {
-    await pauseIfLong(text);
     const wellFormed = text.toWellFormed();
     const piece = { part: await this.textPart(reading.chatId, wellFormed, naming), forClaude: [wellFormed] };
     return (naming.name ?? naming.uri) ? outlined(this.tables, reading, piece) : piece;
@@ -99,7 +94,6 @@ export class ContentConverter {
 
   async fromBytes(reading: Reading, bytes: Uint8Array, naming: Naming): Promise<Piece> {
     const mimeType = await binaryTypeOf(bytes, naming.mimeType);
-    await pauseIfLong(bytes);
     if (mimeType === undefined) return this.#fromEncodedText(reading, bytes, naming);
     const kind = (['image', 'audio'] as const).find((prefix) => mimeType.startsWith(`${prefix}/`)) ?? 'file';
     const blob = await this.#blobs.put(reading.chatId, bytes);

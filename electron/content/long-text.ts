@@ -1,6 +1,5 @@
 import type { Block, TextPart } from '#shared/content/content';
 import { isBlank, sliceText } from '#shared/text/format';
-import { pauseIfLong } from '../base/pacing';
 import type { Blobs } from '../store/blobs';
 import type { Content, Naming } from './piece';
 import { textTokens } from './tokens';
@@ -24,7 +23,6 @@ export async function textPart(
 export async function toBlocks(blobs: BlobSink, chatId: string, contents: Content[]): Promise<Block[]> {
   const blocks: Block[] = [];
   for (const content of contents) {
-    if (typeof content === 'string') await pauseIfLong(content);
     if (typeof content !== 'string') blocks.push(content);
     else if (isBlank(content)) continue;
     else if (content.length <= INLINE_CHARS) blocks.push({ type: 'text', text: content.toWellFormed() });

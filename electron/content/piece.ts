@@ -15,8 +15,15 @@ export interface Piece {
   hasCaution?: boolean;
   /** For a large table, of which Claude gets an outline: what all of it would cost. */
   wholeTokens?: number;
+  /** The tables that it outlines. */
+  tables?: string[];
   /** Its bytes, if it is text that is not UTF-8. */
   undecoded?: BlobId;
+}
+
+export function tablesIn(pieces: Pick<Piece, 'tables'>[]): string[] | undefined {
+  const tables = pieces.flatMap((piece) => piece.tables ?? []);
+  return tables.length > 0 ? tables : undefined;
 }
 
 export interface Naming {

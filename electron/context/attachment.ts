@@ -4,7 +4,7 @@ import { Problem } from '#shared/base/failure';
 import { formatBytes } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
 import type { ContentConverter } from '../content/converter';
-import type { Content, Piece, Reading } from '../content/piece';
+import { type Content, type Piece, type Reading, tablesIn } from '../content/piece';
 import { quote } from '../content/quoting';
 import { blockTokens, sum } from '../content/tokens';
 import { fingerprint, sha256 } from '../base/hash';
@@ -54,6 +54,7 @@ export async function buildAttachment(
     source,
     parts,
     blocks,
+    tables: tablesIn(pieces),
     tokens: blockTokens(blocks),
     fingerprint: sha256(parts.map(fingerprint).join()),
     choices,

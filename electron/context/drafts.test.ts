@@ -62,38 +62,13 @@ test('chips outlive a restart in their order, whether in the draft or in a messa
   expect(app.core.drafts.partsOf(app.chatId, chips[1].attachment.id)[0].text).toContain('File 2');
 });
 
-test('a draft and a waiting message that hold their chips whole, as earlier versions stored them, still open', async () => {
-  const app = harness();
-  await app.start();
-  await attachFiles(app, 2);
-  const chips = app.core.drafts.chips(app.chatId);
-  const sqlite = database(app);
-  const storeWhole = (inDraft) => {
-    sqlite.exec('DELETE FROM remembered');
-    sqlite.prepare('UPDATE drafts SET chips = ?').run(JSON.stringify(inDraft));
-  };
-  storeWhole(chips);
-  expect((await app.start()).drafts.chips(app.chatId)).toEqual(chips);
-  app.core.drafts.saveText(app.chatId, 'Typed');
-  expect(sqlite.prepare('SELECT chips FROM drafts').get().chips).not.toContain('lorem');
-  expect((await app.start()).drafts.chips(app.chatId)).toEqual(chips);
-
-  storeWhole([chips[1]]);
-  sqlite
-    .prepare("INSERT INTO outgoing VALUES (1, ?, 'Waiting', ?)")
-    .run(app.chatId, JSON.stringify([chips[0]]));
-  expect((await app.start()).drafts.chips(app.chatId)).toEqual(chips);
-});
-
 test('a read that cannot be saved is ready all the same, and is saved with the next change', async () => {
   spyOn(console, 'error').mockReturnValue(undefined);
   const app = harness();
   const { drafts } = await app.start();
   const sqlite = database(app);
   const attached = attachFiles(app, 1);
-  sqlite.exec(
-    "CREATE TRIGGER full BEFORE INSERT ON remembered BEGIN SELECT raise(ABORT, 'disk is full'); END",
-  );
+  sqlite.exec("CREATE TRIGGER full BEFORE INSERT ON chips BEGIN SELECT raise(ABORT, 'disk is full'); END");
   await attached;
   sqlite.exec('DROP TRIGGER full');
   drafts.saveText(app.chatId, 'Typed');

@@ -36,6 +36,7 @@ export class Drafts {
   readonly #reads = new Map<string, { done: Promise<Chip>; abort: AbortController }>();
   /** Chats whose progress was just announced, each with whether its chips have changed again since. */
   readonly #announced = new Map<string, { changedAgain: boolean }>();
+  #uploads = Promise.resolve();
 
   constructor(
     private readonly unsent: Unsent,
@@ -84,6 +85,20 @@ export class Drafts {
     const chip = this.#newChip(source, false, content?.name);
     this.unsent.saveChips(chatId, [...chips, chip]);
     this.#start(chatId, chip, {}, content?.read);
+  }
+
+  /** Files are stored one after another, so that their chips keep the order in which they were dropped. */
+  upload(chatId: string, name: string, bytes: Uint8Array): Promise<void> {
+    const attached = this.#uploads.then(async () =>
+      this.attach(chatId, await this.reader.upload(chatId, bytes), { name }),
+    );
+    this.#uploads = attached.catch(() => undefined);
+    return attached;
+  }
+
+  /** Settles once every file that has been dropped has its chip. */
+  get uploaded(): Promise<void> {
+    return this.#uploads;
   }
 
   /** The chips, once none is still being read. */
@@ -232,10 +247,7 @@ export class Drafts {
 
   #readSource(chatId: string, chip: Chip, options: ReadOptions): Promise<Attachment> {
     const { name, source, choices } = chip;
-    return (
-      this.reader.read(chatId, name, source, { ...options, choices }) ??
-      Promise.reject(new Problem(chip.state === 'failed' ? chip.reason : 'Remove it and attach it again.'))
-    );
+    return this.reader.read(chatId, name, source, { ...options, choices });
   }
 
   async #attempt(
@@ -245,9 +257,7 @@ export class Drafts {
   ): Promise<Chip> {
     const chip = { id, name, source, mentioned, choices };
     try {
-      const attachment = await read();
-      // By now an upload's source says where its bytes are kept.
-      return { ...chip, source: attachment.source, state: 'ready', attachment };
+      return { ...chip, state: 'ready', attachment: await read() };
     } catch (error) {
       return quiet && error instanceof NotRun
         ? { ...chip, state: 'unread' }

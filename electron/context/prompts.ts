@@ -4,7 +4,7 @@ import type { Block } from '#shared/content/content';
 import { messageOf, Problem } from '#shared/base/failure';
 import { asArray, asObject } from '#shared/json/json';
 import type { ContentConverter } from '../content/converter';
-import type { Piece } from '../content/piece';
+import { type Piece, tablesIn } from '../content/piece';
 import { blockTokens, sum } from '../content/tokens';
 import type { Servers } from '../servers/servers';
 import { DATA_NOTE, marked } from './attachment';
@@ -54,6 +54,7 @@ export class PromptExpander {
           role: role === 'assistant' ? role : 'user',
           parts: pieces.map(({ part }) => part),
           blocks,
+          tables: tablesIn(pieces),
         });
     }
     if (messages.length === 0) throw new Problem(`The prompt ${name} has no content.`);

@@ -5,7 +5,6 @@ import type { Attachment, AttachmentSource, ReadingChoices } from '#shared/conte
 import { parseJson } from '#shared/json/exact-json';
 import { Problem, systemCodeOf } from '#shared/base/failure';
 import { asArray, asObject, type JsonObject } from '#shared/json/json';
-import { takeTurn } from '../base/pacing';
 import type { ContentConverter } from '../content/converter';
 import { resourceContents } from '../content/mcp-content';
 import type { Piece, Reading } from '../content/piece';
@@ -41,28 +40,27 @@ export class AttachmentReader {
     private readonly scopeOf: ContextScopeOf,
   ) {}
 
-  /** Undefined where nothing was kept to read from: a view's context, or what an earlier version attached. */
-  read(
+  async read(
     chatId: string,
     name: string,
     source: AttachmentSource,
     options: ReadOptions,
-  ): Promise<Attachment> | undefined {
+  ): Promise<Attachment> {
+    const { blobs, calls } = this.store;
     const reading = { chatId, ...options };
     if (source.kind === 'resource') return this.resource(chatId, source.server, source.uri, options);
     if (source.kind === 'file') return this.#file(reading, source);
-    if (source.kind === 'upload' && source.blob)
-      return this.store.blobs.load(source.blob).then((bytes) => this.#bytes(reading, name, bytes, source));
-    const call = source.kind === 'result' && source.callId && this.store.calls.get(chatId, source.callId);
-    if (!call || !call.outcome?.raw) return undefined;
-    return this.result(reading, name, source, asObject(parseJson(this.store.blobs.text(call.outcome.raw))));
+    if (source.kind === 'upload') return this.#bytes(reading, name, blobs.read(source.blob), source);
+    // A view's context is not kept, apart from what was read of it.
+    const raw = source.kind === 'result' && calls.get(chatId, source.callId)?.outcome?.raw;
+    if (!raw) throw new Problem('Remove it and attach it again.');
+    return this.result(reading, name, source, asObject(parseJson(blobs.text(raw))));
   }
 
-  /** A dropped or pasted file has no path, so its bytes are kept, in case it is to be read in another way. */
-  async upload(reading: Reading, name: string, bytes: Uint8Array): Promise<Attachment> {
+  /** A dropped or pasted file has no path, so its bytes are kept to be read from. */
+  async upload(chatId: string, bytes: Uint8Array): Promise<AttachmentSource> {
     refuseIfLarge(bytes.length);
-    const blob = await this.store.blobs.put(reading.chatId, bytes);
-    return this.#bytes(reading, name, bytes, { kind: 'upload', blob });
+    return { kind: 'upload', blob: await this.store.blobs.put(chatId, bytes) };
   }
 
   async result(
@@ -108,7 +106,6 @@ export class AttachmentReader {
 
   async #file(reading: Reading, source: Source<'file'>): Promise<Attachment> {
     const { path } = source;
-    await takeTurn();
     try {
       const stats = await stat(path);
       if (!stats.isFile())

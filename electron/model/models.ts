@@ -1,4 +1,4 @@
-import type { Usage } from '#shared/chat/chat';
+import type { ReplyUsage } from '#shared/chat/chat';
 import { Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
 import { sameJson } from '#shared/json/json';
@@ -6,7 +6,6 @@ import type { ModelList, ModelSummary } from '#shared/model/providers';
 import { unlessStopped } from '#shared/base/waiting';
 import { saveIfPossible } from '../store/sqlite/faults';
 import type { Remembered } from '../store/remembered';
-import type { MessageEncoder } from './api/body/message-encoder';
 import type { Network } from './api/client';
 import type { Listing } from './api/listing';
 import type { StreamedReply } from './api/reply';
@@ -33,8 +32,8 @@ function revealsAlias({ id, claude }: ModelTraits, answered = id): boolean {
 /** Every provider's models, what each accepts, and replies from them. The SDK is loaded on first use, to keep launch quick. */
 export class Models {
   readonly changed = new Emitter();
-  /** For every request that the endpoint reported usage for, whether or not its reply came whole. */
-  readonly used = new Emitter<{ model: ModelTraits; usage: Usage; chatId?: string }>();
+  /** What each report of usage adds, as soon as it comes, so that neither a failure nor an exit can lose it. */
+  readonly used = new Emitter<{ model: ModelTraits; usage: ReplyUsage; chatId?: string }>();
   readonly #known = new Map<string, Known>();
   /** By provider, so that news of one does not have the models of all the others described again. */
   readonly #summaries = new Map<string, ModelSummary[]>();
@@ -125,6 +124,7 @@ export class Models {
 
   /** Finds out what a request depends on: the list, and for Ollama the window, which takes loading the model. */
   async prepare(current: () => ModelTraits, signal: AbortSignal, onLoadingModel?: () => void): Promise<void> {
+    this.providers.refuseIfUnknown();
     const { provider } = current();
     const isOllama = (): boolean => this.#known.get(provider)?.listing?.dialect === 'ollama';
     await unlessStopped(this.load(provider), signal);
@@ -166,19 +166,16 @@ export class Models {
     model: ModelTraits,
     request: MessagesRequest,
     { signal, chatId }: { signal: AbortSignal; chatId?: string },
-    encoder?: MessageEncoder,
   ): Promise<void> {
     const endpoint = this.providers.endpoint(model.provider);
     const advice = this.#advice(model.provider);
     if (advice === PULL_ADVICE) throw new Problem(advice);
     const { streamInto } = await import('./api/stream');
-    try {
-      await streamInto(reply, request, { endpoint, network: this.network, signal, encoder });
-    } finally {
+    reply.reported.on((usage) => {
       if (revealsAlias(model, reply.model)) this.learn(model, { sameAs: reply.model });
-      if (reply.hasBegun)
-        this.used.emit({ model: this.traits(model.provider, model.id), usage: reply.usage, chatId });
-    }
+      this.used.emit({ model: this.traits(model.provider, model.id), usage, chatId });
+    });
+    await streamInto(reply, request, { endpoint, network: this.network, signal });
   }
 
   /** Providers at one address share their lessons, so any provider's models may have changed. */

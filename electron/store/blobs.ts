@@ -1,34 +1,14 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFile, writeFileSync } from 'atomically';
-import type { BlobId } from '#shared/content/content';
+import type { AttachmentSource, BlobId, Part } from '#shared/content/content';
+import { jsonText } from '#shared/json/json-depth';
 import { messageOf, Problem, systemCodeOf } from '#shared/base/failure';
 import { sha256 } from '../base/hash';
-import { mapInSlices, pause } from '../base/pacing';
 import { CannotSave } from './sqlite/faults';
 
-/** Below this, handing the work to another thread takes longer than doing it. */
+/** Below this, handing a write to another thread takes longer than doing it. */
 const SMALL_BYTES = 100_000;
-
-function* piecesOf(text: string): Generator<string> {
-  for (let start = 0, end; start < text.length; start = end) {
-    end = start + SMALL_BYTES;
-    // A character of two code units must stay in one piece.
-    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
-    yield text.slice(start, end);
-  }
-}
-
-async function encodeInSlices(text: string): Promise<Buffer<ArrayBuffer>> {
-  await pause();
-  return Buffer.concat(await mapInSlices(piecesOf(text), (piece) => Buffer.from(piece)));
-}
-
-async function hashInBackground(bytes: Buffer<ArrayBuffer>): Promise<string> {
-  await pause();
-  return Buffer.from(await crypto.subtle.digest('SHA-256', bytes)).toString('hex');
-}
 
 function stampOf(path: string): string {
   const { size, ctimeMs } = statSync(path);
@@ -43,23 +23,27 @@ export class Blobs {
   constructor(private readonly folder: string) {}
 
   async put(chatId: string, content: string | Uint8Array): Promise<BlobId> {
-    const isLongText = typeof content === 'string' && content.length >= SMALL_BYTES;
-    const bytes = isLongText ? await encodeInSlices(content) : Buffer.from(content);
-    const isSmall = bytes.length < SMALL_BYTES;
-    const hash = isSmall ? sha256(bytes) : await hashInBackground(bytes);
-    const id = `${chatId}/${hash}`;
-    const path = this.path(id);
+    const bytes = Buffer.from(content);
+    if (bytes.length < SMALL_BYTES) return this.#putNow(chatId, bytes);
+    const id = `${chatId}/${Buffer.from(await crypto.subtle.digest('SHA-256', bytes)).toString('hex')}`;
     try {
-      if (this.has(id)) return id;
-      rmSync(path, { recursive: true, force: true });
-      // Without a timeout of zero, the library itself retries a refused write for seconds.
-      if (isSmall) writeFileSync(path, bytes, { fsync: false, timeout: 0 });
-      else await writeFile(path, bytes, { fsyncWait: false, timeout: 0 });
+      if (this.#isVacant(id)) await writeFile(this.path(id), bytes, { fsyncWait: false, timeout: 0 });
     } catch (error) {
       throw new CannotSave(this.folder, error);
     }
-    this.#checked.set(id, stampOf(path));
+    this.#checked.set(id, stampOf(this.path(id)));
     return id;
+  }
+
+  /** For content whose own source cannot be read again: a source that holds what was read. */
+  asUpload(chatId: string, parts: Part[]): AttachmentSource {
+    const [only, ...more] = parts;
+    if (only && more.length === 0 && 'blob' in only && only.blob) return { kind: 'upload', blob: only.blob };
+    const texts = parts.map((part) => {
+      if (part.kind !== 'text') return jsonText(part.kind === 'data' ? part.value : part);
+      return part.blob && this.has(part.blob) ? this.text(part.blob) : part.text;
+    });
+    return { kind: 'upload', blob: this.#putNow(chatId, Buffer.from(texts.join('\n'))) };
   }
 
   path(id: BlobId): string {
@@ -96,13 +80,25 @@ export class Blobs {
     return readFileSync(this.path(id));
   }
 
-  /** `read`, off the main thread. If anything is wrong with the file, `read` says what. */
-  async load(id: BlobId): Promise<Buffer> {
-    const bytes = await readFile(this.path(id)).catch(() => undefined);
-    return bytes && id.endsWith(await hashInBackground(bytes)) ? bytes : this.read(id);
-  }
-
   text(id: BlobId): string {
     return this.read(id).toString('utf8');
+  }
+
+  #putNow(chatId: string, bytes: Buffer): BlobId {
+    const id = `${chatId}/${sha256(bytes)}`;
+    try {
+      // Without a timeout of zero, the library itself retries a refused write for seconds.
+      if (this.#isVacant(id)) writeFileSync(this.path(id), bytes, { fsync: false, timeout: 0 });
+    } catch (error) {
+      throw new CannotSave(this.folder, error);
+    }
+    return id;
+  }
+
+  /** Clears away whatever has the blob's name but not its content. */
+  #isVacant(id: BlobId): boolean {
+    if (this.has(id)) return false;
+    rmSync(this.path(id), { recursive: true, force: true });
+    return true;
   }
 }

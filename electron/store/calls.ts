@@ -1,6 +1,5 @@
 import type { Call } from '#shared/chat/calls';
 import type { Part } from '#shared/content/content';
-import { stringifyJson } from '#shared/json/exact-json';
 import { Emitter } from '#shared/base/emitter';
 import type { Database } from './sqlite/database';
 
@@ -17,7 +16,7 @@ export class Calls {
       call.chatId,
       call.entryId,
       call.state,
-      stringifyJson(call),
+      call,
     );
     this.database.afterCommit(() => this.saved.emit(call));
     return call;
@@ -77,7 +76,7 @@ export class Calls {
 
   #select(condition: string, ...values: (string | number)[]): Call[] {
     return this.database
-      .all<{ body: string }>(`SELECT body FROM calls WHERE ${condition}`, ...values)
-      .map(({ body }) => this.database.parse(body) as Call);
+      .all<{ body: Call }>(`SELECT body FROM calls WHERE ${condition}`, ...values)
+      .map(({ body }) => body);
   }
 }

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { ChatSummary } from '#shared/chat/chat';
 import { Emitter } from '#shared/base/emitter';
 import { Problem } from '#shared/base/failure';
+import { stringifyJson } from '#shared/json/exact-json';
 import type { Effort, PermissionMode } from '#shared/settings/settings';
-import { ChatList } from './chat-list';
 import type { Database } from './sqlite/database';
 
 /** Something that the person has allowed for one chat. With only `server` and `launch`, it is the whole server. */
@@ -21,7 +21,6 @@ export interface StoredAllowance {
 
 /** A chat's own choices. chat/scope.ts fills in those that are absent. */
 export interface ChatOptions {
-  project?: string;
   /** It failed while another chat was open, and has not been opened since. */
   failedUnseen?: true;
   /** Absent beside a model, it is the default provider. */
@@ -40,30 +39,34 @@ export interface ChatOptions {
 export interface ChatRow {
   id: string;
   title: string;
+  project?: string;
   options: ChatOptions;
 }
+
+const LISTED = `
+  SELECT id, title, updated_at AS updatedAt, pinned, project_id AS project, options ->> 'failedUnseen' AS failed
+  FROM chats WHERE (leaf_id IS NOT NULL OR title != '') AND NOT deleted ORDER BY pinned DESC, updated_at DESC`;
 
 export class Chats {
   readonly listChanged = new Emitter();
   readonly optionsChanged = new Emitter<string>();
   #scratchId?: string;
-  #list?: ChatList;
 
   constructor(private readonly database: Database) {}
 
-  /** A chat with nothing in it. There is at most one for each project and one outside them, and none is listed. */
+  /** A chat with no message and no title. There is at most one for each project and one outside them, and none is listed. */
   blank(project?: string): string {
     const existing = this.database.get<{ id: string }>(
-      "SELECT id FROM chats WHERE leaf_id IS NULL AND NOT deleted AND options ->> 'project' IS ?",
+      "SELECT id FROM chats WHERE leaf_id IS NULL AND title = '' AND NOT deleted AND project_id IS ?",
       project ?? null,
     );
     if (existing) return existing.id;
     const id = randomUUID();
     this.database.run(
-      'INSERT INTO chats (id, updated_at, options) VALUES (?, ?, ?)',
+      'INSERT INTO chats (id, updated_at, project_id) VALUES (?, ?, ?)',
       id,
       Date.now(),
-      JSON.stringify({ project }),
+      project ?? null,
     );
     return id;
   }
@@ -80,13 +83,13 @@ export class Chats {
     return id === this.#scratchId;
   }
 
-  /** Takes every chat out of a project. */
-  release(project: string): void {
-    this.database.run(
-      "UPDATE chats SET options = json_remove(options, '$.project') WHERE options ->> 'project' = ?",
-      project,
-    );
-    this.database.afterCommit(() => this.listChanged.emit());
+  /** With no project, out of the one that it is in. */
+  move(id: string, project?: string): void {
+    this.database.run('UPDATE chats SET project_id = ? WHERE id = ?', project ?? null, id);
+    this.database.afterCommit(() => {
+      this.optionsChanged.emit(id);
+      this.listChanged.emit();
+    });
   }
 
   has(id: string): boolean {
@@ -94,16 +97,19 @@ export class Chats {
   }
 
   get(id: string): ChatRow {
-    const row = this.database.get<{ title: string; options: string }>(
-      'SELECT title, options FROM chats WHERE id = ?',
+    const row = this.database.get<{ title: string; project: string | null; body: ChatOptions }>(
+      'SELECT title, project_id AS project, options AS body FROM chats WHERE id = ?',
       id,
     );
     if (!row) throw new Problem('That chat no longer exists.');
-    return { id, title: row.title, options: JSON.parse(row.options) as ChatOptions };
+    return { id, title: row.title, project: row.project ?? undefined, options: row.body };
   }
 
+  /** Pinned chats first, and then the latest. */
   list(): ChatSummary[] {
-    return (this.#list ??= new ChatList(this.database)).all;
+    return this.database
+      .all<Omit<ChatSummary, 'pinned' | 'failed'> & { pinned: number; failed: number | null }>(LISTED)
+      .map((row) => ({ ...row, pinned: row.pinned === 1, failed: row.failed === 1 }));
   }
 
   rename(id: string, title: string): void {
@@ -130,7 +136,7 @@ export class Chats {
 
   renameServer(from: string, to: string): void {
     // Within a JSON text the quotes would be escaped, so this matches nothing but a `server` key.
-    const member = (name: string): string => `"server":${JSON.stringify(name)}`;
+    const member = (name: string): string => `"server":${stringifyJson(name)}`;
     const renamed = this.database.all<{ id: string }>(
       'UPDATE chats SET options = replace(options, ?1, ?2) WHERE instr(options, ?1) RETURNING id',
       member(from),
@@ -141,9 +147,8 @@ export class Chats {
 
   setOptions(id: string, change: ChatOptions): void {
     const options = { ...this.get(id).options, ...change };
-    this.database.run('UPDATE chats SET options = ? WHERE id = ?', JSON.stringify(options), id);
+    this.database.run('UPDATE chats SET options = ? WHERE id = ?', options, id);
     this.database.afterCommit(() => this.optionsChanged.emit(id));
-    if ('project' in change || 'failedUnseen' in change)
-      this.database.afterCommit(() => this.listChanged.emit());
+    if ('failedUnseen' in change) this.database.afterCommit(() => this.listChanged.emit());
   }
 }

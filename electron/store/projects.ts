@@ -4,7 +4,7 @@ import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
 import type { Project, ProjectSetup } from '#shared/chat/projects';
-import type { Remembered } from './remembered';
+import type { Database } from './sqlite/database';
 
 const EMPTY: ProjectSetup = {
   name: '',
@@ -17,20 +17,29 @@ const EMPTY: ProjectSetup = {
   mode: null,
 };
 
-/** The person's projects. A chat names its own in its options. */
+interface Row {
+  id: string;
+  name: string;
+  body: Omit<ProjectSetup, 'name'>;
+}
+
+const projectOf = ({ id, name, body }: Row): Project => ({ ...body, id, name });
+
+/** The person's projects. */
 export class Projects {
   readonly changed = new Emitter();
 
-  constructor(private readonly stored: Remembered<ProjectSetup>) {}
+  constructor(private readonly database: Database) {}
 
   list(): Project[] {
-    const all = this.stored.entries().map(([id, setup]) => ({ ...setup, id }));
+    const all = this.database.all<Row>('SELECT * FROM projects').map(projectOf);
     return all.sort((a, b) => a.name.localeCompare(b.name));
   }
 
   find(id: string | undefined): Project | undefined {
-    const setup = id === undefined ? undefined : this.stored.get(id);
-    return setup && id !== undefined ? { ...setup, id } : undefined;
+    const row =
+      id === undefined ? undefined : this.database.get<Row>('SELECT * FROM projects WHERE id = ?', id);
+    return row && projectOf(row);
   }
 
   get(id: string): Project {
@@ -50,9 +59,10 @@ export class Projects {
     this.#save(same, { ...setup, ...change });
   }
 
+  /** Its chats stay, outside any project. */
   delete(id: string): void {
-    this.stored.delete(id);
-    this.changed.emit();
+    this.database.run('DELETE FROM projects WHERE id = ?', id);
+    this.database.afterCommit(() => this.changed.emit());
   }
 
   renameServer(from: string, to: string): void {
@@ -65,15 +75,20 @@ export class Projects {
       });
   }
 
-  #save(id: string, setup: ProjectSetup): void {
-    const name = setup.name.toWellFormed().replace(/\s+/g, ' ').trim();
+  #save(id: string, { name: typed, ...setup }: ProjectSetup): void {
+    const name = typed.toWellFormed().replace(/\s+/g, ' ').trim();
     if (name === '' || name.length > LIMITS.titleChars)
       throw new Problem(`A project’s name must be 1 to ${LIMITS.titleChars} characters long.`);
     if (setup.instructions.length > LIMITS.projectInstructionChars)
       throw new Problem(
         `Instructions can be at most ${formatNumber(LIMITS.projectInstructionChars)} characters long. Pin a longer text as a file.`,
       );
-    this.stored.set(id, { ...setup, name });
-    this.changed.emit();
+    this.database.run(
+      'INSERT INTO projects VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET name = ?2, body = ?3',
+      id,
+      name,
+      setup,
+    );
+    this.database.afterCommit(() => this.changed.emit());
   }
 }

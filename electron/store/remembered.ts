@@ -1,7 +1,7 @@
-import { parseJson, stringifyJson } from '#shared/json/exact-json';
+import { stringifyJson } from '#shared/json/exact-json';
 import type { Database } from './sqlite/database';
 
-/** Small facts on one topic that outlive a restart, held in memory and written through. */
+/** Small facts on one topic that outlive a restart, such as the window's place. What a person made has a table instead. */
 export class Remembered<Value> {
   readonly #values: Map<string, Value>;
 
@@ -9,11 +9,11 @@ export class Remembered<Value> {
     private readonly database: Database,
     private readonly topic: string,
   ) {
-    const rows = database.all<{ key: string; value: string }>(
-      'SELECT key, value FROM remembered WHERE topic = ?',
+    const rows = database.all<{ key: string; body: Value }>(
+      'SELECT key, value AS body FROM remembered WHERE topic = ?',
       topic,
     );
-    this.#values = new Map(rows.map(({ key, value }) => [key, parseJson(value) as Value]));
+    this.#values = new Map(rows.map(({ key, body }) => [key, body]));
   }
 
   get(key: string): Value | undefined {

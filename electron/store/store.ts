@@ -1,19 +1,25 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { Emitter } from '#shared/base/emitter';
+import type { DamagedCopy } from '#shared/settings/settings';
+import type { StartProcess } from '../base/workers/jobs';
 import { Blobs } from './blobs';
 import { Calls } from './calls';
 import { Chats } from './chats';
-import { DamageCopies } from './sqlite/damage';
-import { Database, repairMarkOf } from './sqlite/database';
 import { Entries } from './entries/entries';
-import { Eraser } from './erase/eraser';
+import { ChatFiles } from './files';
+import { Grants } from './grants';
+import { openMigrated } from './migrations';
 import { Projects } from './projects';
 import { Remembered } from './remembered';
-import { repairIfMarked } from './sqlite/repair';
-import { Merger } from './search/merger';
+import { repair } from './repair/repair';
 import { Search } from './search/search';
-import { Tallies } from './tallies';
+import { TextIndex } from './search/text-index';
+import { Spending } from './spending';
+import { damagedCopiesOf, removeDatabase } from './sqlite/copies';
+import { Database } from './sqlite/database';
 import { Unsent } from './unsent';
+import { Upkeep } from './upkeep/upkeep';
 import { WholeChats } from './whole-chats';
 
 /** Everything that is kept in trefoil.db and beside it. */
@@ -24,40 +30,58 @@ export class Store {
   readonly calls: Calls;
   readonly whole: WholeChats;
   readonly unsent: Unsent;
-  readonly tallies: Tallies;
+  readonly spending: Spending;
+  readonly grants: Grants;
   readonly blobs: Blobs;
   readonly search: Search;
-  readonly eraser: Eraser;
-  readonly damage: DamageCopies;
-  /** Set if the database was repaired as it opened. */
-  readonly copyBeforeRepair?: string;
+  readonly upkeep: Upkeep;
+  /** It comes after the work that met the damage, so listeners may read. */
+  readonly repaired = new Emitter();
+  /** What the last repair found, until the person has been told. */
+  repairReport?: string;
   readonly #database: Database;
+  readonly #index: TextIndex;
 
-  constructor(home: string) {
+  constructor(home: string, startProcess: StartProcess) {
     mkdirSync(home, { recursive: true, mode: 0o700 });
-    this.copyBeforeRepair = repairIfMarked(join(home, 'trefoil.db'));
-    this.#database = new Database(join(home, 'trefoil.db'));
-    this.chats = new Chats(this.#database);
-    this.projects = new Projects(this.remember('projects'));
-    this.search = new Search(this.#database);
-    this.entries = new Entries(this.#database, this.search);
-    this.calls = new Calls(this.#database);
-    this.whole = new WholeChats(this.#database, this.search);
-    this.damage = new DamageCopies(this.#database);
-    this.unsent = new Unsent(this.#database);
-    this.tallies = new Tallies(this.#database);
-    this.blobs = new Blobs(join(home, 'blobs'));
-    this.eraser = new Eraser(join(home, 'trefoil.db'), join(home, 'blobs'));
-    const merger = new Merger(this.#database, this.eraser);
-    this.entries.appended.on(() => merger.schedule());
+    const [path, blobs] = [join(home, 'trefoil.db'), join(home, 'blobs')];
+    const makeWay = (): boolean => this.upkeep.interrupt();
+    const database = (this.#database = new Database(path, {
+      open: () => openMigrated(path),
+      repair: () => (this.repairReport = repair(path)),
+      makeWay,
+    }));
+    database.repaired.on(() => queueMicrotask(() => this.repaired.emit()));
+    this.#index = new TextIndex(join(home, 'search.db'), makeWay);
+    this.upkeep = new Upkeep({ database, index: this.#index.database, blobs }, startProcess);
+    this.search = new Search(database, this.#index);
+    this.chats = new Chats(database);
+    this.projects = new Projects(database);
+    this.entries = new Entries(database);
+    this.calls = new Calls(database);
+    this.whole = new WholeChats(database);
+    this.unsent = new Unsent(database);
+    this.spending = new Spending(database);
+    this.blobs = new Blobs(blobs);
+    this.grants = new Grants(home, database);
+    for (const change of [this.entries.appended, this.entries.branched])
+      change.on(() => this.search.indexSoon());
   }
 
   get isOpen(): boolean {
     return this.#database.isOpen;
   }
 
-  get needsRepair(): boolean {
-    return existsSync(repairMarkOf(this.#database.path));
+  get damagedCopies(): DamagedCopy[] {
+    return damagedCopiesOf(this.#database.path);
+  }
+
+  deleteDamagedCopy(path: string): void {
+    if (this.damagedCopies.some((copy) => copy.path === path)) removeDatabase(path);
+  }
+
+  filesOf(chatId: string): ChatFiles {
+    return new ChatFiles(chatId, this.#database, this.blobs);
   }
 
   /** Everything that `work` writes is saved, or none of it. */
@@ -65,24 +89,26 @@ export class Store {
     return this.#database.transaction(work);
   }
 
+  afterCommit(act: () => void): void {
+    this.#database.afterCommit(act);
+  }
+
   /** Call this once for each topic: the result caches its values, so two for one topic would disagree. */
   remember<Value>(topic: string): Remembered<Value> {
     return new Remembered<Value>(this.#database, topic);
   }
 
-  /**
-   * Starts to erase the chats that are marked as deleted now, apart from those `spared`, and returns at once.
-   * At launch, this also finishes any erasing that the last exit cut short.
-   */
+  /** Has the chats that are marked as deleted erased at the next quiet moment, apart from those `spared`. */
   purgeDeleted(spared: string[] = []): void {
     const deleted = this.#database.all<{ id: string }>('SELECT id FROM chats WHERE deleted');
-    this.eraser.add(
+    this.upkeep.erase(
       deleted.map(({ id }) => id).filter((id) => !spared.includes(id) && !this.chats.isScratch(id)),
     );
   }
 
   close(): void {
-    this.eraser.close();
+    this.upkeep.close();
+    this.#index.database.close();
     this.#database.close();
   }
 }

@@ -1,5 +1,4 @@
 import type { Chip } from '#shared/content/content';
-import { ChipRows, listOf } from './chip-rows';
 import type { Database } from './sqlite/database';
 
 /** A message that has left the composer, but waits for a reply to end or for its attachments to be read. */
@@ -15,11 +14,10 @@ export class Unsent {
   readonly #outgoing = new Set<Outgoing>();
   /** The chips of each draft that has been opened, so that they are parsed only once. */
   readonly #drafts = new Map<string, Chip[]>();
-  readonly #rows: ChipRows;
+  /** A chip is replaced and never modified, so its identity tells whether its row is up to date. */
+  readonly #saved = new WeakSet<Chip>();
 
-  constructor(private readonly database: Database) {
-    this.#rows = new ChipRows(database);
-  }
+  constructor(private readonly database: Database) {}
 
   text(chatId: string): string {
     return (
@@ -28,26 +26,28 @@ export class Unsent {
   }
 
   saveText(chatId: string, text: string): void {
-    this.#writeText(chatId, text);
-    this.#catchUp(chatId);
+    this.database.transaction(() => {
+      this.database.run('INSERT OR REPLACE INTO drafts VALUES (?, ?)', chatId, text);
+      this.#write(chatId, this.chips(chatId));
+    });
   }
 
   chips(chatId: string): Chip[] {
-    const chips = this.#drafts.get(chatId) ?? this.#rows.read(chatId, this.#listInDraft(chatId));
+    const chips = this.#drafts.get(chatId) ?? this.#read(chatId, null);
     this.#drafts.set(chatId, chips);
     return chips;
   }
 
   saveChips(chatId: string, chips: Chip[]): void {
-    const kept = new Set(chips.map(({ id }) => id));
-    const removed = this.chips(chatId).filter(({ id }) => !kept.has(id));
     this.database.transaction(() => {
-      this.#rows.remove(chatId, listOf(removed));
-      this.#rows.write(chatId, this.#rows.unsaved(chips));
-      this.#writeList(chatId, chips);
+      this.database.run(
+        'DELETE FROM chips WHERE chat_id = ? AND outgoing_id IS NULL AND id NOT IN (SELECT value FROM json_each(?))',
+        chatId,
+        chips.map(({ id }) => id),
+      );
+      this.#write(chatId, chips);
+      this.database.afterCommit(() => this.#drafts.set(chatId, chips));
     });
-    this.#rows.markSaved(chips);
-    this.#drafts.set(chatId, chips);
   }
 
   /** Updates a chip, whether it is in the draft or in a waiting message. If the write fails, it is kept in memory. */
@@ -60,32 +60,32 @@ export class Unsent {
     else if (inDraft?.some(isOld)) this.#drafts.set(chatId, replaced(inDraft));
     else return;
     try {
-      this.#rows.write(chatId, [chip]);
-      this.#rows.markSaved([chip]);
+      this.#write(chatId, [chip], waiting?.id);
     } catch (error) {
       console.error('An attachment could not be saved. It will be with the next change to its draft.', error);
     }
   }
 
+  /** Newest first. */
   outgoing(): Outgoing[] {
     return this.database
-      .all<Omit<Outgoing, 'chips'> & { chips: string }>(
-        'SELECT id, chat_id AS chatId, text, chips FROM outgoing ORDER BY id DESC',
-      )
-      .map((row) => ({ ...row, chips: this.#rows.read(row.chatId, row.chips) }));
+      .all<Omit<Outgoing, 'chips'>>('SELECT id, chat_id AS chatId, text FROM outgoing ORDER BY id DESC')
+      .map((row) => ({ ...row, chips: this.#read(row.chatId, row.id) }));
   }
 
   moveOut(chatId: string, text: string): Outgoing {
+    const { database } = this;
     const chips = this.chips(chatId);
-    const id = this.database.transaction(() => {
-      this.#rows.write(chatId, this.#rows.unsaved(chips));
-      this.database.run('DELETE FROM drafts WHERE chat_id = ?', chatId);
-      return this.database.run(
-        'INSERT INTO outgoing (chat_id, text, chips) VALUES (?, ?, ?)',
+    const id = database.transaction(() => {
+      this.#write(chatId, chips);
+      const added = database.run('INSERT INTO outgoing (chat_id, text) VALUES (?, ?)', chatId, text);
+      database.run(
+        'UPDATE chips SET outgoing_id = ? WHERE chat_id = ? AND outgoing_id IS NULL',
+        added,
         chatId,
-        text,
-        listOf(chips),
       );
+      database.run('DELETE FROM drafts WHERE chat_id = ?', chatId);
+      return added;
     });
     const outgoing = { id, chatId, text, chips };
     this.#drafts.delete(chatId);
@@ -97,24 +97,15 @@ export class Unsent {
     const { chatId } = outgoing;
     const chips = [...outgoing.chips, ...this.chips(chatId)];
     this.database.transaction(() => {
+      this.database.run('UPDATE chips SET outgoing_id = NULL WHERE outgoing_id = ?', outgoing.id);
       this.delivered(outgoing);
-      this.#writeText(chatId, [text, this.text(chatId)].filter(Boolean).join('\n\n'));
-      this.#rows.write(chatId, chips);
-      this.#writeList(chatId, chips);
+      this.saveText(chatId, [text, this.text(chatId)].filter(Boolean).join('\n\n'));
+      this.saveChips(chatId, chips);
     });
-    this.#rows.markSaved(chips);
-    this.#drafts.set(chatId, chips);
   }
 
   delivered(outgoing: Outgoing): void {
-    this.database.transaction(() => {
-      const row = this.database.get<{ chips: string }>(
-        'SELECT chips FROM outgoing WHERE id = ?',
-        outgoing.id,
-      );
-      if (row) this.#rows.remove(outgoing.chatId, row.chips);
-      this.database.run('DELETE FROM outgoing WHERE id = ?', outgoing.id);
-    });
+    this.database.run('DELETE FROM outgoing WHERE id = ?', outgoing.id);
     this.database.afterCommit(() => this.#outgoing.delete(outgoing));
   }
 
@@ -130,32 +121,30 @@ export class Unsent {
     this.database.run('DELETE FROM streams WHERE chat_id = ?', chatId);
   }
 
-  /** Gives a row to each chip that lacks one: after a failed write, or in a draft from an earlier version. */
-  #catchUp(chatId: string): void {
-    const chips = this.chips(chatId);
-    if (this.#rows.unsaved(chips).length > 0) this.saveChips(chatId, chips);
+  #read(chatId: string, outgoingId: number | null): Chip[] {
+    const chips = this.database
+      .all<{ body: Chip }>(
+        'SELECT body FROM chips WHERE chat_id = ? AND outgoing_id IS ? ORDER BY position',
+        chatId,
+        outgoingId,
+      )
+      .map(({ body }) => body);
+    for (const chip of chips) this.#saved.add(chip);
+    return chips;
   }
 
-  #listInDraft(chatId: string): string {
-    return (
-      this.database.get<{ chips: string }>('SELECT chips FROM drafts WHERE chat_id = ?', chatId)?.chips ??
-      '[]'
-    );
-  }
-
-  #writeList(chatId: string, chips: Chip[]): void {
-    this.database.run(
-      'INSERT INTO drafts (chat_id, chips) VALUES (?, ?) ON CONFLICT DO UPDATE SET chips = excluded.chips',
-      chatId,
-      listOf(chips),
-    );
-  }
-
-  #writeText(chatId: string, text: string): void {
-    this.database.run(
-      'INSERT INTO drafts (chat_id, text) VALUES (?, ?) ON CONFLICT DO UPDATE SET text = excluded.text',
-      chatId,
-      text,
-    );
+  /** Only those that have changed, and none if the chat is gone, as when a slow read ends after the chat was erased. */
+  #write(chatId: string, chips: Chip[], outgoingId: number | null = null): void {
+    for (const chip of chips.filter((one) => !this.#saved.has(one))) {
+      this.database.run(
+        `INSERT INTO chips (chat_id, outgoing_id, id, body) SELECT id, ?, ?, ? FROM chats WHERE id = ?
+         ON CONFLICT DO UPDATE SET body = excluded.body`,
+        outgoingId,
+        chip.id,
+        chip,
+        chatId,
+      );
+      this.database.afterCommit(() => this.#saved.add(chip));
+    }
   }
 }

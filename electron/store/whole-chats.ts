@@ -1,8 +1,6 @@
-import { stringifyJson } from '#shared/json/exact-json';
 import type { ChatOptions } from './chats';
 import type { Database } from './sqlite/database';
-import type { Entry, EntryBody } from './entries/entry';
-import type { Search } from './search/search';
+import type { EntryBody } from './entries/entry';
 
 export interface WholeChat {
   id: string;
@@ -10,27 +8,21 @@ export interface WholeChat {
   updatedAt: number;
   pinned: boolean;
   leaf: number | null;
+  project?: string;
   options: ChatOptions;
 }
 
-/** An entry's place in the tree. */
+/** An entry, with its place in the tree. */
 export interface TreeNode {
   id: number;
   parent: number | null;
   at: number;
-  kind: string;
-  /** The message elsewhere that it was made from. */
-  origin: string | null;
+  body: EntryBody;
 }
 
 /** Reads and writes chats with all their branches, for import and export. It tells no listener. */
 export class WholeChats {
-  #unindexed: Entry[] = [];
-
-  constructor(
-    private readonly database: Database,
-    private readonly search: Search,
-  ) {}
+  constructor(private readonly database: Database) {}
 
   /** Blank chats too, since they hold drafts. */
   ids(): string[] {
@@ -41,73 +33,60 @@ export class WholeChats {
 
   find(id: string): WholeChat | 'deleted' | undefined {
     const row = this.database.get<
-      Omit<WholeChat, 'pinned' | 'options'> & { pinned: number; deleted: number; options: string }
+      Omit<WholeChat, 'pinned' | 'options' | 'project'> & {
+        pinned: number;
+        deleted: number;
+        project: string | null;
+        body: ChatOptions;
+      }
     >(
-      'SELECT id, title, updated_at AS updatedAt, pinned, leaf_id AS leaf, options, deleted FROM chats WHERE id = ?',
+      'SELECT id, title, updated_at AS updatedAt, pinned, leaf_id AS leaf, project_id AS project, options AS body, deleted FROM chats WHERE id = ?',
       id,
     );
     if (!row) return undefined;
-    const { deleted, pinned, options, ...chat } = row;
+    const { deleted, pinned, project, body, ...chat } = row;
     if (deleted) return 'deleted';
-    return { ...chat, pinned: pinned === 1, options: this.database.parse(options) as ChatOptions };
+    return { ...chat, pinned: pinned === 1, project: project ?? undefined, options: body };
   }
 
   /** Parents come before their children. */
   tree(chatId: string): TreeNode[] {
     return this.database.all(
-      `SELECT id, parent_id AS parent, created_at AS at, kind, iif(json_valid(body), body ->> 'origin', NULL) AS origin
-       FROM entries WHERE chat_id = ? ORDER BY id`,
+      'SELECT id, parent_id AS parent, created_at AS at, body FROM entries WHERE chat_id = ? ORDER BY id',
       chatId,
     );
-  }
-
-  body(entryId: number): EntryBody {
-    const row = this.database.get<{ body: string }>('SELECT body FROM entries WHERE id = ?', entryId);
-    return this.database.parse(row?.body ?? '') as EntryBody;
   }
 
   links(chatId: string): { uri: string; server: string }[] {
     return this.database.all('SELECT uri, server FROM links WHERE chat_id = ?', chatId);
   }
 
-  /** A transaction in which entries can be added. They are indexed together at its end, which is far quicker. */
-  writing(work: () => void): void {
-    this.#unindexed = [];
-    this.database.transaction(() => {
-      work();
-      this.search.add(this.#unindexed.splice(0));
-    });
-  }
-
-  /** Give it a leaf in the same transaction: a chat without one is taken for the blank chat. */
-  create({ id, title, updatedAt, pinned, options }: Omit<WholeChat, 'leaf'>): void {
+  create({ id, title, updatedAt, pinned, project, options }: Omit<WholeChat, 'leaf'>): void {
     this.database.run(
-      `INSERT INTO chats (id, title, updated_at, pinned, options) VALUES (?1, ?2, ?3, ?4, ?5)
-       ON CONFLICT DO UPDATE SET title = ?2, updated_at = ?3, pinned = ?4, options = ?5`,
+      `INSERT INTO chats (id, title, updated_at, pinned, project_id, options) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+       ON CONFLICT DO UPDATE SET title = ?2, updated_at = ?3, pinned = ?4, project_id = ?5, options = ?6`,
       id,
       title,
       updatedAt,
       Number(pinned),
-      JSON.stringify(options),
+      project ?? null,
+      options,
     );
   }
 
   add(chatId: string, parent: number | null, at: number, body: EntryBody): number {
-    const id = this.database.run(
+    return this.database.run(
       'INSERT INTO entries (chat_id, parent_id, created_at, kind, body) VALUES (?, ?, ?, ?, ?)',
       chatId,
       parent,
       at,
       body.kind,
-      stringifyJson(body),
+      body,
     );
-    this.#unindexed.push({ ...body, id });
-    return id;
   }
 
-  /** Does nothing if the person has moved the leaf meanwhile. */
-  moveLeaf(chatId: string, from: number | null, to: number): void {
-    this.database.run('UPDATE chats SET leaf_id = ? WHERE id = ? AND leaf_id IS ?', to, chatId, from);
+  moveLeaf(chatId: string, leaf: number): void {
+    this.database.run('UPDATE chats SET leaf_id = ? WHERE id = ?', leaf, chatId);
   }
 
   advanceDate(chatId: string, updatedAt: number): void {

@@ -1,18 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import type { Call } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
 import { asObject, type JsonObject } from '#shared/json/json';
-import type { ToolDefinition } from '../servers/catalog';
 import { NotRun } from '../servers/session/operation';
 import type { Servers } from '../servers/servers';
-import { type OutputReader, READ_OUTPUT } from './built-in/readers';
-import { isResourceTool, type ResourceTools } from './built-in/resources';
-import { FIND_TOOLS, type OnDemandTools } from './built-in/on-demand';
-import { QUERY, QUERY_TITLE, type TableQueries } from './built-in/query';
+import type { Store } from '../store/store';
+import type { Tool } from './capability';
 import { isReadOnly, mayShareAnswer } from './permission/offers';
+import type { Registry } from './registry';
 import type { Caller, ToolRunner } from './runner';
 import type { ScopeOf } from './scope';
 import { restoreNames } from './schema/adapt';
-import type { FindTarget, Target } from './target';
+import { type FindTarget, serverTarget, type Target } from './target';
 import type { Toolbox } from './toolbox';
 
 export interface RequestedCall {
@@ -21,14 +20,20 @@ export interface RequestedCall {
   alias?: string;
 }
 
+function unlessItThrows<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Works out what a call is aimed at, and in what order a reply's calls run. */
 export class Dispatch {
   constructor(
     private readonly toolbox: Toolbox,
-    private readonly outputs: OutputReader,
-    private readonly resources: ResourceTools,
-    private readonly queries: TableQueries,
-    private readonly onDemand: OnDemandTools,
+    private readonly registry: Registry,
+    private readonly store: Store,
     private readonly servers: Servers,
     private readonly runner: ToolRunner,
     private readonly scopeOf: ScopeOf,
@@ -42,13 +47,12 @@ export class Dispatch {
   ): Pick<Call, 'server' | 'tool' | 'title' | 'arguments'> {
     const args = asObject(input);
     const tool = this.toolbox.all.find((one) => one.alias === alias);
-    if (!tool)
-      return {
-        server: isResourceTool(alias) ? this.#resourceServer(chatId, args) : undefined,
-        tool: alias,
-        title: alias === QUERY.name ? QUERY_TITLE : undefined,
-        arguments: args,
-      };
+    if (!tool) {
+      const own = this.registry.ownTool(chatId, alias);
+      // If it cannot be told which server is meant, the call itself will say so.
+      const server = unlessItThrows(() => own?.standsFor?.(args).server);
+      return { server, tool: alias, title: own?.definition.title, arguments: args };
+    }
     return {
       server: tool.server,
       tool: tool.definition.name,
@@ -63,16 +67,17 @@ export class Dispatch {
    */
   async runAll(calls: RequestedCall[], caller: Caller): Promise<void> {
     const queued = calls.map(({ call, alias }) => {
-      const find = this.#finder(call, alias);
+      const find = this.#finder({ call, alias }, caller);
       return { find, start: this.runner.queue(call, find, caller) };
     });
     // `allSettled`, because `all` rejects at the first failure, and the turn would end with other calls running.
     const started: Promise<Call>[] = [];
     let lastChange: Promise<unknown> | undefined;
     for (const { find, start } of queued) {
-      const asksAlone = !this.#is(mayShareAnswer, find) && !this.#is(isReadOnly, find);
+      const tool = unlessItThrows(() => find().definition);
+      const asksAlone = !tool || (!mayShareAnswer(tool) && !isReadOnly(tool));
       if (asksAlone) await Promise.allSettled(started);
-      if (this.#is(isReadOnly, find)) started.push(start(lastChange));
+      if (tool && isReadOnly(tool)) started.push(start(lastChange));
       else {
         started.push(start(asksAlone ? undefined : Promise.allSettled(started)));
         lastChange = Promise.allSettled(started);
@@ -83,39 +88,59 @@ export class Dispatch {
     await Promise.all(started);
   }
 
-  #is(test: (tool: ToolDefinition) => boolean, find: FindTarget): boolean {
-    try {
-      return test(find().definition);
-    } catch {
-      return false;
-    }
-  }
-
-  #resourceServer(chatId: string, args: JsonObject): string | undefined {
-    try {
-      return this.resources.target(chatId, args).server;
-    } catch {
-      return undefined;
-    }
-  }
-
-  #finder(call: Call, alias?: string): FindTarget {
+  #finder({ call, alias }: RequestedCall, caller: Caller): FindTarget {
     return () => {
-      const { chatId } = call;
-      if (alias === FIND_TOOLS.name) return this.onDemand.finder(chatId);
-      if (alias === QUERY.name) return this.queries.target(chatId);
-      if (alias === READ_OUTPUT.name) return this.outputs.target(chatId);
-      const target = isResourceTool(alias)
-        ? this.resources.target(chatId, call.arguments)
-        : this.#serverTool(call);
-      const { sees, isOn } = this.scopeOf(chatId);
-      const named = [target.server ?? '', target.definition.name] as const;
+      const own = alias === call.tool ? this.registry.ownTool(call.chatId, alias) : undefined;
+      const target = own ? this.#ownTool(own, call, caller) : this.#serverTool(call);
+      if (target.server === undefined) return target;
+      const { sees, isOn } = this.scopeOf(call.chatId);
+      const named = [target.server, target.definition.name] as const;
       if (!sees(...named)) throw new NotRun('This chat’s project leaves this tool out.');
-      if (call.origin === 'model' && !isOn(...named)) {
-        throw new NotRun('The user has switched this tool off for this chat.');
-      }
+      if (call.origin === 'model' && !isOn(...named))
+        throw new NotRun('This tool is switched off for this chat.');
       return target;
     };
+  }
+
+  #ownTool(tool: Tool, call: Call, { keep }: Caller): Target {
+    const { server, definition = tool.definition } = tool.standsFor?.(call.arguments) ?? {};
+    return {
+      server,
+      definition,
+      consent: tool.consent,
+      through: server && tool.definition.name,
+      run: async (args, options) => {
+        const ended = new AbortController();
+        const signal = AbortSignal.any([options.signal, ended.signal]);
+        const children: Promise<Call>[] = [];
+        const callChild = (name: string, input: JsonObject): Promise<Call> => {
+          const child = this.#runChild(call, name, input, { signal, keep });
+          children.push(child);
+          return child;
+        };
+        try {
+          const files = this.store.filesOf(call.chatId);
+          const { content, ...facts } = await tool.run(args, { ...options, server, files, call: callChild });
+          return { result: { content }, ...facts };
+        } finally {
+          // No child outlives its parent.
+          ended.abort();
+          await Promise.allSettled(children);
+        }
+      },
+    };
+  }
+
+  async #runChild(
+    { id: parent, chatId, entryId, origin }: Call,
+    alias: string,
+    input: JsonObject,
+    caller: Caller,
+  ): Promise<Call> {
+    const aim = this.translate(chatId, alias, input);
+    const queued: Call = { id: randomUUID(), chatId, entryId, origin, parent, state: 'queued', ...aim };
+    const call = await caller.keep(() => this.store.calls.save(queued));
+    return this.runner.run(call, this.#finder({ call, alias }, caller), caller);
   }
 
   #serverTool({ server, tool: name, origin }: Call): Target {
@@ -127,13 +152,7 @@ export class Dispatch {
     const tool = this.toolbox.all.find((one) => one.server === server && one.definition.name === name);
     if (!tool) throw new NotRun(`${server} no longer offers the tool ${name}.`);
     if ('problem' in tool && origin === 'model') throw new NotRun(tool.problem);
-    const { definition } = tool;
     const renamed = 'schema' in tool && origin === 'model' ? tool.schema.renamed : undefined;
-    return {
-      server,
-      definition,
-      renamed,
-      run: (args, options) => connection.callTool(definition, args, options),
-    };
+    return { ...serverTarget(connection, tool.definition), renamed };
   }
 }

@@ -10,26 +10,38 @@ export type Ending = Pick<Call, 'outcome'> & { state: EndedCallState };
 export const MAY_HAVE_RUN =
   'Its outcome is unknown: it may or may not have taken effect. Check before repeating it.';
 
-const failed = (state: EndedCallState, reason: string): Ending => ({
+const failed = (state: EndedCallState, reason: string, forPerson?: string): Ending => ({
   state,
-  outcome: textOutcome(reason, true),
+  outcome: textOutcome(reason, true, forPerson),
 });
 
-function denier(approver: Approver): string {
-  if (approver.by === 'rule') return `The user’s rule ${approver.rule} denied this call, and it did not run.`;
-  if (approver.by === 'mode')
-    return 'This call was denied and did not run: it needs approval, and the chat is set never to ask.';
-  return 'The user denied this call, and it did not run.';
-}
+/** Words about the person, who is "the user" to Claude and "you" on screen. */
+type AboutPerson = (person: { who: string; whose: string; they: string }) => string;
+
+const byPerson = (state: EndedCallState, words: AboutPerson): Ending =>
+  failed(
+    state,
+    words({ who: 'The user', whose: 'The user’s', they: 'They' }),
+    words({ who: 'You', whose: 'Your', they: 'You' }),
+  );
 
 export function denied(approver: Approver, note?: string): Ending {
-  return failed('denied', `${denier(approver)}${note ? ` They said: ${note}` : ''}`);
+  return byPerson('denied', ({ who, whose, they }) => {
+    const said = note ? ` ${they} said: ${note}` : '';
+    if (approver.by === 'mode')
+      return `This call was denied and did not run: it needs approval, and the chat is set never to ask.${said}`;
+    return `${approver.by === 'rule' ? `${whose} rule ${approver.rule}` : who} denied this call, and it did not run.${said}`;
+  });
 }
 
 export function unanswered(error: unknown, { sent, stopped }: { sent: boolean; stopped: boolean }): Ending {
   if (stopped && sent)
-    return failed('cancelled', `The user cancelled this call while it was running. ${MAY_HAVE_RUN}`);
-  if (stopped) return failed('never-ran', 'The user stopped this call before it started. It never ran.');
+    return byPerson(
+      'cancelled',
+      ({ who }) => `${who} cancelled this call while it was running. ${MAY_HAVE_RUN}`,
+    );
+  if (stopped)
+    return byPerson('never-ran', ({ who }) => `${who} stopped this call before it started. It never ran.`);
   if (error instanceof OutcomeUnknown) return failed('unknown', `${error.message} ${MAY_HAVE_RUN}`);
   return error instanceof NotRun
     ? failed('never-ran', `${error.message} The call never ran.`)

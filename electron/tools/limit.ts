@@ -3,7 +3,9 @@ import { formatNumber, sliceText } from '#shared/text/format';
 import { asNumber, type JsonObject } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
 import { headWithin, sum, textTokens } from '../content/tokens';
-import { READ_OUTPUT } from './built-in/readers';
+
+/** The tool that reads on from where the limit cut a result. */
+export const READ_OUTPUT = 'trefoil_read_output';
 
 export interface OutputLimit {
   tokens: number;
@@ -57,7 +59,7 @@ export function applyLimit(contents: (string | MediaBlock)[], limit: OutputLimit
   if (heldBack.length > 0) {
     notices.push(
       `[Output limit: ${heldBack.length} of ${media.length} images or PDFs were held back. ` +
-        `To see one, call ${READ_OUTPUT.name} with id "${id}" and its number as media.]`,
+        `To see one, call ${READ_OUTPUT} with id "${id}" and its number as media.]`,
     );
   }
   if (fits) return { contents: [...contents.filter((content) => !held.has(content)), ...notices], heldBack };
@@ -68,7 +70,7 @@ export function applyLimit(contents: (string | MediaBlock)[], limit: OutputLimit
       : sliceText(text, 0, limit.chars);
   notices.unshift(
     `[Output truncated at the limit: this is the first ${formatNumber(head.length)} of ${formatNumber(text.length)} characters. ` +
-      `To read on, call ${READ_OUTPUT.name} with id "${id}" and offset ${head.length}, or give it text to search for.]`,
+      `To read on, call ${READ_OUTPUT} with id "${id}" and offset ${head.length}, or give it text to search for.]`,
   );
   return { contents: [head, ...shown, ...notices], fullText: text, heldBack };
 }

@@ -1,29 +1,30 @@
 import type { Call, Outcome } from '#shared/chat/calls';
 import type { Part } from '#shared/content/content';
 import { count, isBlank, truncate } from '#shared/text/format';
-import { asStrings, type JsonObject } from '#shared/json/json';
+import type { JsonObject } from '#shared/json/json';
 import { jsonText, nestsDeeperThan } from '#shared/json/json-depth';
 import { LIMITS } from '#shared/base/limits';
 import type { ContentConverter } from '../content/converter';
-import type { Content, Piece } from '../content/piece';
+import { type Content, type Piece, tablesIn } from '../content/piece';
 import { piecesOfResult } from '../content/result';
 import { blockTokens, sum, textTokens } from '../content/tokens';
 import type { ToolDefinition } from '../servers/catalog';
 import type { Store } from '../store/store';
 import { applyLimit, outputLimit } from './limit';
 import type { ScopeOf } from './scope';
+import type { Answered } from './target';
 import { mismatches } from './schema/validate';
 
 const SHOWN_PARTS = 200;
 const REASON_CHARS = 10_000;
 
-/** An outcome that is a few words, and needs no file. */
-export function textOutcome(reason: string, isError: boolean): Outcome {
+/** An outcome that is a few words, and needs no file. `shown` replaces words that only Claude should read. */
+export function textOutcome(reason: string, isError: boolean, shown?: string): Outcome {
   const text = (
     isBlank(reason) ? 'The tool failed, and gave no reason.' : truncate(reason, REASON_CHARS)
   ).toWellFormed();
   const tokens = textTokens(text);
-  const parts: Part[] = [{ kind: 'text', text, length: text.length }];
+  const parts: Part[] = [{ kind: 'text', text: shown ?? text, length: (shown ?? text).length }];
   return { isError, parts, blocks: [{ type: 'text', text }], tokens, fullTokens: tokens, warnings: [] };
 }
 
@@ -60,7 +61,7 @@ export class Outcomes {
     private readonly scopeOf: ScopeOf,
   ) {}
 
-  async of(call: Call, tool: ToolDefinition, result: JsonObject): Promise<Outcome> {
+  async of(call: Call, tool: ToolDefinition, { result, loaded, grid }: Answered): Promise<Outcome> {
     const { chatId } = call;
     const isError = result.isError === true;
     const { outputTokens, outputCharsCeiling } = this.scopeOf(chatId);
@@ -84,7 +85,7 @@ export class Outcomes {
     const limited = applyLimit(contents, limit, call.id);
     const blocks = await this.converter.toBlocks(chatId, limited.contents);
     const parts = pieces
-      .map(({ part }) => part)
+      .map(({ part }): Part => (grid && part.kind === 'text' ? { ...part, grid } : part))
       .filter((part) => part.kind !== 'text' || part.blob !== undefined || !isBlank(part.text));
     if (call.origin === 'model') this.store.calls.recordLinks(chatId, parts);
     if (parts.length > SHOWN_PARTS)
@@ -103,7 +104,8 @@ export class Outcomes {
       ),
       warnings,
       raw,
-      loaded: call.server === undefined ? asStrings(result.loaded) : undefined,
+      tables: tablesIn(pieces),
+      loaded,
       overflow:
         text !== undefined || limited.heldBack.length > 0 ? { text, media: limited.heldBack } : undefined,
     };

@@ -1,14 +1,14 @@
 import type { Call, Progress } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
 import { truncate } from '#shared/text/format';
-import { type JsonObject, sameJson } from '#shared/json/json';
+import { sameJson } from '#shared/json/json';
 import { viewOf } from '../servers/catalog';
 import type { Calls } from '../store/calls';
 import { type Keep, saveIfPossible } from '../store/sqlite/faults';
 import { answeredInPart, denied, unanswered } from './endings';
 import type { Outcomes } from './outcome';
 import { type Approvals, argumentErrors, type Permission } from './permission/approval';
-import type { FindTarget } from './target';
+import type { Answered, FindTarget } from './target';
 
 const PROGRESS_EVERY_MS = 100;
 
@@ -94,8 +94,8 @@ export class ToolRunner {
         await keep(() => signal.aborted || update(starting(call, permission)));
         signal.throwIfAborted();
         sent = true;
-        const result = await this.#call(call, permission, signal, (progress) => show({ progress }));
-        ending = await this.#finish(call, permission, result, keep);
+        const answered = await this.#call(call, permission, signal, (progress) => show({ progress }));
+        ending = await this.#finish(call, permission, answered, keep);
       } else ending = { approver: permission.approver, ...denied(permission.approver, permission.note) };
     } catch (error) {
       ending = unanswered(error, { sent, stopped: signal.aborted });
@@ -106,14 +106,14 @@ export class ToolRunner {
     return keep(() => update({ endedAt, progress: undefined, ...ending }));
   }
 
-  async #finish(call: Call, { target }: Allowed, result: JsonObject, keep: Keep): Promise<Partial<Call>> {
+  async #finish(call: Call, { target }: Allowed, answered: Answered, keep: Keep): Promise<Partial<Call>> {
     const endedAt = Date.now();
     this.calls.announce({ ...call, endedAt, progress: undefined });
     try {
-      const outcome = await keep(() => this.outcomes.of(call, target.definition, result));
+      const outcome = await keep(() => this.outcomes.of(call, target.definition, answered));
       return { state: outcome.isError ? 'failed' : 'done', outcome, endedAt };
     } catch (error) {
-      return { ...answeredInPart(result, error), endedAt };
+      return { ...answeredInPart(answered.result, error), endedAt };
     }
   }
 
@@ -122,7 +122,7 @@ export class ToolRunner {
     { target, arguments: args }: Allowed,
     signal: AbortSignal,
     show: (progress: Progress) => void,
-  ): ReturnType<typeof target.run> {
+  ): Promise<Answered> {
     let latest: Progress | undefined;
     let figures: Progress = {};
     const timer = setInterval(() => {

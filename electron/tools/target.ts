@@ -1,20 +1,38 @@
 import type { JsonObject } from '#shared/json/json';
 import type { ToolDefinition } from '../servers/catalog';
+import type { Connection } from '../servers/connection';
 import type { OperationOptions } from '../servers/session/operation';
+import type { ConsentPolicy, ResultFacts } from './capability';
 import type { ViewAllowance } from './permission/allowances';
+
+/** An MCP tool result, and apart from it what a server must not be able to claim. */
+export interface Answered extends ResultFacts {
+  result: JsonObject;
+}
 
 /** What a call is aimed at, as it is right now. */
 export interface Target {
-  /** Absent for a built-in tool that reads only what the chat already holds, and so never asks. */
+  /** Absent for one of Trefoil's own tools, unless it stands for a server's. */
   server?: string;
   definition: ToolDefinition;
+  consent: ConsentPolicy;
+  /** The name of Trefoil's own tool that stands for this one. Rules about that name hold too. */
+  through?: string;
   /** From the server's parameter names to those that the model knows. */
   renamed?: Map<string, string>;
   /** Present when a view is calling. */
   view?: ViewAllowance;
-  /** Gives an MCP tool result. */
-  run: (args: JsonObject, options: OperationOptions) => Promise<JsonObject>;
+  run: (args: JsonObject, options: OperationOptions & { signal: AbortSignal }) => Promise<Answered>;
 }
 
 /** Throws a Problem when there is no longer anything to call. */
 export type FindTarget = () => Target;
+
+export function serverTarget(connection: Connection, definition: ToolDefinition): Target {
+  return {
+    server: connection.name,
+    definition,
+    consent: 'like-a-server',
+    run: async (args, options) => ({ result: await connection.callTool(definition, args, options) }),
+  };
+}

@@ -1,4 +1,4 @@
-import type { BlobId, Block, MediaBlock, Part } from '../content/content';
+import type { BlobId, Carrier, MediaBlock, Part } from '../content/content';
 import type { JsonObject } from '../json/json';
 import type { PermissionMode } from '../settings/settings';
 
@@ -17,11 +17,9 @@ export interface Progress {
   message?: string;
 }
 
-export interface Outcome {
+export interface Outcome extends Carrier {
   isError: boolean;
   parts: Part[];
-  /** What Claude gets. */
-  blocks: Block[];
   tokens: number;
   /** The size before the output limit was applied. */
   fullTokens: number;
@@ -43,11 +41,11 @@ export interface Call {
   entryId: number;
   /** Only the model's own calls enter its history. */
   origin: 'model' | 'person' | 'view';
-  /** For a view's call, the call that the view belongs to. */
+  /** The call that made this one, or whose view did. */
   parent?: string;
   /** The resource that shows this call as an interactive view. */
   view?: string;
-  /** Absent for a built-in tool, and for a name that no server has. */
+  /** Absent for Trefoil's own tools, and for a name that no server has. */
   server?: string;
   tool: string;
   title?: string;

@@ -1,5 +1,5 @@
 import type { Call } from './calls';
-import type { Attachment, Block, ChipSummary, Part } from '../content/content';
+import type { Attachment, Carrier, ChipSummary, Part } from '../content/content';
 import type { Remedy } from '../base/failure';
 import type { JsonObject } from '../json/json';
 import type { ChatModel } from '../model/providers';
@@ -74,10 +74,9 @@ export interface UserMessage {
   attachments: Attachment[];
 }
 
-export interface PromptMessage {
+export interface PromptMessage extends Carrier {
   role: 'user' | 'assistant';
   parts: Part[];
-  blocks: Block[];
 }
 
 export interface PromptExpansion {
@@ -97,6 +96,8 @@ export interface Notice {
   remedies: Remedy[];
   /** Set when what failed was `/compact`, to the words that followed it, so that Retry summarises again. */
   summaryWishes?: string;
+  /** It stands for entries that damage destroyed. This alone is something that Claude is told. */
+  isGap?: true;
 }
 
 /** Stands in, for Claude, for everything before it. */
@@ -177,8 +178,6 @@ export interface OpenChat {
   changed: string[];
   allowances: AllowanceSummary[];
   returnedRuns: ReturnedRun[];
-  /** Why some or all of it cannot be read. */
-  damage?: string;
 }
 
 export interface ChatSnapshot extends Page {

@@ -9,12 +9,21 @@ interface Named {
   mimeType?: string;
 }
 
+export interface ShownRows {
+  header: string[];
+  rows: string[][];
+  /** What the person should know of them, such as how many are not shown. */
+  note: string;
+}
+
 /** `text` is the beginning only when `blob` holds the whole. */
 export interface TextPart extends Named {
   kind: 'text';
   text: string;
   length: number;
   blob?: BlobId;
+  /** The same as rows, where Trefoil itself wrote the text from them. */
+  grid?: ShownRows;
 }
 
 export interface BinaryPart extends Named {
@@ -62,6 +71,13 @@ export type MediaBlock = { type: 'image'; blob: BlobId; mediaType: ImageType; to
 export type Block =
   { type: 'text'; text: string } | { type: 'stored-text'; blob: BlobId; tokens: number } | MediaBlock;
 
+/** An attachment, a prompt's message or a tool's result, as Claude gets it. */
+export interface Carrier {
+  blocks: Block[];
+  /** The names of the tables that the blocks outline. */
+  tables?: string[];
+}
+
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
 export type ImageType = (typeof IMAGE_TYPES)[number];
 
@@ -69,8 +85,8 @@ export type AttachmentSource =
   | { kind: 'resource'; server: string; uri: string }
   /** The path of an `imported` one is inside the data folder, so people and Claude are told only its name. */
   | { kind: 'file'; path: string; imported?: boolean }
-  | { kind: 'upload'; blob?: BlobId }
-  | { kind: 'result'; server: string; callId?: string }
+  | { kind: 'upload'; blob: BlobId }
+  | { kind: 'result'; server: string; callId: string }
   | { kind: 'view'; server: string; callId: string };
 
 /** How the person has asked for an attachment to be read. */
@@ -80,12 +96,11 @@ export interface ReadingChoices {
   whole?: boolean;
 }
 
-export interface Attachment {
+export interface Attachment extends Carrier {
   id: string;
   name: string;
   source: AttachmentSource;
   parts: Part[];
-  blocks: Block[];
   tokens: number;
   /** Of the content as read, to tell whether its source has changed. */
   fingerprint: string;

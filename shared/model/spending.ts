@@ -21,12 +21,6 @@ export interface PricedUse extends ModelUse {
   basis?: string;
 }
 
-export interface Spending {
-  uses: PricedUse[];
-  /** Replies that an earlier version stored are still being added. */
-  isCounting: boolean;
-}
-
 export interface Bill {
   /** Absent if nothing has a price. */
   dollars?: number;

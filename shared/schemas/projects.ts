@@ -20,4 +20,6 @@ export const projectSetup = z.object({
   pinned: z.array(pin).max(LIMITS.attachmentsPerMessage),
   model: z.object({ provider: z.string(), id: z.string() }).nullable(),
   mode: z.enum(PERMISSION_MODES).nullable(),
+  /** What an import names on this computer or its servers. None of it is used until the person agrees. */
+  proposed: z.object({ pinned: z.array(pin), folders: z.array(z.string()) }).optional(),
 });

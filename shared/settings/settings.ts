@@ -60,3 +60,10 @@ export interface SettingsState {
 export const KEY_STORAGE = ['keychain', 'memory', 'plain'] as const;
 export type KeyStorage = (typeof KEY_STORAGE)[number];
 export type WithoutKeyring = Exclude<KeyStorage, 'keychain'>;
+
+/** A damaged database that a repair has set aside. */
+export interface DamagedCopy {
+  path: string;
+  bytes: number;
+  at: number;
+}

@@ -15,7 +15,7 @@ const PLAIN_LETTERS: Record<string, string> = {
   '”': '"',
 };
 
-/** Text as it is indexed and looked for: without case or accents. A change here needs a migration that indexes anew. */
+/** Text as it is indexed and looked for: without case or accents. A change here needs a new version of the search index. */
 export function fold(text: string): string {
   return text
     .normalize('NFKD')

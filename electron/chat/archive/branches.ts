@@ -10,12 +10,12 @@ export interface Branch {
 }
 
 export function otherBranches(store: Store, chatId: string, path: readonly Entry[]): Branch[] {
-  const onPath = new Map(path.map((entry) => [entry.id, entry]));
+  const onPath = new Set(path.map(({ id }) => id));
   const lastItems = new Map<number | null, number | null>();
   const byTip = new Map<number | null, Branch>();
   const branches = new Set<Branch>();
-  for (const { id, parent } of store.whole.tree(chatId)) {
-    const entry = onPath.get(id) ?? { ...store.whole.body(id), id };
+  for (const { id, parent, body } of store.whole.tree(chatId)) {
+    const entry = { ...body, id };
     const after = lastItems.get(parent) ?? null;
     lastItems.set(id, toItem(entry) ? id : after);
     if (onPath.has(id)) continue;

@@ -4,7 +4,7 @@ import { citedMarkdown, stepMarkdown } from '#shared/chat/citations';
 import type { Part } from '#shared/content/content';
 import { stringifyJson } from '#shared/json/exact-json';
 import { formatBytes } from '#shared/text/format';
-import { mapInSlices, pause } from '../../base/pacing';
+import { mapInSlices } from '../../base/pacing';
 import type { Blobs } from '../../store/blobs';
 import type { ChatRow } from '../../store/chats';
 import type { Store } from '../../store/store';
@@ -57,14 +57,6 @@ async function itemAsMarkdown(item: Item, calls: Map<string, Call>, blobs: Blobs
   }
 }
 
-/** The same text as `stringifyJson` gives for the list, as a member of the outermost object. */
-async function listAsJson<Value>(values: Value[], written: (value: Value) => unknown): Promise<string> {
-  const texts = await mapInSlices(values, (value) =>
-    `\n${stringifyJson(written(value), 2)}`.replaceAll('\n', '\n    '),
-  );
-  return texts.length > 0 ? `[${texts.join(',')}\n  ]` : '[]';
-}
-
 async function asJson(store: Store, { id, title }: ChatRow, page: Page, others: Branch[]): Promise<string> {
   const whole = (parts: Part[]): Part[] =>
     parts.map((part) => (part.kind === 'text' ? { ...part, text: fullText(part, store.blobs) } : part));
@@ -80,24 +72,17 @@ async function asJson(store: Store, { id, title }: ChatRow, page: Page, others: 
     const { items, calls } = pageOf(store, id, entries);
     return { after, items: items.map(withWholeText), calls: calls.map(withWholeOutcome) };
   };
-  return `{
-  "format": "trefoil-chat",
-  "version": 1,
-  "title": ${JSON.stringify(title)},
-  "items": ${await listAsJson(page.items, withWholeText)},
-  "calls": ${await listAsJson(page.calls, withWholeOutcome)},
-  "branches": ${await listAsJson(others, wholeBranch)}
-}`;
+  const items = await mapInSlices(page.items, withWholeText);
+  const calls = await mapInSlices(page.calls, withWholeOutcome);
+  const branches = await mapInSlices(others, wholeBranch);
+  return stringifyJson({ format: 'trefoil-chat', version: 1, title, items, calls, branches }, 2);
 }
 
 export async function exportChat(store: Store, chatId: string, format: 'md' | 'json'): Promise<string> {
   const chat = store.chats.get(chatId);
   const path = [...store.entries.path(chatId)];
-  await pause();
   const others = otherBranches(store, chatId, path);
-  await pause();
   const page = pageOf(store, chatId, path);
-  await pause();
   if (format === 'json') return asJson(store, chat, page, others);
   const byId = new Map(page.calls.map((call) => [call.id, call]));
   const sections = await mapInSlices(page.items, (item) => itemAsMarkdown(item, byId, store.blobs));

@@ -7,10 +7,11 @@ import { projectSetup } from '#shared/schemas/projects';
 import { EFFORTS, PERMISSION_MODES } from '#shared/settings/settings';
 import { sha256 } from '../../base/hash';
 import type { EntryBody } from '../../store/entries/entry';
+import { TABLE_FORMATS } from '../../store/files';
 
 export const ARCHIVE = {
   format: 'trefoil-archive',
-  version: 1,
+  version: 2,
   manifest: 'trefoil.json',
   records: 'records.jsonl',
 };
@@ -72,7 +73,19 @@ export const travellingOptions = z
     effort: z.enum([...EFFORTS, 'default']),
     mode: z.enum(PERMISSION_MODES),
     switchedOff: z.array(z.object({ server: text, tool: text.optional() })),
-    uses: z.array(loose({ provider: text, model: text, requests: count, input: count, output: count })),
+    uses: z.array(
+      z.object({
+        provider: text,
+        model: text,
+        claude: text.optional(),
+        requests: count,
+        input: count,
+        output: count,
+        cacheRead: count.default(0),
+        cacheWrite: count.default(0),
+        searches: count.optional(),
+      }),
+    ),
   })
   .partial();
 
@@ -103,6 +116,17 @@ export const archiveRecord = z.discriminatedUnion('type', [
     draft: text,
     chips: z.array(chip),
     links: z.array(z.object({ uri: text, server: text })),
+    /** The first version has none. Its chats are converted as the database's were. */
+    tables: z
+      .array(
+        z.object({
+          name: text.regex(/^\w+$/),
+          blob: text,
+          format: z.enum(TABLE_FORMATS),
+          outline: text.optional(),
+        }),
+      )
+      .optional(),
   }),
 ]);
 

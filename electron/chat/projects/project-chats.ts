@@ -1,11 +1,14 @@
+import { rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { Problem } from '#shared/base/failure';
-import { canonicalJson } from '#shared/json/json';
+import { canonicalJson, sameJson } from '#shared/json/json';
 import type { Pin, ProjectCost, ProjectSetup } from '#shared/chat/projects';
 import type { Drafts } from '../../context/drafts';
 import type { Store } from '../../store/store';
 import type { Chat } from '../chat';
+import type { Organiser } from '../organiser';
+import { titleOf } from '../titles';
 import type { Briefing } from '../request/briefing';
 import { contextCost } from '../request/cost';
 import { asSentTo } from '../request/fitting';
@@ -20,6 +23,7 @@ export class ProjectChats {
     private readonly chatOf: (chatId: string) => Chat,
     private readonly drafts: Drafts,
     private readonly briefing: Briefing,
+    private readonly organiser: Organiser,
   ) {}
 
   /** Where an import puts the files that a project came with. It goes when the project does. */
@@ -30,7 +34,7 @@ export class ProjectChats {
   /** Gives the chat in which a new one begins, and starts to read what is pinned. */
   newChat(projectId?: string): string {
     const pinned = projectId === undefined ? [] : this.store.projects.get(projectId).pinned;
-    const chatId = this.store.chats.blank(projectId);
+    const chatId = this.blank(projectId);
     for (const pin of pinned) this.drafts.attach(chatId, pin);
     return chatId;
   }
@@ -44,6 +48,39 @@ export class ProjectChats {
     const unpinned = keysOf(before).difference(keysOf(pinned));
     for (const { id, source } of this.drafts.chips(chatId))
       if (unpinned.has(canonicalJson(source))) this.drafts.remove(chatId, id);
+  }
+
+  /** An imported document is deleted once this can no longer be undone, so that importing again brings it back. */
+  unpin(projectId: string, pin: Pin): void {
+    const pinsNow = (): Pin[] => this.store.projects.get(projectId).pinned;
+    const place = pinsNow().findIndex((other) => sameJson(other, pin));
+    if (place < 0) return;
+    this.change(projectId, { pinned: pinsNow().toSpliced(place, 1) });
+    const isPinned = (): boolean =>
+      this.store.projects.find(projectId)?.pinned.some((other) => sameJson(other, pin)) ?? true;
+    const isOwn = pin.kind === 'file' && pin.imported && pin.path.startsWith(this.folderOf(projectId) + sep);
+    this.organiser.offerUndo({
+      description: `${isOwn ? 'Deleted' : 'Unpinned'} “${pin.kind === 'file' ? basename(pin.path) : pin.uri}”`,
+      undo: () => isPinned() || this.change(projectId, { pinned: pinsNow().toSpliced(place, 0, pin) }),
+      finish: () => isOwn && !isPinned() && rmSync(pin.path, { force: true }),
+    });
+  }
+
+  /** Takes up, or drops, the pins and folders that an import named. */
+  answerProposal(projectId: string, accept: boolean): void {
+    const { name, pinned, folders, proposed } = this.store.projects.get(projectId);
+    if (!proposed) return;
+    const added = accept ? proposed : { pinned: [], folders: [] };
+    this.change(projectId, {
+      pinned: [...pinned, ...added.pinned.filter((pin) => !keysOf(pinned).has(canonicalJson(pin)))],
+      folders: [...new Set([...folders, ...added.folders])],
+      proposed: undefined,
+    });
+    this.organiser.offerUndo({
+      description: `${accept ? 'Added the imported pins and folders to' : 'Discarded the imported pins and folders of'} “${name}”`,
+      undo: () =>
+        this.store.projects.find(projectId) && this.change(projectId, { pinned, folders, proposed }),
+    });
   }
 
   async cost(projectId: string): Promise<ProjectCost> {
@@ -71,20 +108,35 @@ export class ProjectChats {
   move(chatId: string, projectId?: string): void {
     if (projectId !== undefined) this.store.projects.get(projectId);
     if (this.chatOf(chatId).path.length === 0) throw new Problem('Start a new chat in that project instead.');
-    this.store.chats.setOptions(chatId, { project: projectId });
+    this.store.chats.move(chatId, projectId);
   }
 
   /** Its chats stay, outside any project, and so does what was typed for its next one. */
   async delete(projectId: string): Promise<void> {
     const { chats, projects, unsent } = this.store;
-    const blank = chats.blank(projectId);
+    const blank = this.blank(projectId);
     const typed = unsent.text(blank);
-    if (typed) this.drafts.prepend(chats.blank(), typed);
+    if (typed) this.drafts.prepend(this.blank(), typed);
     this.store.transaction(() => {
       chats.mark(blank, 'deleted', true);
-      chats.release(projectId);
+      projects.delete(projectId);
     });
-    projects.delete(projectId);
+    chats.listChanged.emit();
+    this.organiser.eraseDeleted();
     await rm(this.folderOf(projectId), { recursive: true, force: true });
+  }
+
+  /** A chat whose first message is still on its way is no longer blank. It gets a title, and so a row in the sidebar. */
+  blank(projectId?: string): string {
+    const { chats, unsent } = this.store;
+    const chatId = chats.blank(projectId);
+    const waiting = unsent.outgoing().findLast((outgoing) => outgoing.chatId === chatId);
+    if (!waiting) return chatId;
+    chats.touch(
+      chatId,
+      titleOf({ kind: 'user', text: waiting.text || (waiting.chips[0]?.name ?? ''), attachments: [] }) ||
+        'New chat',
+    );
+    return chats.blank(projectId);
   }
 }

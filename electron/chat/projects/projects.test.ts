@@ -97,3 +97,16 @@ test('what is pinned is costed beforehand, and read afresh for each new chat, wh
     'memo.txt',
   ]);
 });
+
+test('New chat leaves a chat whose first message is still on its way, which stays listed even if that is stopped', async () => {
+  const app = harness();
+  const { projectChats, store, conversation } = await app.start();
+  const sending = app.send('First words');
+  const next = projectChats.newChat();
+  expect(next).not.toBe(app.chatId);
+  await conversation.jobs.stop(app.chatId);
+  await sending;
+  expect(store.chats.list()).toMatchObject([{ id: app.chatId, title: 'First words' }]);
+  expect(store.unsent.text(app.chatId)).toBe('First words');
+  expect(projectChats.newChat()).toBe(next);
+});

@@ -3,10 +3,7 @@ import { sameJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
 import type { Servers } from '../../servers/servers';
 import type { ApiTool, ServerInstructions, Situation } from '../../store/entries/entry';
-import type { Offer, OnDemandTools } from '../../tools/built-in/on-demand';
-import { QUERY, tablesOn } from '../../tools/built-in/query';
-import { BUILT_IN_TOOLS } from '../../tools/built-in/readers';
-import { hasResources, listResources } from '../../tools/built-in/resources';
+import type { Offer, Registry } from '../../tools/registry';
 import type { Toolbox } from '../../tools/toolbox';
 import type { Chat } from '../chat';
 import { WebHistory } from '../web/history';
@@ -15,42 +12,27 @@ import {
   byName,
   lastMessage,
   lastOf,
-  type Path,
   sinceSummary,
   type Standing,
   standingOf,
   toolChangeBetween,
-  toolsWanted,
 } from './history';
 import { landmarksOf } from './landmarks';
 import { aboutOlderMessages, news, situationNow } from './situation';
-import { ABOUT_ATTACHMENTS, systemPrompt } from './system-prompt';
+import { introduction, systemPrompt } from './system-prompt';
 
 const CARRY_ON = 'Your reply was interrupted here. Carry on with it.';
 
-/** The built-in tools read the links and results in a chat. */
-function needsBuiltIns(path: Path): boolean {
-  return path.some((entry) => {
-    const carriers =
-      entry.kind === 'prompt' ? entry.messages : entry.kind === 'user' ? entry.attachments : [];
-    return (
-      entry.kind === 'results' || carriers.some(({ parts }) => parts.some(({ kind }) => kind === 'link'))
-    );
-  });
-}
+const toolsOf = ({ loaded, own }: Offer): ApiTool[] => [...loaded.map(({ api }) => api), ...own];
 
 /** The tools and instructions that a chat gives Claude, and the entries that record each change in them. */
 export class Briefing {
   constructor(
     readonly servers: Servers,
     readonly toolbox: Toolbox,
-    private readonly onDemand: OnDemandTools,
+    readonly registry: Registry,
     private readonly locale: () => string,
   ) {}
-
-  offer(chat: Chat): Offer {
-    return this.onDemand.offerIn(chat.id, () => toolsWanted(chat.path));
-  }
 
   serverInstructions({ scope: { isOn } }: Chat): ServerInstructions[] {
     return this.servers.ready.flatMap(({ name, catalog: { instructions = '' } }) =>
@@ -65,20 +47,6 @@ export class Briefing {
       this.servers.all.filter(({ name }) => isOn(name)),
       this.locale(),
     );
-  }
-
-  /** Trefoil's own tools, apart from the one that finds others. A chat has them only once it has a use for them. */
-  ownTools(chat: Chat, hasServerTools: boolean): ApiTool[] {
-    const { path, scope, store } = chat;
-    if (!scope.takesTools) return [];
-    const withResources = this.servers.ready.filter(
-      (server) => scope.isOn(server.name) && hasResources(server),
-    );
-    const extra = [
-      ...(withResources.length > 0 ? [listResources(withResources.map(({ name }) => name))] : []),
-      ...(tablesOn(path, store.blobs).length > 0 ? [QUERY] : []),
-    ];
-    return hasServerTools || extra.length > 0 || needsBuiltIns(path) ? [...BUILT_IN_TOOLS, ...extra] : [];
   }
 
   /** Before each request: records how the tools and instructions differ from those that Claude has been given. */
@@ -98,11 +66,13 @@ export class Briefing {
   #recordChanges(chat: Chat): void {
     const { path, scope } = chat;
     const standing = standingOf(path);
-    if (!standing || Boolean(standing.setup.notClaude) !== !scope.model.claude) return this.rebuild(chat);
+    const offer = this.registry.offerIn(chat.id);
+    const opening = introduction(scope.model.claude !== undefined, offer.guidance);
+    if (!standing?.setup.system.startsWith(opening)) return this.rebuild(chat);
     if (this.#holdsLeftOut(standing, chat)) return this.rebuild(chat);
     if (!sameJson(standing.setup.web, webDefinitions(scope.webTools))) return this.rebuild(chat);
 
-    const change = toolChangeBetween(standing.tools, byName(this.#tools(chat)));
+    const change = toolChangeBetween(standing.tools, byName(toolsOf(offer)));
     const refused = landmarksOf(path).some(
       (entry) => entry.kind === 'refusal' && entry.what === 'tool-changes' && entry.model === scope.model.id,
     );
@@ -119,10 +89,7 @@ export class Briefing {
     );
     const custom = scope.instructions === standing.custom ? undefined : scope.instructions;
     const situation = this.situation(chat);
-    // A chat with no recorded situation is from 0.1.0, whose system prompt forbids following an attachment.
-    const told = [news(situation, standing.situation), !standing.situation && ABOUT_ATTACHMENTS]
-      .filter(Boolean)
-      .join(' ');
+    const told = news(situation, standing.situation);
     if (instructions.length > 0 || custom !== undefined || told)
       chat.append({ kind: 'instructions', instructions, custom, ...(told && { situation, news: told }) });
     if (change) chat.append(change);
@@ -132,27 +99,20 @@ export class Briefing {
   rebuild(chat: Chat): void {
     const instructions = this.serverInstructions(chat);
     const { instructions: custom, model } = chat.scope;
-    const notClaude = !model.claude;
+    const offer = this.registry.offerIn(chat.id);
+    const opening = introduction(model.claude !== undefined, offer.guidance);
     const situation = this.situation(chat);
     const [first] = chat.path;
     const older = aboutOlderMessages(situation, first && chat.store.entries.createdAt(first));
     chat.append({
       kind: 'setup',
-      system: systemPrompt(instructions, custom, !notClaude, `${news(situation)} ${older}`.trim()),
+      system: systemPrompt(opening, instructions, custom, `${news(situation)} ${older}`.trim()),
       situation,
-      ...(notClaude && { notClaude }),
-      tools: this.#tools(chat),
+      tools: toolsOf(offer),
       web: webDefinitions(chat.scope.webTools),
       instructions,
       custom,
     });
-  }
-
-  #tools(chat: Chat): ApiTool[] {
-    if (!chat.scope.takesTools) return [];
-    const { loaded, finder } = this.offer(chat);
-    const tools = [...loaded.map(({ api }) => api), ...(finder ? [finder] : [])];
-    return [...tools, ...this.ownTools(chat, tools.length > 0)];
   }
 
   /** What has been given cannot be taken back by appending, so a chat that moves into a stricter project starts again. */

@@ -4,7 +4,8 @@ import type { Effort } from '#shared/settings/settings';
 import type { MessagesRequest } from '../../model/api/stream';
 import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';
-import { lastOf, type Path, sinceSummary } from './history';
+import type { Path } from '../../store/entries/entry';
+import { lastOf, sinceSummary } from './history';
 import { landmarksOf } from './landmarks';
 import { MessageList, type SentMedia } from './message-list';
 
@@ -28,40 +29,24 @@ function withLastBlockMarked(messages: BetaMessageParam[]): BetaMessageParam[] {
   return messages.with(position, { ...last, content });
 }
 
-/**
- * A request is a pure function of the active path and of what the model accepts. A builder keeps the last request's
- * messages only to save work, since the next mostly goes on from them.
- */
-export class RequestBuilder {
-  #list?: MessageList;
-
-  constructor(private readonly blobs: Blobs) {}
-
-  /** The path must hold a setup. */
-  build(path: Path, traits: ModelTraits, effort?: Effort): BuiltRequest {
-    const visible = sinceSummary(path);
-    const setup = lastOf(landmarksOf(visible), 'setup');
-    if (!setup) throw new Error('The conversation has no setup entry.');
-    // Let go of first, so that a list which fails halfway is never used again.
-    const before = this.#list;
-    this.#list = undefined;
-    const list = before?.catchUp(visible, traits)
-      ? before
-      : new MessageList(visible, setup, traits, this.blobs);
-    this.#list = list;
-    const messages = traits.caching === 'block' ? withLastBlockMarked(list.messages()) : list.messages();
-    const tools = [...setup.tools, ...(setup.web ?? [])];
-    const request: MessagesRequest = {
-      model: traits.id,
-      max_tokens: traits.maxOutput,
-      system: setup.system,
-      messages,
-      ...(tools.length > 0 && { tools }),
-      ...(traits.adaptiveThinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
-      ...(effort && { output_config: { effort } }),
-      ...(traits.caching === 'request' && { cache_control: { type: 'ephemeral' } }),
-      ...(messages.some(({ role }) => role === 'system') && { betas: [TOOL_CHANGES_BETA] }),
-    };
-    return { request, media: [...list.media], lost: [...list.lost] };
-  }
+/** A request is a pure function of the active path, which must hold a setup, and of what the model accepts. */
+export function buildRequest(path: Path, traits: ModelTraits, blobs: Blobs, effort?: Effort): BuiltRequest {
+  const visible = sinceSummary(path);
+  const setup = lastOf(landmarksOf(visible), 'setup');
+  if (!setup) throw new Error('The conversation has no setup entry.');
+  const list = new MessageList(visible, setup, traits, blobs);
+  const messages = traits.caching === 'block' ? withLastBlockMarked(list.messages()) : list.messages();
+  const tools = [...setup.tools, ...(setup.web ?? [])];
+  const request: MessagesRequest = {
+    model: traits.id,
+    max_tokens: traits.maxOutput,
+    system: setup.system,
+    messages,
+    ...(tools.length > 0 && { tools }),
+    ...(traits.adaptiveThinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
+    ...(effort && { output_config: { effort } }),
+    ...(traits.caching === 'request' && { cache_control: { type: 'ephemeral' } }),
+    ...(messages.some(({ role }) => role === 'system') && { betas: [TOOL_CHANGES_BETA] }),
+  };
+  return { request, media: list.media, lost: [...list.lost] };
 }

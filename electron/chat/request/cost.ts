@@ -1,16 +1,18 @@
 import type { ContextCost, Cost, Usage } from '#shared/chat/chat';
+import type { Carrier } from '#shared/content/content';
 import { blockTokens, jsonTokens, sum, textTokens } from '../../content/tokens';
 import { inFormFor } from '../../model/api/blocks';
 import type { ModelTraits } from '../../model/traits';
 import type { Entry } from '../../store/entries/entry';
 import { handlingOf } from '../../store/entries/reply-blocks';
+import { runningTotal } from '../../store/entries/running-total';
 import { isWebResult } from '../../store/entries/web-blocks';
 import type { Chat } from '../chat';
 import type { Briefing } from './briefing';
-import { type Carrier, lastOf, mediaIn, sinceSummary } from './history';
-import { landmarksOf, runningTotal } from './landmarks';
+import { lastOf, mediaIn, sinceSummary } from './history';
+import { landmarksOf } from './landmarks';
 import { news } from './situation';
-import { quoteInstructions, systemPrompt } from './system-prompt';
+import { introduction, quoteInstructions, systemPrompt } from './system-prompt';
 
 const MOST_CORRECTION = 1.25;
 
@@ -44,7 +46,7 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
   const { toolbox, servers } = briefing;
   const { sees, isOn, model, instructions: custom } = chat.scope;
   const visible = sinceSummary(chat.path);
-  const offer = briefing.offer(chat);
+  const offer = briefing.registry.offerIn(chat.id);
   const deferred = new Set(offer.deferred);
   const toolsByServer = Map.groupBy(
     model.takesTools
@@ -71,9 +73,7 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
         tokens: own + tokensOf(tools.filter((tool) => tool.on && !tool.deferred)),
       };
     });
-  const hasTools = serverCosts.some(({ tools }) => tools.some(({ on }) => on));
-  const ownTools = [...briefing.ownTools(chat, hasTools), ...(offer.finder ? [offer.finder] : [])];
-  const builtIn = ownTools.length > 0 ? scale(jsonTokens(ownTools)) : 0;
+  const builtIn = offer.own.length > 0 ? scale(jsonTokens(offer.own)) : 0;
   const tools = tokensOf(serverCosts) + builtIn;
   const unread = (carriers: Carrier[]): number => unreadTokens(carriers, model);
   const cost = ({ name, tokens }: Cost, carriers: Carrier[]): Cost => ({
@@ -88,7 +88,14 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
     entry.kind === 'prompt' ? [cost(entry, entry.messages)] : [],
   );
   const messages = scale(
-    textTokens(systemPrompt([], custom, model.claude !== undefined, news(briefing.situation(chat)))) +
+    textTokens(
+      systemPrompt(
+        introduction(model.claude !== undefined, offer.guidance),
+        [],
+        custom,
+        news(briefing.situation(chat)),
+      ),
+    ) +
       messageTokens(visible) -
       unread(landmarks.flatMap((entry) => (entry.kind === 'results' ? entry.results : []))),
   );

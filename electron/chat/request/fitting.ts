@@ -4,7 +4,8 @@ import { BASE64_GROWTH, inFormFor, whySentAsText } from '../../model/api/blocks'
 import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';
 import { unreadTokens } from './cost';
-import { carriersOf, lastOf, mediaIn, type Path, sinceSummary } from './history';
+import { carriersOf, type Path } from '../../store/entries/entry';
+import { lastOf, mediaIn, sinceSummary } from './history';
 import { landmarksOf } from './landmarks';
 
 const NO_TEXT = ' It has no text to send instead, as with a scan.';

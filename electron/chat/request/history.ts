@@ -1,17 +1,18 @@
-import type { Block } from '#shared/content/content';
+import type { Block, Carrier } from '#shared/content/content';
 import { sameJson } from '#shared/json/json';
 import type {
   ApiTool,
   Entry,
   EntryBody,
+  Path,
   ServerInstructions,
   Setup,
   Situation,
   ToolChange,
 } from '../../store/entries/entry';
-import { isMedia, landmarksOf, runningTotal } from './landmarks';
+import { runningTotal } from '../../store/entries/running-total';
+import { isMedia, landmarksOf } from './landmarks';
 
-export type Path = readonly Entry[];
 type OfKind<Kind extends EntryBody['kind']> = Extract<Entry, { kind: Kind }>;
 
 export function lastOf<Kind extends EntryBody['kind']>(
@@ -26,17 +27,6 @@ export function lastMessage(
   path: Path,
 ): OfKind<'user' | 'prompt' | 'assistant' | 'results' | 'summary'> | undefined {
   return lastOf(path, 'user', 'prompt', 'assistant', 'results', 'summary');
-}
-
-/** An attachment, a prompt's message or a tool's result. */
-export interface Carrier {
-  blocks: Block[];
-}
-
-export function carriersOf(entry: Entry): Carrier[] {
-  if (entry.kind === 'user') return entry.attachments;
-  if (entry.kind === 'prompt') return entry.messages;
-  return entry.kind === 'results' ? entry.results : [];
 }
 
 export function mediaIn(carriers: Carrier[]): Block[] {
@@ -80,21 +70,6 @@ export function applyToolChange(tools: Map<string, ApiTool>, { added, removed }:
 
 export function byName(tools: ApiTool[]): Map<string, ApiTool> {
   return new Map(tools.map((tool) => [tool.name, tool]));
-}
-
-const toolsNamedIn = runningTotal(
-  () => new Set<string>(),
-  (names, entry) => {
-    if (entry.kind === 'results') for (const name of entry.loaded ?? []) names.add(name);
-    if (entry.kind === 'assistant')
-      for (const block of entry.blocks) if (block.type === 'tool_use') names.add(block.name);
-    return names;
-  },
-);
-
-/** The tools that Claude has searched for or called, in what it still sees. */
-export function toolsWanted(path: Path): Set<string> {
-  return new Set(toolsNamedIn(sinceSummary(path)));
 }
 
 export interface Standing {

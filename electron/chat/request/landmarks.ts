@@ -1,24 +1,11 @@
 import type { Block, MediaBlock } from '#shared/content/content';
 import type { Entry } from '../../store/entries/entry';
+import { runningTotal } from '../../store/entries/running-total';
 import { isWebCall, isWebResult } from '../../store/entries/web-blocks';
 
 export const isMedia = (block: Block): block is MediaBlock => block.type === 'image' || block.type === 'pdf';
 
-/** Gives a function that sums up a path. A path only ever grows, so of one that it has seen it reads just the new end. */
-export function runningTotal<Total>(
-  start: () => Total,
-  add: (total: Total, entry: Entry, path: readonly Entry[]) => Total,
-): (path: readonly Entry[]) => Total {
-  const known = new WeakMap<readonly Entry[], { length: number; total: Total }>();
-  return (path) => {
-    const before = known.get(path) ?? { length: 0, total: start() };
-    const total = path.slice(before.length).reduce((soFar, entry) => add(soFar, entry, path), before.total);
-    known.set(path, { length: path.length, total });
-    return total;
-  };
-}
-
-export const usesWeb = (entry: Entry): boolean =>
+const usesWeb = (entry: Entry): boolean =>
   entry.kind === 'assistant' && entry.blocks.some((block) => isWebCall(block) || isWebResult(block));
 
 function isLandmark(entry: Entry): boolean {

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type {
   BetaContentBlockParam,
   BetaMessageParam,
@@ -11,11 +10,11 @@ import { type ApiBlock, inFormFor, leftOut, toApiBlock } from '../../model/api/b
 import { quote } from '../../content/quoting';
 import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';
-import type { ApiTool, AssistantMessage, Entry, Setup } from '../../store/entries/entry';
+import type { ApiTool, AssistantMessage, Entry, Setup, Path } from '../../store/entries/entry';
 import { handlingOf } from '../../store/entries/reply-blocks';
 import { WebHistory } from '../web/history';
-import { applyToolChange, byName, type Path, toolChangeBetween } from './history';
-import { isMedia, usesWeb } from './landmarks';
+import { applyToolChange, byName, toolChangeBetween } from './history';
+import { isMedia } from './landmarks';
 import { lateInstructions } from './system-prompt';
 
 export interface SentMedia {
@@ -50,8 +49,8 @@ export class MessageList {
   readonly #messages: BetaMessageParam[] = [];
   readonly media: SentMedia[] = [];
   readonly lost = new Set<BlobId>();
-  readonly #blobsSent = new Set<BlobId>();
-  #entriesRead = 0;
+  /** The calls that have a result. Only a repair can leave one without, or a result without its call. */
+  readonly #answered = new Set<string>();
   #mediaSeen = 0;
   /** The entry that is being added. */
   #entryId = 0;
@@ -66,7 +65,7 @@ export class MessageList {
   readonly #web: WebHistory;
 
   constructor(
-    private readonly visible: Path,
+    visible: Path,
     private readonly setup: Entry<Setup>,
     private readonly traits: ModelTraits,
     private readonly blobs: Blobs,
@@ -87,31 +86,13 @@ export class MessageList {
       ({ what }) => what === 'thinking' || (what !== 'tool-changes' && traits.checksPrefix),
     );
     this.#thinkingFrom = Math.max(traits.checksPrefix ? setup.id : 0, invalidating.at(-1)?.id ?? 0);
-    this.#readOn();
-  }
-
-  /** Adds the entries that are new on the path, if that gives what a new list would. False if it might not. */
-  catchUp(visible: Path, traits: ModelTraits): boolean {
-    const altersEarlier = (entry: Entry): boolean =>
-      entry.kind === 'setup' || entry.kind === 'refusal' || usesWeb(entry);
-    const holds =
-      visible === this.visible &&
-      isDeepStrictEqual(traits, this.traits) &&
-      !this.#web.resumed &&
-      !visible.slice(this.#entriesRead).some(altersEarlier) &&
-      this.lost.size === 0 &&
-      [...this.#blobsSent].every((blob) => this.blobs.has(blob));
-    if (holds) this.#readOn();
-    return holds;
+    for (const entry of visible)
+      if (entry.kind === 'results') for (const { toolUseId } of entry.results) this.#answered.add(toolUseId);
+    for (const entry of visible) this.#add(entry);
   }
 
   messages(): BetaMessageParam[] {
     return this.#messages.concat(this.#toolChanges() ?? []);
-  }
-
-  #readOn(): void {
-    for (const entry of this.visible.slice(this.#entriesRead)) this.#add(entry);
-    this.#entriesRead = this.visible.length;
   }
 
   #add(entry: Entry): void {
@@ -139,7 +120,7 @@ export class MessageList {
       case 'results': {
         for (const { toolUseId, blocks } of entry.results)
           this.#name(blocks, `the result of ${this.#toolNames.get(toolUseId) ?? 'a tool'}`);
-        if (!this.traits.takesTools)
+        if (!this.traits.takesTools || entry.results.some(({ toolUseId }) => !this.#toolNames.has(toolUseId)))
           return this.#user(entry.results.flatMap(({ blocks }) => [...text('[Tool result]'), ...blocks]));
         const content = entry.results.map(({ toolUseId, isError, blocks }, index) => ({
           type: 'tool_result' as const,
@@ -149,6 +130,8 @@ export class MessageList {
         }));
         return void this.#messages.push({ role: 'user', content });
       }
+      case 'notice':
+        return entry.isGap && this.#user(text('[One or more messages were lost here.]'));
       case 'instructions':
         // Never in a system message, where a server's words would carry our authority.
         return entry.id > this.setup.id ? this.#user(text(lateInstructions(entry))) : undefined;
@@ -171,7 +154,9 @@ export class MessageList {
     const content = kept.map((block): BetaContentBlockParam => {
       if (block.type !== 'tool_use') return block;
       this.#toolNames.set(block.id, block.name.replace(/^mcp__.+?__/, ''));
-      return this.traits.takesTools ? block : { type: 'text', text: handlingOf(block).plain ?? '' };
+      return this.traits.takesTools && this.#answered.has(block.id)
+        ? block
+        : { type: 'text', text: handlingOf(block).plain ?? '' };
     });
     this.#assistant(content);
   }
@@ -244,7 +229,7 @@ export class MessageList {
 
   #isLost(blob: BlobId): boolean {
     if (this.#entryId < (this.#lostAt.get(blob) ?? 0)) return true;
-    (this.blobs.has(blob) ? this.#blobsSent : this.lost).add(blob);
+    if (!this.blobs.has(blob)) this.lost.add(blob);
     return this.lost.has(blob);
   }
 }

@@ -31,10 +31,10 @@ export function closeCalls(chat: Chat): void {
     const results = uses.map(({ id }, position) => {
       let call = store.calls.get(chat.id, callId(last.id, position));
       if (call && isOpen(call)) call = store.calls.save({ ...call, ...leftOpen(call), progress: undefined });
-      const { isError, blocks } =
+      const { isError, blocks, tables } =
         call?.outcome ?? textOutcome(`The result of this call was not recorded. ${MAY_HAVE_RUN}`, true);
       loaded.push(...(call?.outcome?.loaded ?? []));
-      return { toolUseId: id, isError, blocks: call ? [...prefaceOf(call), ...blocks] : blocks };
+      return { toolUseId: id, isError, tables, blocks: call ? [...prefaceOf(call), ...blocks] : blocks };
     });
     chat.append({ kind: 'results', results, ...(loaded.length > 0 && { loaded }) });
   });

@@ -3,7 +3,7 @@ import { count, formatBytes } from '#shared/text/format';
 import { sum } from '../../content/tokens';
 import { type Chat, notice } from '../chat';
 import type { BuiltRequest } from '../request/build';
-import type { Path } from '../request/history';
+import type { Path } from '../../store/entries/entry';
 import type { SentMedia } from '../request/message-list';
 
 const MOST_BYTES_PER_TOKEN = 8;

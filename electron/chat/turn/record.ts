@@ -9,14 +9,13 @@ import { isBlank } from '#shared/text/format';
 import { asObject } from '#shared/json/json';
 import { nestsDeeperThan } from '#shared/json/json-depth';
 import { LIMITS } from '#shared/base/limits';
-import { DEFAULT_PROVIDER } from '#shared/model/providers';
-import { addUse, type ModelUse, totalUsage } from '#shared/model/spending';
+import { addUse } from '#shared/model/spending';
 import type { StreamedReply } from '../../model/api/reply';
 import type { ModelTraits } from '../../model/traits';
 import { cutNotice, wasInputCut } from './silent-cut';
-import type { AssistantMessage } from '../../store/entries/entry';
-import { lastOf, type Path } from '../request/history';
-import { runningTotal } from '../request/landmarks';
+import type { AssistantMessage, Path } from '../../store/entries/entry';
+import { lastOf } from '../request/history';
+import { runningTotal } from '../../store/entries/running-total';
 import { handlingOf } from '../../store/entries/reply-blocks';
 import { isWebCall, isWebResult } from '../../store/entries/web-blocks';
 import { webBefore } from '../web/history';
@@ -92,25 +91,11 @@ function explainEnding(
     : ['The turn ended without a reply.', 'continue'];
 }
 
-/** What the turn has used up to this message. One that is older than the tallies knows only its last model. */
-export function usesOf({
-  turnUses,
-  turnUsage,
-  provider = DEFAULT_PROVIDER,
-  model,
-}: AssistantMessage): ModelUse[] | undefined {
-  return turnUses ?? (turnUsage && [{ provider, model, ...turnUsage }]);
-}
-
-function addToTurn(
-  usage: Usage,
-  model: ModelTraits,
-  path: Path,
-): Pick<AssistantMessage, 'turnUsage' | 'turnUses'> {
+function addToTurn(usage: Usage, model: ModelTraits, path: Path): Pick<AssistantMessage, 'turnUses'> {
   const previous = lastOf(path, 'assistant', 'user', 'prompt');
-  const before = previous?.kind === 'assistant' ? usesOf(previous) : undefined;
+  const before = previous?.kind === 'assistant' ? previous.turnUses : undefined;
   const turnUses = addUse(before ?? [], { provider: model.provider, model: model.id, requests: 1, ...usage });
-  return { turnUsage: totalUsage(turnUses), turnUses };
+  return { turnUses };
 }
 
 export interface RequestFacts {

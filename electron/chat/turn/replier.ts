@@ -1,6 +1,5 @@
 import { pause } from '../../base/pacing';
 import { ApiError } from '../../model/api/api-error';
-import { MessageEncoder } from '../../model/api/body/message-encoder';
 import { windowIn } from '../../model/lessons';
 import type { Models } from '../../model/models';
 import type { StreamedReply } from '../../model/api/reply';
@@ -9,7 +8,7 @@ import type { Servers } from '../../servers/servers';
 import type { Chat } from '../chat';
 import type { Job } from '../jobs';
 import type { Briefing } from '../request/briefing';
-import { type BuiltRequest, RequestBuilder } from '../request/build';
+import { type BuiltRequest, buildRequest } from '../request/build';
 import { contextCost, estimateRequest } from '../request/cost';
 import { reportLostFiles, trimMedia } from './left-out';
 import type { RequestFacts } from './record';
@@ -29,16 +28,9 @@ export interface Recorder {
   commit: (reply: StreamedReply, facts: RequestFacts) => Promise<void>;
 }
 
-interface Writers {
-  builder: RequestBuilder;
-  encoder: MessageEncoder;
-}
-
 /** Gets replies out of the API: builds the request, retries, and works round what is refused. */
 export class Replier {
   readonly #prepared = new WeakSet<Job>();
-  /** Each holds a copy of the last request, so they go with their job. */
-  readonly #writers = new WeakMap<Job, Writers>();
 
   constructor(
     private readonly models: Models,
@@ -73,11 +65,6 @@ export class Replier {
 
   async reply(chat: Chat, job: Job, recorder: Recorder): Promise<void> {
     const { models, briefing } = this;
-    const writers = this.#writers.get(job) ?? {
-      builder: new RequestBuilder(chat.store.blobs),
-      encoder: new MessageEncoder(),
-    };
-    this.#writers.set(job, writers);
     let retries = 0;
     let workarounds = 0;
     let replyRoom: number | undefined;
@@ -85,9 +72,7 @@ export class Replier {
     for (;;) {
       job.show({ kind: 'replying' });
       await waitForToolLists(this.servers, job.signal);
-      const built = await job.keep(() =>
-        job.signal.aborted ? undefined : this.#build(chat, writers.builder),
-      );
+      const built = await job.keep(() => (job.signal.aborted ? undefined : this.#build(chat)));
       job.signal.throwIfAborted();
       if (!built) continue;
       built.request.max_tokens = Math.min(built.request.max_tokens, replyRoom ?? Infinity);
@@ -95,7 +80,7 @@ export class Replier {
       const { model } = chat.scope;
       const facts = { model, estimatedInput: estimateRequest(chat, briefing) };
       const reply = recorder.begin();
-      const [streamed] = await Promise.allSettled([this.#stream(reply, model, built, job, writers.encoder)]);
+      const [streamed] = await Promise.allSettled([this.#stream(reply, model, built, job)]);
       await recorder.commit(reply, facts);
       if (streamed.status === 'fulfilled') return;
 
@@ -127,14 +112,13 @@ export class Replier {
     model: ModelTraits,
     { request }: BuiltRequest,
     job: Job,
-    encoder: MessageEncoder,
   ): Promise<void> {
     let shown: number | undefined;
     const watch = setInterval(() => {
       const quietSince = Date.now() - reply.heardAt > QUIET_MS ? reply.heardAt : undefined;
       if (quietSince !== shown) job.show({ kind: 'replying', quietSince: (shown = quietSince) });
     }, 1_000);
-    await this.models.stream(reply, model, request, job, encoder).finally(() => clearInterval(watch));
+    await this.models.stream(reply, model, request, job).finally(() => clearInterval(watch));
   }
 
   /** A smaller `max_tokens` that leaves room for the chat, unless that would be too little for a reply. */
@@ -145,10 +129,10 @@ export class Replier {
   }
 
   /** Undefined when something had to be left out, and the request must be built again. */
-  #build(chat: Chat, builder: RequestBuilder): BuiltRequest | undefined {
+  #build(chat: Chat): BuiltRequest | undefined {
     this.briefing.update(chat);
     const { model, effort } = chat.scope;
-    const built = builder.build(chat.path, model, effort);
+    const built = buildRequest(chat.path, model, chat.store.blobs, effort);
     return reportLostFiles(chat, built) || trimMedia(chat, built) ? undefined : built;
   }
 }

@@ -1,11 +1,13 @@
 import type { Notice, Usage } from '#shared/chat/chat';
 import { formatTokens } from '#shared/text/format';
+import { totalUsage } from '#shared/model/spending';
 import { BYTES_PER_TOKEN } from '#shared/text/text-tokens';
 import { blockTokens } from '../../content/tokens';
 import { whySentAsText } from '../../model/api/blocks';
 import type { ModelTraits } from '../../model/traits';
 import { inputOf } from '../request/cost';
-import { carriersOf, mediaIn, type Path, sinceSummary } from '../request/history';
+import { carriersOf, type Path } from '../../store/entries/entry';
+import { mediaIn, sinceSummary } from '../request/history';
 import { landmarksOf } from '../request/landmarks';
 
 /** The least and the most that a tokenizer makes of ordinary text, as shares of the estimate. The most is a token a byte. */
@@ -48,7 +50,7 @@ export function wasInputCut(usage: Usage, estimate: number, model: ModelTraits, 
       model,
     );
   // Many templates drop a turn's thinking once the turn is over.
-  const thought = (whole.turnUsage?.output ?? whole.usage.output) - whole.usage.output;
+  const thought = (whole.turnUses ? totalUsage(whole.turnUses) : whole.usage).output - whole.usage.output;
   const least = before - thought + addedText * (addedText > 0 ? LEAST_SHARE : MOST_SHARE);
   return before + MOST_SHARE * added > servedWindow && read < least;
 }

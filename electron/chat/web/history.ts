@@ -2,10 +2,10 @@ import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/mes
 import { isBlank } from '#shared/text/format';
 import { sameJson } from '#shared/json/json';
 import { DEFAULT_PROVIDER } from '#shared/model/providers';
-import type { AssistantMessage, Entry, WebBefore } from '../../store/entries/entry';
+import type { AssistantMessage, Entry, WebBefore, Path } from '../../store/entries/entry';
 import { handlingOf } from '../../store/entries/reply-blocks';
 import { isWebCall, isWebResult, sourcesOf, type WebCall } from '../../store/entries/web-blocks';
-import { lastOf, type Path, sinceSummary } from '../request/history';
+import { lastOf, sinceSummary } from '../request/history';
 import { landmarksOf } from '../request/landmarks';
 
 const MOST_PAGES = 50;

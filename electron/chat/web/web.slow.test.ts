@@ -62,7 +62,7 @@ test('a cited sentence is one text, live and saved, with its sources in a copy a
   const copy = `It is **high at six ${mark} and low at noon ${mark}** today.\n\nSources:\n\n- [Tides in Porto](${TIDES.url})`;
   expect(replyText(app.path(), app.path().at(-1).id)).toBe(copy);
   expect(await exportChat(app.core.store, app.chatId, 'md')).toContain(copy);
-  const { uses } = app.core.ledger.ofChat(app.chatId);
+  const uses = app.core.ledger.ofChat(app.chatId);
   expect(billOf(uses).dollars - billOf([{ ...uses[0], searches: 0 }]).dollars).toBeCloseTo(0.01);
   await app.turn('Thanks');
   expect([sent(app, 'web_search_tool_result').length, sent(app, 'thinking').length]).toEqual([1, 1]);
@@ -109,7 +109,7 @@ const STATES = {
     await app.core.conversation.jobs.stop(app.chatId);
     await app.idle();
     expect(segments(app).map(({ state }) => state)).toEqual(['done', 'unfinished']);
-    expect(app.core.ledger.ofChat(app.chatId).uses[0].searches).toBe(1);
+    expect(app.core.ledger.ofChat(app.chatId)[0].searches).toBe(1);
   },
   'a dropped connection': (app) => app.turn('Go', { ...answer(), cutAfterEvents: 12 }),
   'a pause and then a failure': (app) =>

@@ -23,7 +23,7 @@ async function started() {
 
 /** The chip, and the text that goes with it. */
 async function read(app, name, bytes = saved(name)) {
-  const attachment = await app.core.reader.upload({ chatId: app.chatId }, name, bytes);
+  const attachment = await app.read(name, bytes);
   const text = attachment.blocks.map((block) => block.text ?? '').join('');
   return { ...asSentTo(app.chat().scope.model, attachment, app.core.store.blobs), text };
 }
@@ -129,7 +129,7 @@ test('a model that reads no PDFs gets the text, at the cost of the text', async 
     /cannot read PDFs.*no text/,
   );
 
-  attach(app, 'paper.pdf', pages(20).toString('base64'));
+  await attach(app, 'paper.pdf', pages(20).toString('base64'));
   await app.turn('Read this', 'Done');
   expect(textOf(app.model.last.messages.at(-1))).toContain('Words on page 20');
   expect([blocksIn(app.model.last, 'document'), app.cost().total < 1_500]).toEqual([[], true]);
@@ -144,8 +144,8 @@ test('a PDF goes as it is until its pages or its bytes are too many for the mode
 
 test('a model that takes over says which PDFs are too long or too large for it, and a left-out scan costs nothing', async () => {
   const app = await started();
-  attach(app, 'paper.pdf', pages(5).toString('base64'));
-  attach(app, 'scan.pdf', pages(5, { text: () => '' }).toString('base64'));
+  await attach(app, 'paper.pdf', pages(5).toString('base64'));
+  await attach(app, 'scan.pdf', pages(5, { text: () => '' }).toString('base64'));
   await app.turn('Read these', 'Done');
   const { blobs } = app.core.store;
   const other = (traits) => ({ ...app.chat().scope.model, id: 'other', ...traits });
@@ -163,8 +163,7 @@ test('a model that takes over says which PDFs are too long or too large for it, 
 
 async function total(app, text) {
   const [, table] = /of the table (\w+)/.exec(text);
-  await app.turn('Total?', use('trefoil_query', { sql: `SELECT sum(amount) FROM ${table}` }));
-  return Number(resultsIn(app.model.last).at(-1).text.split('\n')[1]);
+  return (await app.core.tables.query({ chatId: app.chatId }, `SELECT sum(amount) FROM ${table}`)).rows[0][0];
 }
 
 test('a large sheet is outlined by name, and adds up from the values behind its cells', async () => {

@@ -2,7 +2,7 @@ import type { BinaryPart, TextPart } from '#shared/content/content';
 import { formatBytes } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
 import { WorkerJobs } from '../../base/workers/jobs';
-import type { ConverterTools } from '../converter';
+import type { TableTools } from '../tables/tables';
 import { describedOnly, type Original, type Piece, type Reading } from '../piece';
 import type { Tables } from '../tables/tables';
 import type { OfficeJobs } from './office/office.process';
@@ -32,7 +32,7 @@ export class Documents {
   #officeJobs?: WorkerJobs<OfficeJobs>;
 
   constructor(
-    private readonly tools: ConverterTools,
+    private readonly tools: TableTools,
     private readonly converter: Converter,
   ) {}
 

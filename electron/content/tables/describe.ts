@@ -1,5 +1,5 @@
 import { count, formatNumber, truncate } from '#shared/text/format';
-import { showText } from '#shared/tables/lined-up';
+import { stringifyJson } from '#shared/json/exact-json';
 import { type Cell, quoteName, type Table } from './table';
 
 const FIRST_ROWS = 5;
@@ -15,7 +15,11 @@ export interface Description {
   hasCaution: boolean;
 }
 
-const show = (cell: Cell): string => (typeof cell === 'string' ? showText(cell) : String(cell ?? 'NULL'));
+/** Text is quoted only where it could be taken for something else. */
+function show(cell: Cell): string {
+  if (typeof cell !== 'string') return String(cell ?? 'NULL');
+  return /^$|^NULL$|^["\s]|\s$|[|\p{Cc}]/u.test(cell) ? stringifyJson(cell) : cell;
+}
 
 /** One line for each row, with the columns lined up. */
 export function lineUp(rows: Cell[][]): string[] {

@@ -7,8 +7,6 @@ import { BYPASS, harness } from '../../../e2e/support/core.ts';
 import { answering, textResult } from '../../../e2e/support/servers.ts';
 import { contextCost } from '../../chat/request/cost';
 import { asSentTo, lostInHandover } from '../../chat/request/fitting';
-import { QUERY } from '../../tools/built-in/query';
-import { BUILT_IN_TOOLS } from '../../tools/built-in/readers';
 import { jsonTokens } from '../tokens';
 
 const ROWS = Array.from({ length: 5_000 }, (_, n) => ({
@@ -20,8 +18,7 @@ const CSV = ['id,town,amount', ...ROWS.map((row) => Object.values(row).join())].
 const TOTAL = /^sum\(amount\)\n125025\n/;
 
 const nameIn = (value) => /of the table (\w+)/.exec(JSON.stringify(value))[1];
-const upload = (app, choices) =>
-  app.core.reader.upload({ chatId: app.chatId, choices }, 'Sales 2024.csv', Buffer.from(CSV));
+const upload = (app, choices) => app.read('Sales 2024.csv', Buffer.from(CSV), { choices });
 
 async function ask(app, sql) {
   await app.turn('And?', use('trefoil_query', { sql }));
@@ -92,7 +89,8 @@ test('an attached table outlasts a summary, a restart and a branch, and goes wit
 
   await app.core.organiser.delete(app.chatId);
   app.core.organiser.keep();
-  await expect.poll(() => app.core.store.blobs.list(app.chatId)).toEqual([]);
+  await expect.poll(() => app.core.store.whole.find(app.chatId)).toBeUndefined();
+  expect(app.core.store.blobs.list(app.chatId)).toEqual([]);
   await expect(app.core.tables.rowsOf({ chatId: app.chatId }, name)).rejects.toThrow('no such table');
 });
 
@@ -108,7 +106,7 @@ test('the person can send every row, and is told when the model cannot query', a
 test('a model without tools that takes over says that it cannot query an earlier table', async () => {
   const app = harness();
   await app.start();
-  attach(app, 'Sales.csv', btoa(CSV));
+  await attach(app, 'Sales.csv', btoa(CSV));
   await app.turn('Look at this');
   const model = { ...app.chat().scope.model, id: 'other', takesTools: false };
   expect(lostInHandover(app.path(), model, app.core.store.blobs)).toContain('only a few rows of 1 table');
@@ -163,5 +161,7 @@ test('the cost of a chat with a table counts the query tool', async () => {
   const cost = () => contextCost(app.chat(), app.core.briefing).builtIn;
   expect(cost()).toBe(0);
   app.chat().append({ kind: 'user', text: 'Look', attachments: [attachment] });
-  expect(cost()).toBe(jsonTokens([...BUILT_IN_TOOLS, QUERY]));
+  const { own } = app.core.registry.offerIn(app.chatId);
+  expect(own.map(({ name }) => name)).toContain('trefoil_query');
+  expect(cost()).toBe(jsonTokens(own));
 });

@@ -1,10 +1,12 @@
+import { basename } from 'node:path';
 import { messageOf, Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
-import { WorkerJobs } from '../../base/workers/jobs';
-import type { ConverterTools } from '../converter';
+import { type StartProcess, WorkerJobs } from '../../base/workers/jobs';
+import type { ChatFiles, StoredTable } from '../../store/files';
+import type { Blobs } from '../../store/blobs';
 import type { Piece, Reading } from '../piece';
 import { textTokens } from '../tokens';
-import { namesIn, Shelf } from './shelf';
+import { tableName } from './names';
 import { quoteName, type Rows, type TableFormat } from './table';
 import type { Result, Source, TableJobs } from './tables.process';
 
@@ -15,27 +17,27 @@ export interface TableText {
   format: TableFormat;
 }
 
-export type Outline = Pick<Piece, 'loss' | 'remark' | 'hasCaution' | 'wholeTokens'> & { forClaude: string[] };
+export type Outline = Pick<Piece, 'loss' | 'remark' | 'hasCaution' | 'wholeTokens' | 'tables'> & {
+  forClaude: string[];
+};
 
 export const QUERY_TOOL = 'trefoil_query';
 const PROCESS = { memoryMb: 2_000, idleMs: 30_000 };
 
-const heading = (name: string): string =>
-  `[Outline of the table ${name}. To read its rows, use ${QUERY_TOOL}.]`;
-const HEADING = /\[Outline of the table (\w+)\. /g;
+export interface TableTools {
+  blobs: Blobs;
+  filesOf: (chatId: string) => ChatFiles;
+  startProcess: StartProcess;
+}
 
-/** The tables whose outlines are in this text. */
-export const outlinedIn = (text: string): string[] =>
-  [...text.matchAll(HEADING)].flatMap(([, name]) => name ?? []);
+export const outlineOf = ({ name, outline = '' }: StoredTable): string =>
+  `[Outline of the table ${name}. To read its rows, use ${QUERY_TOOL}.]\n${outline}`;
 
 /** Keeps large tables out of the window, and answers questions about them. Only its process ever parses one. */
 export class Tables {
-  readonly #shelf: Shelf;
   #process?: WorkerJobs<TableJobs>;
 
-  constructor(private readonly tools: ConverterTools) {
-    this.#shelf = new Shelf(tools.blobs);
-  }
+  constructor(private readonly tools: TableTools) {}
 
   /** What goes in the piece in place of the text. Undefined for a small table, and when the person wants all of it sent. */
   async outline(
@@ -63,16 +65,9 @@ export class Tables {
       };
     }
     if (!description) return undefined;
-    const table = await this.#shelf.put(chatId, name, blob, { format, description: description.text });
-    const { remark, hasCaution } = description;
-    return { forClaude: [`${heading(table)}\n${description.text}`], remark, hasCaution, wholeTokens };
-  }
-
-  /** The outlines of these tables, again. */
-  outlines(chatId: string, names: string[]): string[] {
-    return [...this.#shelf.cards(chatId, names)].map(
-      ([name, card]) => `${heading(name)}\n${card.description ?? ''}`,
-    );
+    const { text: outline, remark, hasCaution } = description;
+    const table = this.#keep(chatId, name, { blob, format, outline });
+    return { forClaude: [outlineOf(table)], tables: [table.name], remark, hasCaution, wholeTokens };
   }
 
   /** A complete result is kept as a table too, under the `name` that is returned. */
@@ -80,7 +75,7 @@ export class Tables {
     const result = await this.#run(reading, sql);
     if (!result.isComplete) return result;
     const blob = await this.tools.blobs.put(reading.chatId, result.json);
-    return { ...result, name: await this.#shelf.put(reading.chatId, 'result', blob, { format: 'result' }) };
+    return { ...result, name: this.#keep(reading.chatId, 'result', { blob, format: 'result' }).name };
   }
 
   /** The rows of a table or of a query's result, up to the limit for a query. */
@@ -89,11 +84,20 @@ export class Tables {
     return { columns, rows, isComplete };
   }
 
+  #keep(chatId: string, title: string, content: Omit<StoredTable, 'name'>): StoredTable {
+    const table = {
+      ...content,
+      name: tableName(title, [basename(content.blob), content.format, content.outline]),
+    };
+    this.tools.filesOf(chatId).addTable(table);
+    return table;
+  }
+
   async #run({ chatId, signal }: Reading, sql: string): Promise<Result> {
-    const { blobs } = this.tools;
+    const { blobs, filesOf } = this.tools;
     const sources: Record<string, Source> = {};
-    for (const [name, { source, format }] of this.#shelf.cards(chatId, namesIn(sql).sort())) {
-      const blob = `${chatId}/${source}`;
+    // Only the tables that it may name are loaded.
+    for (const { name, blob, format } of filesOf(chatId).tables(sql.toLowerCase().match(/\w+/g) ?? [])) {
       if (!blobs.has(blob)) throw new Problem(`The stored copy of ${name} is missing or damaged.`);
       sources[name] = { path: blobs.path(blob), format };
     }

@@ -51,7 +51,7 @@ export class FileDialogs {
   }
 
   saveBlob(blob: string, name: string, mimeType?: string): Promise<void> {
-    return this.save(name, () => this.blobs.load(blob), mimeType);
+    return this.save(name, () => Promise.resolve(this.blobs.read(blob)), mimeType);
   }
 
   async savePart(part: Part, name: string): Promise<void> {

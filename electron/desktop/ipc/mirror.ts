@@ -2,14 +2,13 @@ import type { Item, Page } from '#shared/chat/chat';
 import type { Attachment } from '#shared/content/content';
 import type { AppState, Event } from '#shared/contract';
 import type { Dispose } from '#shared/base/emitter';
-import { Problem, toFailure } from '#shared/base/failure';
+import { messageOf, Problem, toFailure } from '#shared/base/failure';
 import type { Core } from '../../core';
 import type { ProxyLogins } from '../network/proxy-logins';
 import { pageAt, pageBefore, toItem } from '../../chat/transcript';
 import { saveIfPossible } from '../../store/sqlite/faults';
-import { DamageReport } from './damage-report';
 import type { Remembered } from '../../store/remembered';
-import { chipsState, costState, providersState, openChatState, serversState, settingsState } from './slices';
+import { costState, providersState, openChatState, serversState, settingsState } from './slices';
 
 type Slice = keyof AppState;
 
@@ -18,8 +17,6 @@ const DELTA_BATCH_MS = 24;
 /** The cost needs the whole conversation, so it follows the rest instead of holding it up. */
 const COST_DELAY_MS = 60;
 
-const NO_PAGE: Page = { items: [], calls: [], forks: [] };
-
 const attachmentsOf = (items: Item[]): Attachment[] =>
   items.flatMap((item) => (item.kind === 'user' ? item.attachments : []));
 
@@ -27,10 +24,9 @@ const attachmentsOf = (items: Item[]): Attachment[] =>
 export class Mirror {
   chatId: string;
   readonly #memory: Remembered<string>;
-  readonly #damage: DamageReport;
   readonly #slices: { [Name in Slice]: () => AppState[Name] };
   readonly #dirty = new Set<Slice>();
-  #greeting?: Event;
+  #hasSynced = false;
   #hasPainted = false;
   #outbox: Event[] = [];
   #sentAttachments: Attachment[] = [];
@@ -43,60 +39,54 @@ export class Mirror {
     readonly proxyLogins: ProxyLogins,
     private readonly deliver: (events: Event[]) => void,
   ) {
-    const { store, models, questions, conversation } = core;
-    this.#damage = new DamageReport(store.damage);
+    const { store, chat } = core.basis;
+    const { models, ledger } = core.model;
+    const { conversation, transfers, organiser, briefing } = core.chats;
     this.#memory = store.remember('window');
     const last = this.#memory.get('chat');
     this.chatId = last && store.chats.has(last) ? last : store.chats.blank();
     this.#slices = {
       welcome: () => !this.#memory.get('welcomed') && models.providers.all.every(({ needsKey }) => needsKey),
       sidebarFolded: () => this.#memory.get('sidebar') === 'folded',
-      providers: () => providersState(core),
+      providers: () => providersState(models),
       settings: () => settingsState(core),
       servers: () => serversState(core),
       chats: () => store.chats.list(),
       projects: () => store.projects.list(),
-      transfer: () => core.transfers.current,
-      undoable: () => core.organiser.undoable,
+      transfer: () => transfers.current,
+      undoable: () => organiser.undoable,
       activities: () => conversation.jobs.activities,
-      questions: () => questions.list,
+      questions: () => core.mcp.questions.list,
       proxyQuestion: () => proxyLogins.question,
-      chat: () => ({
-        ...openChatState(core, this.chatId),
-        chips: this.#fromChat(() => chipsState(core, this.chatId)) ?? [],
-        damage: this.#damage.about(this.chatId),
-      }),
-      cost: () => this.#fromChat(() => costState(core, this.chatId)),
-      spending: () => this.#fromChat(() => core.ledger.ofChat(this.chatId)),
+      chat: () => openChatState(core, chat(this.chatId)),
+      cost: () => costState(chat(this.chatId), briefing),
+      spending: () => ledger.ofChat(this.chatId),
     };
-    if (store.copyBeforeRepair) {
-      const message = `Trefoil has repaired its database, keeping all that could be read. The damaged file is at ${store.copyBeforeRepair}.`;
-      this.#greeting = { name: 'failure', payload: { message, remedies: [] } };
-    }
     this.#followState();
     this.#followOpenChat();
   }
 
   /** Sends everything, for a page that has just loaded. */
   sync(): void {
+    this.#hasSynced = true;
     this.open(this.chatId);
-    if (this.#greeting) this.send(this.#greeting);
-    this.#greeting = undefined;
     this.#invalidate(...(Object.keys(this.#slices) as Slice[]));
+    const { store } = this.core.basis;
+    if (store.repairReport)
+      this.send({ name: 'failure', payload: { message: store.repairReport, remedies: ['settings'] } });
+    store.repairReport = undefined;
   }
 
   open(chatId: string, focus?: number): void {
-    const { store, streams, conversation } = this.core;
+    const { store } = this.core.basis;
+    const { streams, conversation } = this.core.chats;
     if (!store.chats.has(chatId)) throw new Problem('That chat has been deleted.');
     if (focus !== undefined) conversation.reveal(chatId, focus);
     this.chatId = chatId;
     if (store.chats.get(chatId).options.failedUnseen)
       saveIfPossible(() => store.chats.setOptions(chatId, { failedUnseen: undefined }));
-    const page =
-      this.#fromChat(() =>
-        focus === undefined ? pageBefore(store, chatId) : pageAt(store, chatId, focus, 'around'),
-      ) ?? NO_PAGE;
-    const draft = this.#fromChat(() => store.unsent.text(chatId)) ?? '';
+    const page = focus === undefined ? pageBefore(store, chatId) : pageAt(store, chatId, focus, 'around');
+    const draft = store.unsent.text(chatId);
     this.#sentAttachments = attachmentsOf(page.items);
     this.#watchAttachments();
     this.send({
@@ -108,11 +98,9 @@ export class Mirror {
   }
 
   more(chatId: string, side: 'before' | 'after', entryId: number): Page {
-    const { store } = this.core;
+    const { store } = this.core.basis;
     const page =
-      this.#damage.attempt(chatId, () =>
-        side === 'before' ? pageBefore(store, chatId, entryId) : pageAt(store, chatId, entryId, side),
-      ) ?? NO_PAGE;
+      side === 'before' ? pageBefore(store, chatId, entryId) : pageAt(store, chatId, entryId, side);
     if (chatId === this.chatId)
       this.#sentAttachments[side === 'before' ? 'unshift' : 'push'](...attachmentsOf(page.items));
     this.#watchAttachments();
@@ -149,31 +137,32 @@ export class Mirror {
   }
 
   #followState(): void {
-    const { store, models, settings, servers, consent, toolbox, questions, conversation, live } = this.core;
-    const sources: [{ on(listener: () => void): Dispose }, ...Slice[]][] = [
-      [models.changed, 'providers', 'welcome', 'chat', 'cost'],
-      [settings.changed, 'settings', 'chat'],
-      [models.changed, 'spending'],
-      [this.core.ledger.changed, 'spending'],
-      [servers.changed, 'servers'],
-      [toolbox.changed, 'servers', 'cost'],
-      [consent.changed, 'settings', 'chat', 'cost'],
-      [questions.changed, 'questions', 'servers'],
-      [store.chats.listChanged, 'chats', 'chat'],
-      [store.projects.changed, 'projects', 'chat', 'cost'],
-      [conversation.jobs.changed, 'activities'],
-      [this.core.transfers.changed, 'transfer'],
-      [live.changed, 'chat'],
-      [this.core.conversation.returnedRuns.changed, 'chat'],
-      [this.proxyLogins.changed, 'proxyQuestion'],
-      [this.#damage.changed, 'chat'],
-      [this.core.organiser.changed, 'undoable'],
+    const { basis, model, mcp, context, tools, chats } = this.core;
+    const sources: [{ changed: { on(listener: () => void): Dispose } }, ...Slice[]][] = [
+      [model.models, 'providers', 'welcome', 'chat', 'cost', 'spending'],
+      [model.ledger, 'spending'],
+      [model.account.file, 'settings'],
+      [basis.settings, 'settings', 'chat'],
+      [{ changed: basis.store.chats.listChanged }, 'chats', 'chat'],
+      [basis.store.projects, 'projects', 'chat', 'cost'],
+      [mcp.servers, 'servers'],
+      [mcp.questions, 'questions', 'servers'],
+      [tools.toolbox, 'servers', 'cost'],
+      [tools.consent, 'settings', 'chat', 'cost'],
+      [context.live, 'chat'],
+      [chats.conversation.jobs, 'activities'],
+      [chats.conversation.returnedRuns, 'chat'],
+      [chats.transfers, 'transfer'],
+      [chats.organiser, 'undoable'],
+      [this.proxyLogins, 'proxyQuestion'],
     ];
-    for (const [source, ...slices] of sources) source.on(() => this.#invalidate(...slices));
+    for (const [source, ...slices] of sources) source.changed.on(() => this.#invalidate(...slices));
   }
 
   #followOpenChat(): void {
-    const { store, streams, drafts } = this.core;
+    const { store } = this.core.basis;
+    const { drafts } = this.core.context;
+    const { streams, conversation } = this.core.chats;
     const sendFor = (chatId: string, event: Event): void => {
       if (chatId === this.chatId) this.send(event);
     };
@@ -188,9 +177,16 @@ export class Mirror {
     streams.ended.on((chatId) => sendFor(chatId, { name: 'chat.streamEnded', payload: null }));
     drafts.restored.on(({ chatId, text }) => sendFor(chatId, { name: 'draft.restored', payload: text }));
     store.entries.branched.on((chatId) => chatId === this.chatId && this.open(chatId));
-    this.core.conversation.jobs.failed.on((error) =>
-      this.send({ name: 'failure', payload: toFailure(error) }),
-    );
+    conversation.jobs.failed.on((error) => this.send({ name: 'failure', payload: toFailure(error) }));
+    store.upkeep.failed.on((error) => {
+      const message = `A deleted chat is not yet erased from the disk (${messageOf(error)}). Trefoil will keep trying.`;
+      this.send({ name: 'failure', payload: { message, remedies: [] } });
+    });
+    store.repaired.on(() => {
+      if (!store.chats.has(this.chatId)) this.chatId = store.chats.blank();
+      // A page that has not loaded yet will ask by itself.
+      if (this.#hasSynced) this.sync();
+    });
     drafts.chipsChanged.on(() => this.#invalidate('chat'));
     store.entries.appended.on(({ chatId, entry }) => {
       if (chatId !== this.chatId) {
@@ -207,16 +203,11 @@ export class Mirror {
   }
 
   #watchAttachments(): void {
-    this.#fromChat(() => {
-      const inDraft = this.core.drafts
-        .chips(this.chatId)
-        .flatMap((chip) => (chip.state === 'ready' ? [chip.attachment] : []));
-      this.core.live.watch(this.chatId, [...this.#sentAttachments, ...inDraft]);
-    });
-  }
-
-  #fromChat<Value>(read: () => Value): Value | undefined {
-    return this.#damage.attempt(this.chatId, read);
+    const { drafts, live } = this.core.context;
+    const inDraft = drafts
+      .chips(this.chatId)
+      .flatMap((chip) => (chip.state === 'ready' ? [chip.attachment] : []));
+    live.watch(this.chatId, [...this.#sentAttachments, ...inDraft]);
   }
 
   /** A slice that fails must not hold back the others, or the events behind it. */
@@ -233,26 +224,22 @@ export class Mirror {
     for (const slice of slices) if (slice !== 'cost') this.#dirty.add(slice);
     if (this.#dirty.size > 0) this.#flushSoon ??= setImmediate(() => this.#flush());
     if (!slices.includes('cost') || this.#costLater || !this.#hasPainted) return;
-    this.#costLater = setTimeout(() => void this.#sendCost(), COST_DELAY_MS);
-  }
-
-  async #sendCost(): Promise<void> {
-    let read: string | undefined;
-    while (read !== this.chatId) await this.core.store.entries.readAhead((read = this.chatId));
-    this.#costLater = undefined;
-    this.#dirty.add('cost');
-    this.#flush();
+    this.#costLater = setTimeout(() => {
+      this.#costLater = undefined;
+      this.#dirty.add('cost');
+      this.#flush();
+    }, COST_DELAY_MS);
   }
 
   #flush(): void {
     clearImmediate(this.#flushSoon);
     clearTimeout(this.#flushLater);
     this.#flushSoon = this.#flushLater = undefined;
-    if (!this.core.store.isOpen) return;
+    if (!this.core.basis.store.isOpen) return;
     if (this.#dirty.has('chat')) {
       this.#watchAttachments();
       if (this.#hasPainted)
-        this.#fromChat(() => this.core.models.loadOnce(this.core.chat(this.chatId).scope.model.provider));
+        this.core.model.models.loadOnce(this.core.basis.scopeOf(this.chatId).model.provider);
     }
     const slices = [...this.#dirty];
     this.#dirty.clear();

@@ -4,16 +4,25 @@ import { RULE_LISTS, type SettingsState } from '#shared/settings/settings';
 import { type ChipSummary, summariseChip } from '#shared/content/content';
 import { LIMITS } from '#shared/base/limits';
 import { DEFAULT_PROVIDER, type ProviderState } from '#shared/model/providers';
+import type { Chat } from '../../chat/chat';
+import type { Briefing } from '../../chat/request/briefing';
 import { contextCost } from '../../chat/request/cost';
 import { asSentTo, lostInHandover } from '../../chat/request/fitting';
 import { fieldsOf } from '../../model/providers/editor';
+import type { Models } from '../../model/models';
 import type { Core } from '../../core';
+import type { Drafts } from '../../context/drafts';
 import { isAttachable } from '../../context/suggest';
 import { describeSafely } from '../../servers/config/identity';
 import { referencesIn } from '../../servers/config/variables';
 import { withShortPaths } from '../../servers/sandbox/offer';
 
-export function settingsState({ settings, consent, servers }: Core): SettingsState {
+export function settingsState({
+  basis: { settings, store },
+  model: { account },
+  mcp: { servers, vault },
+  tools: { consent },
+}: Core): SettingsState {
   const { folders, permissions, instructions, toolsOnDemand, spellCheck, writeTitles, theme } =
     settings.value;
   return {
@@ -41,6 +50,9 @@ export function settingsState({ settings, consent, servers }: Core): SettingsSta
     },
     problems: [
       ...settings.problems,
+      ...[account.file, vault.file, store.grants.copy].flatMap(({ problem }) =>
+        problem ? `${problem} Nothing is saved to it until it is fixed or moved away.` : [],
+      ),
       ...consent.rulebook.unreadable.map(
         ({ list, rule, fault }) =>
           `Your ${list} rule ${rule} cannot be read, so the tools that it may mean ask every time. ${fault.reason}`,
@@ -49,7 +61,7 @@ export function settingsState({ settings, consent, servers }: Core): SettingsSta
   };
 }
 
-export function providersState({ models }: Core): ProviderState[] {
+export function providersState(models: Models): ProviderState[] {
   return models.providers.all.map((provider) => {
     const { name, label, key, needsKey, problem } = provider;
     const addressFromEnvironment =
@@ -68,15 +80,17 @@ export function providersState({ models }: Core): ProviderState[] {
 }
 
 /** Each chip says what the chat's present model will not get of it. */
-export function chipsState({ chat, drafts, store }: Core, id: string): ChipSummary[] {
-  const { model } = chat(id).scope;
+function chipsState({ id, scope: { model }, store }: Chat, drafts: Drafts): ChipSummary[] {
   return drafts.chips(id).map((chip) => {
     if (chip.state !== 'ready') return chip;
     return summariseChip({ ...chip, attachment: asSentTo(model, chip.attachment, store.blobs) });
   });
 }
 
-export function serversState({ servers, sandboxes, toolbox, questions }: Core): ServersState {
+export function serversState({
+  mcp: { servers, sandboxes, questions },
+  tools: { toolbox },
+}: Core): ServersState {
   const summaries = servers.all.map(
     ({ name, config, status, about, catalog, log, authorization }): ServerSummary => ({
       name,
@@ -116,17 +130,19 @@ export function serversState({ servers, sandboxes, toolbox, questions }: Core): 
 }
 
 /** Both read the whole chat, so they are sent together, after it has opened. */
-export function costState(core: Core, id: string): ContextCost {
-  const chat = core.chat(id);
+export function costState(chat: Chat, briefing: Briefing): ContextCost {
   return {
-    ...contextCost(chat, core.briefing),
-    lostInHandover: lostInHandover(chat.path, chat.scope.model, core.store.blobs),
+    ...contextCost(chat, briefing),
+    lostInHandover: lostInHandover(chat.path, chat.scope.model, chat.store.blobs),
   };
 }
 
-export function openChatState(core: Core, id: string): Omit<OpenChat, 'chips'> {
-  const { store, consent, live } = core;
-  const { model, effort, mode, project, web } = core.chat(id).scope;
+export function openChatState(
+  { context: { drafts, live }, tools: { consent }, chats: { conversation } }: Core,
+  chat: Chat,
+): OpenChat {
+  const { id, store } = chat;
+  const { model, effort, mode, project, web } = chat.scope;
   return {
     id,
     project: project?.id,
@@ -142,8 +158,9 @@ export function openChatState(core: Core, id: string): Omit<OpenChat, 'chips'> {
     effort,
     mode,
     web: model.webTools.length > 0 ? web : undefined,
+    chips: chipsState(chat, drafts),
     changed: live.staleIds,
     allowances: consent.allowances.list(id),
-    returnedRuns: core.conversation.returnedRuns.of(id),
+    returnedRuns: conversation.returnedRuns.of(id),
   };
 }

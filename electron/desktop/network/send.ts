@@ -27,27 +27,13 @@ function createDispatcher(secure: boolean, proxy?: string, login?: Login): Dispa
   });
 }
 
-/**
- * Fetch copies a body three times, which is slow for a long chat. So bytes go straight to the dispatcher, unless fetch
- * may follow a redirect, when it must be free to drop them.
- */
-function withoutCopying({ body, ...init }: RequestInit, dispatcher: Dispatcher): UndiciInit {
-  if (!(body instanceof Uint8Array) || init.redirect !== 'manual')
-    return { ...init, body, dispatcher } as UndiciInit;
-  const addingBody = dispatcher.compose((dispatch) => (options, handler) => {
-    const headers = { ...(options.headers as Record<string, string>), 'content-length': String(body.length) };
-    return dispatch({ ...options, headers, body }, handler);
-  });
-  return { ...init, dispatcher: addingBody };
-}
-
 /** One attempt at a request, with the system's certificates. */
 export async function send(url: URL, init: RequestInit, proxy?: string, login?: Login): Promise<Response> {
   const secure = url.protocol === 'https:' || proxy?.startsWith('https:') === true;
   const key = JSON.stringify([secure, proxy, login]);
   const dispatcher = dispatchers.get(key) ?? createDispatcher(secure, proxy, login);
   dispatchers.set(key, dispatcher);
-  const response = await fetch(url, withoutCopying(init, dispatcher));
+  const response = await fetch(url, { ...init, dispatcher } as UndiciInit);
   // The SDKs test for the global class, which this package's is not.
   const { status, statusText, headers, redirected } = response;
   const native = new Response(response.body as ReadableStream | null, {

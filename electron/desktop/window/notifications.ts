@@ -1,5 +1,7 @@
 import { app, type BrowserWindow, Notification } from 'electron';
-import type { Core } from '../../core';
+import type { Conversation } from '../../chat/conversation';
+import type { Questions } from '../../questions/queue';
+import type { Store } from '../../store/store';
 import type { Mirror } from '../ipc/mirror';
 import { dockBadge, otherWayToNotify } from './platform';
 import { bringForward } from './window';
@@ -9,7 +11,7 @@ const plain = (text: string): string => text.replace(/[<>&]/g, ' ');
 
 /** A chat that is out of sight says so on the desktop, and never takes over the window. */
 export function notifyInBackground(
-  { questions, conversation, store }: Core,
+  { questions, conversation, store }: { questions: Questions; conversation: Conversation; store: Store },
   mirror: Mirror,
   window: BrowserWindow,
 ): void {

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { type BrowserWindow, protocol, type Session } from 'electron';
 import { type OpenView, VIEW_SCHEME } from '#shared/content/views';
-import { AppViews } from '../../apps/app-views';
+import { AppViews, type ViewNeeds } from '../../apps/app-views';
 import { previewPolicy, type ViewPolicy } from '../../apps/view-policy';
-import type { Core } from '../../core';
 import { proxyFor } from '../network/system-proxy';
 import { APP_ORIGIN, devHosts, headersFor, ownFile } from './pages';
 import { allowOnly } from './security';
@@ -24,8 +23,8 @@ export class ViewHost {
   readonly #previews = new Map<string, { runsScripts: boolean }>();
   #gate: Promise<void> = Promise.resolve();
 
-  constructor(core: Core, { webContents }: BrowserWindow) {
-    this.views = new AppViews(core);
+  constructor(needs: ViewNeeds, { webContents }: BrowserWindow) {
+    this.views = new AppViews(needs);
     this.#session = webContents.session;
     webContents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
     webContents.on('did-navigate', () => {

@@ -1,8 +1,8 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { Problem } from '#shared/base/failure';
+import { textWithoutStandIns } from '#shared/json/exact-json';
 import { ANTHROPIC_ADDRESS, DEFAULT_PROVIDER } from '#shared/model/providers';
 import type { Endpoint } from '../providers/providers';
-import { withFinishedBody } from './body/stand-ins';
 
 export interface Network {
   fetch: typeof globalThis.fetch;
@@ -35,6 +35,12 @@ export function withinSite(fetch: typeof globalThis.fetch): typeof globalThis.fe
   };
 }
 
+/** The SDKs write a request's JSON themselves, which would round long numbers. So they get stand-ins, which this replaces. */
+export function withExactNumbers(fetch: typeof globalThis.fetch): typeof globalThis.fetch {
+  return (input, init) =>
+    fetch(input, typeof init?.body === 'string' ? { ...init, body: textWithoutStandIns(init.body) } : init);
+}
+
 /** A null leaves out a header that the SDK would add. Undefined cancels only the environment's value for it. */
 function headersOf({
   name,
@@ -64,7 +70,7 @@ export function connect(endpoint: Endpoint, { fetch }: Network): Anthropic {
     // With no key at all, the SDK would look for one in the environment and on disk.
     apiKey: endpoint.key ?? 'none',
     defaultHeaders: headersOf(endpoint),
-    fetch: withFinishedBody(withinSite(fetch)),
+    fetch: withExactNumbers(withinSite(fetch)),
     maxRetries: 0,
     openTelemetry: false,
     logLevel: 'off',

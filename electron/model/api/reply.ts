@@ -3,7 +3,8 @@ import type {
   BetaRawContentBlockDelta,
   BetaRawMessageStreamEvent,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Prose, Usage } from '#shared/chat/chat';
+import { Emitter } from '#shared/base/emitter';
+import type { Prose, ReplyUsage, Usage } from '#shared/chat/chat';
 import { asNumber, asObject, asString, tryParseJson } from '#shared/json/json';
 
 export type OnProse = (index: number, prose: Prose) => void;
@@ -33,6 +34,8 @@ function orEmpty(value: unknown): string {
 export class StreamedReply {
   readonly blocks: BetaContentBlock[] = [];
   readonly usage: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  /** With what has been added to `usage`. The first counts the request. */
+  readonly reported = new Emitter<ReplyUsage>();
   stopReason = 'end_turn';
   explanation?: string;
   complete = false;
@@ -64,8 +67,24 @@ export class StreamedReply {
   }
 
   add(event: BetaRawMessageStreamEvent): void {
+    const before = { ...this.usage };
+    const requests = this.hasBegun ? 0 : 1;
     this.hasBegun = true;
     this.heardAt = Date.now();
+    this.#take(event);
+    const gain = (kind: keyof Usage): number => (this.usage[kind] ?? 0) - (before[kind] ?? 0);
+    const added = {
+      requests,
+      input: gain('input'),
+      output: gain('output'),
+      cacheRead: gain('cacheRead'),
+      cacheWrite: gain('cacheWrite'),
+      searches: gain('searches'),
+    };
+    if (Object.values(added).some(Boolean)) this.reported.emit(added);
+  }
+
+  #take(event: BetaRawMessageStreamEvent): void {
     switch (event.type) {
       case 'message_start':
         this.model = asString(asObject(event.message).model);

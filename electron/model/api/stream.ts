@@ -3,9 +3,7 @@ import { withStandIns } from '#shared/json/exact-json';
 import { Problem } from '#shared/base/failure';
 import type { CloudClient } from '../cloud/connect';
 import type { Endpoint } from '../providers/providers';
-import { MessageEncoder } from './body/message-encoder';
-import { withFinishedBody, withStandInFor } from './body/stand-ins';
-import { connect, type Network, withinSite } from './client';
+import { connect, type Network, withExactNumbers, withinSite } from './client';
 import { eventsIn } from './events';
 import { explainError, hostOf } from './explain-error';
 import type { StreamedReply } from './reply';
@@ -16,8 +14,6 @@ interface Sending {
   endpoint: Endpoint;
   network: Network;
   signal: AbortSignal;
-  /** The one that wrote the request before, if this one goes on from it. */
-  encoder?: MessageEncoder;
 }
 
 const DRAIN_MS = 2_000;
@@ -31,7 +27,7 @@ async function clientFor(endpoint: Endpoint, model: string, network: Network): P
   const wanted = JSON.stringify([endpoint, model]);
   if (lastCloud?.wanted === wanted) return lastCloud.client;
   const { connectCloud } = await import('../cloud/connect');
-  const options = { fetch: withFinishedBody(withinSite(network.fetch)), env: await network.env(), model };
+  const options = { fetch: withExactNumbers(withinSite(network.fetch)), env: await network.env(), model };
   lastCloud = { wanted, client: await connectCloud({ ...endpoint, type }, options) };
   return lastCloud.client;
 }
@@ -52,20 +48,15 @@ async function drain(events: AsyncIterator<unknown>, connection: AbortController
 export async function streamInto(
   reply: StreamedReply,
   request: MessagesRequest,
-  { endpoint, network, signal, encoder = new MessageEncoder() }: Sending,
+  { endpoint, network, signal }: Sending,
 ): Promise<void> {
   let connection: AbortController | undefined;
   try {
     const { beta } = await clientFor(endpoint, request.model, network);
     // A signal for each request, or the SDK's listeners would pile up on the turn's.
-    const { data: stream, response } = await withStandInFor(encoder.encode(request.messages), (messages) =>
-      beta.messages
-        .create(
-          { ...withStandIns({ ...request, messages }), stream: true },
-          { signal: AbortSignal.any([signal]) },
-        )
-        .withResponse(),
-    );
+    const { data: stream, response } = await beta.messages
+      .create({ ...withStandIns(request), stream: true }, { signal: AbortSignal.any([signal]) })
+      .withResponse();
     connection = stream.controller;
     if (response.headers.get('content-type')?.includes('html')) {
       throw new Problem(

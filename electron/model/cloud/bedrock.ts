@@ -1,6 +1,6 @@
 import { AnthropicBedrock, AnthropicBedrockMantle } from '@anthropic-ai/bedrock-sdk';
 import { getAuthHeaders } from '@anthropic-ai/bedrock-sdk/core/aws-auth';
-import { finishedBody } from '../api/body/stand-ins';
+import { textWithoutStandIns } from '#shared/json/exact-json';
 import { awsCredentials } from './aws-credentials';
 import { readProfiles } from './aws-profiles';
 import {
@@ -38,7 +38,7 @@ export async function connectBedrock(
   const providerChainResolver = (): Promise<typeof credentials> => Promise.resolve(credentials);
   // The package signs a body that still has stand-ins, so such a request is signed again.
   const signingAgain: typeof fetch = async (url, init) => {
-    const body = finishedBody(init?.body);
+    const body = typeof init?.body === 'string' ? textWithoutStandIns(init.body) : init?.body;
     if (body === init?.body) return fetch(url, init);
     const request = { ...init, body, headers: new Headers(init?.headers) };
     request.headers.delete('x-amz-content-sha256');

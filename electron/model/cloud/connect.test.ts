@@ -7,7 +7,7 @@ import { ModelDouble } from '../../../e2e/model/double.ts';
 import { AWS_KEYS, CloudDouble, GOOGLE_TOKEN, signedBy } from '../../../e2e/support/network/cloud.ts';
 import { isWindows } from '../../../e2e/support/platform.ts';
 import { parseJson, withStandIns } from '#shared/json/exact-json';
-import { withFinishedBody } from '../api/body/stand-ins';
+import { withExactNumbers } from '../api/client';
 import { connectCloud } from './connect';
 
 const MESSAGE = { max_tokens: 100, messages: [{ role: 'user', content: 'Hello' }] };
@@ -49,7 +49,7 @@ function write(name, content, mode?) {
 const connect = (endpoint, env = {}, model?) =>
   connectCloud(
     { address: cloud.url, headers: { 'X-Team': 'blue' }, ...endpoint },
-    { fetch: withFinishedBody(cloud.fetch), env: { HOME: home, ...env }, model },
+    { fetch: withExactNumbers(cloud.fetch), env: { HOME: home, ...env }, model },
   );
 
 /** Sends a message, checks what holds on every platform, and gives the request as it arrived. */

@@ -4,15 +4,14 @@ import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { formatDollars } from '#shared/text/format';
 import { billOf, totalUsage } from '#shared/model/spending';
-import { gate } from '../../../e2e/model/double.ts';
+import { gate, KEY } from '../../../e2e/model/double.ts';
 import { harness } from '../../../e2e/support/core.ts';
-import { ROOT } from '../../../e2e/support/servers.ts';
 import { withPrice } from './prices';
 
 const MILLION_EACH = { requests: 1, input: 1e6, output: 1e6, cacheRead: 1e6, cacheWrite: 1e6 };
 const priced = (model, provider?) =>
   withPrice({ provider: 'p', model, claude: model, ...MILLION_EACH }, provider);
-const requestsIn = ({ uses }) => totalUsage(uses).requests;
+const requestsIn = (uses) => totalUsage(uses).requests;
 
 function database(app) {
   const sqlite = new DatabaseSync(join(app.home, 'trefoil.db'));
@@ -44,12 +43,12 @@ test('a price in the settings applies to past use, and a bad one is named', asyn
   const app = harness();
   const { ledger, settings } = await app.start();
   await app.turn('Hello');
-  const [use] = ledger.ofChat(app.chatId).uses;
+  const [use] = ledger.ofChat(app.chatId);
   expect(use.basis).toMatch(/list price.*may charge another price/);
   const setPrice = (price) =>
     app.configure({ settings: { providers: { default: { models: { [use.model]: { price } } } } } });
   setPrice({ input: 0, output: '$1.50' });
-  expect(billOf(ledger.thisMonth().uses).dollars).toBe((use.output * 1.5) / 1e6);
+  expect(billOf(ledger.thisMonth()).dollars).toBe((use.output * 1.5) / 1e6);
   setPrice({ input: -1 });
   expect(settings.problems.join()).toMatch(/price.*input.*cannot be below zero/);
 });
@@ -70,8 +69,8 @@ test('a chat counts branches, summaries and stopped replies, and the month outli
   const month = ledger.thisMonth();
   await organiser.delete(app.chatId);
   const again = await app.start();
-  await again.ledger.countEarlier();
-  await expect.poll(() => again.ledger.ofChat(app.chatId).uses).toEqual([]);
+  await again.store.upkeep.run();
+  await expect.poll(() => again.ledger.ofChat(app.chatId)).toEqual([]);
   expect(again.ledger.thisMonth()).toEqual(month);
 });
 
@@ -87,20 +86,36 @@ test('the month turns at local midnight', async () => {
   expect([requestsIn(ledger.thisMonth()), requestsIn(ledger.ofChat(app.chatId))]).toEqual([0, 1]);
 });
 
-test('what the released version stored is counted once', async () => {
+test('past costs stay when their provider is removed, or is added again without its prices', async () => {
   const app = harness();
-  cpSync(join(ROOT, 'e2e/fixtures/format-1'), app.home, { recursive: true });
-  const sqlite = database(app);
-  sqlite.prepare('UPDATE entries SET created_at = ?').run(Date.now());
-  const stored = sqlite.prepare("SELECT chat_id FROM entries WHERE body ->> 'usage' IS NOT NULL").all();
-  expect(stored.length).toBeGreaterThan(0);
+  await app.model.start();
+  app.model.models = [{ ...app.model.models[0], id: 'house-model' }];
+  const provider = { address: app.model.url, headers: { authorization: `Bearer ${KEY}` } };
+  const priced = { ...provider, models: { 'house-model': { price: { input: 3, output: 9 } } } };
+  await app.start({ settings: { provider: 'House', model: 'house-model', providers: { House: priced } } });
+  await app.turn('Hello');
+  const dollars = () =>
+    [app.core.ledger.thisMonth(), app.core.ledger.ofChat(app.chatId)].map((uses) => billOf(uses).dollars);
+  const before = dollars();
+  expect(before[0]).toBeGreaterThan(0);
+  app.core.providerEditor.remove('House');
+  expect(dollars()).toEqual(before);
   await app.start();
-  await app.turn('New');
-  await app.core.ledger.countEarlier();
-  const { ledger } = await app.start();
-  await ledger.countEarlier();
-  expect(requestsIn(ledger.thisMonth())).toBe(stored.length + 1);
-  expect(billOf(ledger.ofChat(stored[0].chat_id).uses).dollars).toBeGreaterThan(0);
+  expect(dollars()).toEqual(before);
+  app.configure({ settings: { providers: { House: provider } } });
+  expect(dollars()).toEqual(before);
+});
+
+test('what has been reported of a reply is counted, though the app is killed before its end', async () => {
+  const app = harness();
+  const { streams } = await app.start();
+  await app.send('One', { text: ['Start ', gate()] });
+  await expect.poll(() => streams.soFar(app.chatId)).toHaveLength(1);
+  const next = harness();
+  cpSync(app.home, next.home, { recursive: true });
+  const [use] = (await next.start()).ledger.ofChat(app.chatId);
+  expect(use.requests).toBe(1);
+  expect(use.input).toBeGreaterThan(100);
 });
 
 test('a charge that cannot be saved throws nothing, counts meanwhile, and is saved later', async () => {
@@ -108,7 +123,7 @@ test('a charge that cannot be saved throws nothing, counts meanwhile, and is sav
   const { ledger, models } = await app.start();
   const other = database(app);
   other.exec('BEGIN IMMEDIATE');
-  const usage = { input: 5, output: 5, cacheRead: 0, cacheWrite: 0 };
+  const usage = { requests: 1, input: 5, output: 5, cacheRead: 0, cacheWrite: 0 };
   models.used.emit({ model: app.chat().scope.model, usage, chatId: app.chatId });
   expect(requestsIn(ledger.ofChat(app.chatId))).toBe(1);
   other.exec('ROLLBACK');

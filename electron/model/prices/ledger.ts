@@ -1,110 +1,72 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Emitter } from '#shared/base/emitter';
-import { DEFAULT_PROVIDER } from '#shared/model/providers';
-import { addUse, type ModelUse, type Spending } from '#shared/model/spending';
-import { saveIfPossible, unlessDamaged, untilSaved } from '../../store/sqlite/faults';
+import { sameJson } from '#shared/json/json';
+import { addUse, type ModelUse, type PricedUse } from '#shared/model/spending';
+import type { Remembered } from '../../store/remembered';
+import { type Charge, monthOf } from '../../store/spending';
+import { saveIfPossible } from '../../store/sqlite/faults';
 import type { Store } from '../../store/store';
-import { type Charge, type EarlierReply, monthOf } from '../../store/tallies';
-import { readClaudeId } from '../claude-id';
 import type { Models } from '../models';
-import { withPrice } from './prices';
-
-const ENTRIES_PER_SLICE = 200;
-
-function chargeFor({ chatId, at, provider, model, usage }: EarlierReply): Charge {
-  const claude = readClaudeId(model)?.id;
-  return {
-    chatId,
-    at,
-    use: { provider: provider ?? DEFAULT_PROVIDER, model, claude, requests: 1, ...usage },
-  };
-}
+import { hasPrice, type Terms, withPrice } from './prices';
 
 /** What each chat and each month has cost. */
 export class Ledger {
   readonly changed = new Emitter();
-  readonly #closed = new AbortController();
   /** Charges that the storage refused. They count meanwhile, and are saved with the next one. */
   #unsaved: Charge[] = [];
-  #counted?: Promise<void>;
-  #isCounting = false;
+  /** What each provider last said of its prices, so that removing one does not lower past costs. */
+  readonly #lastTerms: Remembered<Terms>;
 
   constructor(
     private readonly store: Store,
     private readonly models: Models,
   ) {
+    this.#lastTerms = store.remember('prices');
+    for (const { name } of models.providers.all) this.#keepTerms(name);
+    models.providers.changed.on((name) => this.#keepTerms(name));
     models.used.on(({ model, usage, chatId }) => {
-      const use = {
-        provider: model.provider,
-        model: model.id,
-        claude: model.claude?.id,
-        requests: 1,
-        ...usage,
-      };
-      this.#unsaved.push({ chatId, at: Date.now(), use });
-      this.#save();
+      const use = { provider: model.provider, model: model.id, claude: model.claude?.id, ...usage };
+      this.#unsaved.push({ chatId, month: monthOf(Date.now()), use });
+      this.save();
       this.changed.emit();
     });
   }
 
-  ofChat(chatId: string): Spending {
-    return this.#priced(this.store.tallies.ofChat(chatId), (charge) => charge.chatId === chatId);
+  ofChat(chatId: string): PricedUse[] {
+    return this.#priced(this.store.spending.total('chat_id', chatId), (charge) => charge.chatId === chatId);
   }
 
-  thisMonth(): Spending {
+  thisMonth(): PricedUse[] {
     const month = monthOf(Date.now());
-    return this.#priced(this.store.tallies.ofMonth(month), ({ at }) => monthOf(at) === month);
+    return this.#priced(this.store.spending.total('month', month), (charge) => charge.month === month);
   }
 
-  /** Adds the replies that an earlier version stored, a slice at a time. After an exit it goes on where it was. */
-  countEarlier(): Promise<void> {
-    return (this.#counted ??= this.#countInSlices());
-  }
-
-  close(): void {
-    this.#closed.abort();
-    this.#save();
-  }
-
-  async #countInSlices(): Promise<void> {
-    const { signal } = this.#closed;
-    if (!unlessDamaged(() => this.store.tallies.newestUnread())) return;
-    this.#isCounting = true;
-    this.changed.emit();
-    while (await untilSaved(() => !signal.aborted && unlessDamaged(() => this.#countSlice()), signal))
-      await nextTurn();
-    this.#isCounting = false;
-    this.changed.emit();
-  }
-
-  /** Says whether more is left. A damaged entry costs the count its slice, and no more. */
-  #countSlice(): boolean {
-    const { tallies } = this.store;
-    const upTo = tallies.newestUnread();
-    const above = Math.max(0, upTo - ENTRIES_PER_SLICE);
-    const replies = unlessDamaged(() => tallies.earlierReplies(above, upTo)) ?? [];
-    this.store.transaction(() => {
-      tallies.add(replies.map(chargeFor));
-      tallies.markReadAbove(above);
-    });
-    return above > 0;
-  }
-
-  #save(): void {
+  save(): void {
     if (this.#unsaved.length === 0 || !this.store.isOpen) return;
-    saveIfPossible(() =>
-      unlessDamaged(() => {
-        this.store.tallies.add(this.#unsaved);
-        this.#unsaved = [];
-      }),
-    );
+    saveIfPossible(() => {
+      this.store.transaction(() => this.#unsaved.forEach((charge) => this.store.spending.add(charge)));
+      this.#unsaved = [];
+    });
   }
 
-  #priced(saved: ModelUse[], belongs: (charge: Charge) => boolean): Spending {
+  /** A price that has left the settings holds on, unless it only overrode Anthropic's list for a model that is still there. */
+  #termsOf(name: string): Terms | undefined {
+    const [provider, last] = [this.models.providers.find(name), this.#lastTerms.get(name)];
+    if (!provider) return last;
+    const { label, destination, models } = provider;
+    const dropped = Object.entries(last?.models ?? {}).filter(
+      ([id, overrides]) => hasPrice(id, overrides) && !hasPrice(id, models[id]),
+    );
+    return { label, destination, models: { ...models, ...Object.fromEntries(dropped) } };
+  }
+
+  #keepTerms(name: string): void {
+    const terms = this.#termsOf(name);
+    if (terms && !sameJson(terms, this.#lastTerms.get(name)))
+      saveIfPossible(() => this.#lastTerms.set(name, terms));
+  }
+
+  #priced(saved: ModelUse[], belongs: (charge: Charge) => boolean): PricedUse[] {
     const uses = this.#unsaved.filter(belongs).reduce((sum, { use }) => addUse(sum, use), saved);
-    return {
-      uses: uses.map((use) => withPrice(use, this.models.providers.find(use.provider))),
-      isCounting: this.#isCounting,
-    };
+    return uses.map((use) => withPrice(use, this.#termsOf(use.provider)));
   }
 }

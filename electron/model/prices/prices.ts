@@ -1,13 +1,21 @@
 import { ANTHROPIC_ADDRESS } from '#shared/model/providers';
 import type { ModelUse, PricedUse, Rates } from '#shared/model/spending';
 import { readClaudeId } from '../claude-id';
+import type { ModelOverrides } from '../../store/settings/provider-schema';
 import type { Provider } from '../providers/providers';
 import list from './list-prices.json';
 
 const LISTED = new Map<string | undefined, Rates>(Object.entries(list.models));
 const LIST_WORDS = `Anthropic’s list price of ${list.date}`;
 
-function basisOf(own: Rates, listed: Rates, provider?: Provider): string | undefined {
+/** What of a provider bears on its prices. */
+export type Terms = Pick<Provider, 'label' | 'destination' | 'models'>;
+
+export function hasPrice(id: string, { price, sameAs = id }: Partial<ModelOverrides> = {}): boolean {
+  return price !== undefined || LISTED.has(readClaudeId(sameAs)?.id);
+}
+
+function basisOf(own: Rates, listed: Rates, provider?: Terms): string | undefined {
   const usesList = Object.keys(listed).some((kind) => !(kind in own));
   const caveat =
     provider?.destination === ANTHROPIC_ADDRESS
@@ -17,8 +25,8 @@ function basisOf(own: Rates, listed: Rates, provider?: Provider): string | undef
   return `At your price in settings.json${usesList ? `, and otherwise ${LIST_WORDS}` : ''}.`;
 }
 
-/** Each rate is the person's own, or else Anthropic's. `provider` is absent once it has been removed. */
-export function withPrice(use: ModelUse, provider?: Provider): PricedUse {
+/** Each rate is the person's own, or else Anthropic's. `provider` is absent if it was never set up here. */
+export function withPrice(use: ModelUse, provider?: Terms): PricedUse {
   const { price = {}, sameAs, name } = provider?.models[use.model] ?? {};
   const claude = readClaudeId(sameAs ?? use.claude ?? '');
   const own: Rates = Object.fromEntries(

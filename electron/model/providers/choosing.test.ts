@@ -20,7 +20,7 @@ test.each(['anthropic/claude-opus-5.6', 'us.anthropic.claude-opus-5-6-v1:0'])(
   '%s gets caching, thinking, a long reply and PDFs',
   async (id) => {
     const { app, gateway } = await behindGateway({ list: plainList('openai/gpt-5', id) });
-    attach(app, 'paper.pdf', pdf());
+    await attach(app, 'paper.pdf', pdf());
     await app.turn('Read this');
     const [sent] = gateway.sent();
     expect(sent).toMatchObject({
@@ -108,7 +108,7 @@ test.each([
       { tools: [tool('a')], models: { [id]: overrides }, settings: { provider: undefined } },
     );
     const counts = (request) => ['image', 'tool_use'].map((type) => blocksIn(request, type).length);
-    attach(app, 'photo.png', png(20, 20));
+    await attach(app, 'photo.png', png(20, 20));
     await app.turn('One', { thinking: 'At home', ...use('mcp__s__a') }, 'First');
     app.chat().chooseModel('Gateway', id);
     await app.turn('Two', { thinking: 'Away', text: 'Second' });

@@ -78,6 +78,7 @@ export class ProviderEditor {
   ) {}
 
   async save(form: ProviderForm, check: boolean): Promise<'saved' | 'needs-workspace'> {
+    this.#refuseIfBroken();
     const before = form.isNew ? undefined : this.providers.find(form.name);
     const { config, secrets } = readForm(form, before);
     const title = this.#checkedName(before ? form.title : form.name, before?.name);
@@ -146,9 +147,16 @@ export class ProviderEditor {
   }
 
   remove(name: string): void {
+    this.#refuseIfBroken();
     if (name in this.settings.value.providers) this.settings.set(['providers', name], undefined);
     this.account.remove(name);
     if ((this.settings.value.provider ?? DEFAULT_PROVIDER) === name) this.#makeCurrent(DEFAULT_PROVIDER);
+  }
+
+  /** A change takes both files, and must not be made to only one. */
+  #refuseIfBroken(): void {
+    this.settings.current();
+    this.account.file.current();
   }
 
   /** New chats start with this provider's own default model. */

@@ -101,20 +101,6 @@ test('a saved key is encrypted, and goes only to the address that it was saved f
   expect(() => providers().endpoint('default')).toThrow('Add an API key');
 });
 
-test('the first release’s account.json is the default provider, beside any that are added', async () => {
-  const { app, save, providers } = await unchecked();
-  const address = 'https://one.test';
-  const key = { address, storage: 'keychain', data: keychain.encrypt('sk-old').toString('base64') };
-  writeFileSync(join(app.home, 'account.json'), JSON.stringify({ address, key }));
-  await app.start();
-  await save({ address: 'two.test', key: 'sk-new' });
-  await app.start();
-  expect(providers().all.map(({ name, label }) => [label, providers().endpoint(name).key])).toEqual([
-    ['one.test', 'sk-old'],
-    ['two.test', 'sk-new'],
-  ]);
-});
-
 test('a secret header stays out of settings.json, and does not follow an edit of the address', async () => {
   const { app, save, providers, file } = await unchecked();
   await save({ name: 'Work', address: 'https://one.test', headers: 'X-Team: a\nX-Gateway-Token: hush' });

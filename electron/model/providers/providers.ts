@@ -44,6 +44,7 @@ export class Providers {
   ) {
     this.#read();
     settings.changed.on(() => this.#read());
+    account.file.changed.on(() => this.#read());
     account.changed.on((name) => this.#read(name));
   }
 
@@ -63,12 +64,22 @@ export class Providers {
     return this.#byName.get(name);
   }
 
+  /** These two files say where a chat goes. While either is unknown, any provider could be the wrong one. */
+  refuseIfUnknown(): void {
+    for (const file of [this.settings, this.account.file]) {
+      if (file.isUnknown) file.reload();
+      if (file.isUnknown)
+        throw new Problem(`Nothing is sent until this file is fixed. ${file.problem ?? ''}`, 'settings');
+    }
+  }
+
   /** Throws, saying what is missing, unless a request can be made. */
   endpoint(name: string): Endpoint {
+    this.refuseIfUnknown();
     const provider = this.find(name);
     if (!provider)
       throw new Problem(
-        `This chat’s provider, ${name}, has been removed. Choose another model, or add it again.`,
+        `This chat’s provider, ${name}, has been removed or never existed. Choose another model, or add it.`,
         'settings',
       );
     if (provider.needsKey)

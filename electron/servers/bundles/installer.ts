@@ -125,7 +125,7 @@ export class BundleInstaller {
         });
       editor.accept(id, names, { ...choices, values });
       this.#pending = undefined;
-      for (const { offer, name, filled } of chosen) await this.#keepReceipt(offer, name, filled);
+      for (const { offer, name, filled } of chosen) this.#keepReceipt(offer, name, filled);
     } finally {
       this.#isInstalling = false;
       for (const { offer } of chosen)
@@ -168,18 +168,14 @@ export class BundleInstaller {
     const { servers, editor } = this.services;
     for (const name of servers.names) {
       const folder = this.#launchOf(name)?.bundle;
-      const receipt = folder ? await this.#shelf.receiptOf(folder) : undefined;
+      const receipt = folder ? this.#shelf.receiptOf(folder).value : undefined;
       if (folder && receipt?.name === manifest.name && receipt.author === manifest.author.name)
         return { name, folder, receipt, entry: asObject(JSON.parse(editor.textOf(name))) };
     }
     return undefined;
   }
 
-  #keepReceipt(
-    { source, found, folder, ownVariables }: Offer,
-    name: string,
-    values: SetupValues,
-  ): Promise<void> {
+  #keepReceipt({ source, found, folder, ownVariables }: Offer, name: string, values: SetupValues): void {
     const { args = [], env = {} } = this.#launchOf(name) ?? {};
     const { manifest } = source;
     const plain = found.fields.filter(({ kind }) => kind !== 'secret');
@@ -187,7 +183,7 @@ export class BundleInstaller {
     const settings = plain
       .map(({ id }) => [id, values[id] ?? []] as const)
       .filter(([, all]) => !all.some((one) => one.startsWith(folder)));
-    return this.#shelf.keepReceipt(folder, {
+    this.#shelf.receiptOf(folder).replace({
       name: manifest.name,
       author: manifest.author.name,
       version: manifest.version,

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { chmod, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { setupValues } from '#shared/schemas/setup';
+import { JsonFile } from '../../store/settings/json-file';
 import type { Source } from './sources';
 
 const UNFINISHED = '.unfinished';
@@ -40,14 +41,8 @@ export class Shelf {
     if (resolve(program).startsWith(folder + sep)) await chmod(program, 0o755);
   }
 
-  keepReceipt(folder: string, kept: Receipt): Promise<void> {
-    return writeFile(`${folder}.json`, JSON.stringify(kept), { mode: 0o600 });
-  }
-
-  receiptOf(folder: string): Promise<Receipt | undefined> {
-    return readFile(`${folder}.json`, 'utf8')
-      .then((text) => receipt.parse(JSON.parse(text)))
-      .catch(() => undefined);
+  receiptOf(folder: string): JsonFile<Receipt | undefined> {
+    return new JsonFile(`${folder}.json`, (json) => receipt.safeParse(json).data, undefined);
   }
 
   /** An entry can name any folder as its bundle, and only one that Trefoil made is deleted. */

@@ -87,7 +87,7 @@ export class Inbound {
       void browserStep?.then(({ action }) => {
         finish();
         if (action !== 'done' && candidates.length === 1)
-          candidates[0]?.abort(new OutcomeUnknown('The user cancelled the browser step.'));
+          candidates[0]?.abort(new OutcomeUnknown('The browser step was cancelled.'));
       });
     }
   }

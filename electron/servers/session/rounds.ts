@@ -23,7 +23,7 @@ async function takeBrowserSteps(steps: unknown[], operation: Operation, inbound:
   const refusal = answers.find(({ action }) => action !== 'accept');
   if (!refusal) return;
   throw new NotRun(
-    `The server needs a step in the browser first, and the user ${refusal.action === 'decline' ? 'declined' : 'cancelled'} it.`,
+    `The server needs a step in the browser first, which was ${refusal.action === 'decline' ? 'declined' : 'cancelled'}.`,
   );
 }
 

@@ -1,22 +1,17 @@
 import type { Fork } from '#shared/chat/chat';
-import { stringifyJson } from '#shared/json/exact-json';
 import { Emitter } from '#shared/base/emitter';
 import { Problem } from '#shared/base/failure';
-import { pause } from '../../base/pacing';
 import type { Database } from '../sqlite/database';
 import type { Entry, EntryBody } from './entry';
-import { Damaged, DAMAGED_CHAT, unlessDamaged } from '../sqlite/faults';
-import type { Search } from '../search/search';
+import { Damaged } from '../sqlite/faults';
 
 interface Row {
   id: number;
   parent: number | null;
-  body: string;
+  body: EntryBody;
 }
 
 const CACHED_PATHS = 4;
-const BRANCH_PAGE = 100;
-const AHEAD_PAGE = 250;
 
 // Walks from an entry to the root, and gives the rows oldest first. A limit of -1 is none.
 const ANCESTORS = `
@@ -49,7 +44,7 @@ const LEAVE = `
   WHERE id = ?1`;
 
 const FORKS = `
-  SELECT taken.id AS taken, json_group_array(other.id ORDER BY other.id) AS branches
+  SELECT taken.id AS taken, json_group_array(other.id ORDER BY other.id) AS body
   FROM json_each(?) CROSS JOIN entries AS taken ON taken.id = value
   CROSS JOIN entries AS other ON other.chat_id = taken.chat_id AND other.parent_id IS taken.parent_id
   GROUP BY taken.id HAVING count(*) > 1`;
@@ -61,10 +56,9 @@ export class Entries {
   readonly branched = new Emitter<string>();
   readonly #paths = new Map<string, Entry[]>();
 
-  constructor(
-    private readonly database: Database,
-    private readonly search: Search,
-  ) {}
+  constructor(private readonly database: Database) {
+    database.repaired.on(() => this.#paths.clear());
+  }
 
   append<Body extends EntryBody>(chatId: string, body: Body): Entry<Body> {
     const entry = this.database.transaction(() => this.#insert(chatId, this.#leaf(chatId), body));
@@ -99,10 +93,7 @@ export class Entries {
       this.database.run(LEAVE, chatId);
       this.database.run('UPDATE chats SET leaf_id = ? WHERE id = ?', leaf, chatId);
     });
-    const left = this.#paths.get(chatId);
     this.#paths.delete(chatId);
-    const path = left && unlessDamaged(() => this.#pathTo(chatId, leaf, left));
-    if (path) this.#paths.set(chatId, path);
   }
 
   /** After an import has written to the chat. */
@@ -113,50 +104,30 @@ export class Entries {
 
   forksAt(entries: readonly Entry[]): Fork[] {
     return this.database
-      .all<{ taken: number; branches: string }>(FORKS, JSON.stringify(entries.map(({ id }) => id)))
-      .map(({ taken, branches }) => ({ taken, branches: JSON.parse(branches) as number[] }));
+      .all<{ taken: number; body: number[] }>(
+        FORKS,
+        entries.map(({ id }) => id),
+      )
+      .map(({ taken, body }) => ({ taken, branches: body }));
   }
 
   /** The active path, from the root. In a transaction, read it before appending: it grows only at the commit. */
   path(chatId: string): readonly Entry[] {
-    const path = this.#paths.get(chatId) ?? this.#ancestors(chatId, this.#leaf(chatId), -1);
-    this.#keep(chatId, path);
+    const path = this.#paths.get(chatId) ?? this.#ancestors(chatId, -1);
+    this.#paths.delete(chatId);
+    this.#paths.set(chatId, path);
+    for (const oldest of [...this.#paths.keys()].slice(0, -CACHED_PATHS)) this.#paths.delete(oldest);
     return path;
-  }
-
-  /** Reads a long path a page at a time, so that `path` need not hold everything up. It leaves any fault for `path` to meet. */
-  async readAhead(chatId: string): Promise<void> {
-    const isWanted = (): boolean => this.database.isOpen && !this.#paths.has(chatId);
-    const pages: Entry[][] = [];
-    try {
-      while (isWanted()) {
-        const page = this.page(chatId, AHEAD_PAGE, pages[0]?.[0]?.id);
-        pages.unshift(page);
-        if (page.length < AHEAD_PAGE) break;
-        await pause();
-      }
-      const path = pages.flat();
-      // Meanwhile the chat may have grown, or moved to another branch.
-      if (isWanted() && path.at(-1)?.id === this.#leaf(chatId)) this.#keep(chatId, path);
-    } catch {
-      return;
-    }
   }
 
   /** The end of the active path, or the entries that lead up to `before`. */
   page(chatId: string, size: number, before?: number): Entry[] {
-    if (before === undefined) return this.#ancestors(chatId, this.#leaf(chatId), size);
-    return this.#ancestors(chatId, before, size + 1).slice(0, -1);
+    if (before === undefined) return this.#ancestors(chatId, size);
+    return this.#ancestors(chatId, size + 1, before).slice(0, -1);
   }
 
   createdAt({ id }: Entry): number | undefined {
     return this.database.get<{ at: number }>('SELECT created_at AS at FROM entries WHERE id = ?', id)?.at;
-  }
-
-  #keep(chatId: string, path: Entry[]): void {
-    this.#paths.delete(chatId);
-    this.#paths.set(chatId, path);
-    for (const oldest of [...this.#paths.keys()].slice(0, -CACHED_PATHS)) this.#paths.delete(oldest);
   }
 
   #insert<Body extends EntryBody>(chatId: string, parentId: number | null, body: Body): Entry<Body> {
@@ -166,12 +137,10 @@ export class Entries {
       parentId,
       Date.now(),
       body.kind,
-      stringifyJson(body),
+      body,
     );
     this.database.run('UPDATE chats SET leaf_id = ? WHERE id = ?', id, chatId);
-    const entry = { ...body, id };
-    this.search.add([entry]);
-    return entry;
+    return { ...body, id };
   }
 
   #leaf(chatId: string): number | null {
@@ -181,26 +150,14 @@ export class Entries {
     );
   }
 
-  /** Reads back from a leaf only as far as the place where its branch leaves a path that is known. */
-  #pathTo(chatId: string, leaf: number, known: Entry[]): Entry[] {
-    const positions = new Map(known.map(({ id }, position) => [id, position]));
-    const pages: Entry[][] = [];
-    for (
-      let page = this.#ancestors(chatId, leaf, 1);
-      page[0];
-      page = this.page(chatId, BRANCH_PAGE, page[0].id)
-    ) {
-      pages.unshift(page);
-      const joinsAt = positions.get(page[0].id);
-      if (joinsAt !== undefined) return [...known.slice(0, joinsAt), ...pages.flat()];
-    }
-    return pages.flat();
-  }
-
-  #ancestors(chatId: string, from: number | null, limit: number): Entry[] {
-    const rows = this.database.all<Row>(ANCESTORS, from, chatId, limit);
-    // A repair leaves out the rows that it could not read, so the way to the root may end early.
-    if (rows.length !== limit && (rows[0] ? rows[0].parent : from) !== null) throw new Damaged(DAMAGED_CHAT);
-    return rows.map(({ id, body }) => ({ ...(this.database.parse(body) as EntryBody), id }));
+  /** With no `from`, those of the leaf. */
+  #ancestors(chatId: string, limit: number, from?: number): Entry[] {
+    return this.database.guarded(() => {
+      const start = from ?? this.#leaf(chatId);
+      const rows = this.database.all<Row>(ANCESTORS, start, chatId, limit);
+      const endsEarly = rows[0] ? rows[0].parent !== null : from === undefined && start !== null;
+      if (endsEarly && rows.length !== limit) throw new Damaged('An entry of this chat is missing.');
+      return rows.map(({ id, body }) => ({ ...body, id }));
+    });
   }
 }

@@ -3,8 +3,8 @@ import type {
   BetaWebFetchTool20250910,
   BetaWebSearchTool20250305,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Notice, PromptExpansion, ReplyUsage, Summary, Usage, UserMessage } from '#shared/chat/chat';
-import type { BlobId, Block } from '#shared/content/content';
+import type { Notice, PromptExpansion, Summary, Usage, UserMessage } from '#shared/chat/chat';
+import type { BlobId, Carrier } from '#shared/content/content';
 import type { JsonObject } from '#shared/json/json';
 import type { ModelUse } from '#shared/model/spending';
 import type { Source } from '#shared/chat/web';
@@ -49,8 +49,6 @@ export interface Setup {
   tools: ApiTool[];
   web?: WebToolDefinition[];
   instructions: ServerInstructions[];
-  /** Set when `system` does not tell the model that it is Claude. */
-  notClaude?: boolean;
   /** The person's own instructions, as `system` holds them. */
   custom?: string;
   situation?: Situation;
@@ -83,9 +81,7 @@ export interface AssistantMessage {
   webBefore?: WebBefore;
   stopReason: string;
   usage?: Usage;
-  /** With that of the requests before it in the same turn. */
-  turnUsage?: ReplyUsage;
-  /** The same, by model, which can change during a turn. Absent from a reply that is older than the tallies. */
+  /** With that of the requests before it in the same turn, by model, since that can change during a turn. */
   turnUses?: ModelUse[];
   /** What the request was expected to cost, for correcting later estimates. */
   estimatedInput?: number;
@@ -95,7 +91,7 @@ export interface AssistantMessage {
 
 export interface ToolResults {
   kind: 'results';
-  results: { toolUseId: string; isError: boolean; blocks: Block[] }[];
+  results: (Carrier & { toolUseId: string; isError: boolean })[];
   /** The tools that these results made available. */
   loaded?: string[];
 }
@@ -134,3 +130,11 @@ export type EntryBody =
   | Notice;
 
 export type Entry<Body extends EntryBody = EntryBody> = Body & { id: number };
+
+export type Path = readonly Entry[];
+
+export function carriersOf(entry: EntryBody): Carrier[] {
+  if (entry.kind === 'user') return entry.attachments;
+  if (entry.kind === 'prompt') return entry.messages;
+  return entry.kind === 'results' ? entry.results : [];
+}

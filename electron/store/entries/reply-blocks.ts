@@ -25,7 +25,7 @@ interface Handling {
 export const SEARCHED_TOOL_CHARS = 2_000;
 
 function webResult(block: WebResult): Handling {
-  const found = sourcesOf(block).map(({ title, url }) => `${JSON.stringify(title)} ${url}`);
+  const found = sourcesOf(block).map(({ title, url }) => `${jsonText(title)} ${url}`);
   const outcome = errorOf(block) ?? `Found: ${found.join(', ') || 'nothing'}`;
   return {
     remnant: block,

@@ -4,8 +4,10 @@
 const MOST_CLUES = 5;
 /** Checking one message's text takes about as long as reading this many items of a list. */
 const CHECK_COST = 50;
+/** Hundreds of runs may begin with one character, so it is looked up only if few of the sample hold it. */
+const RARE_CHARACTER_SHARE = 0.05;
 
-/** Part of a term that the index can look up: a run of three characters, or a whole term of two. */
+/** Part of a term that the index can look up: a run of three characters, or a whole term that is shorter. */
 interface Clue {
   term: string;
   position: number;
@@ -14,12 +16,12 @@ interface Clue {
 }
 
 const quoted = (text: string): string => `"${text.replaceAll('"', '""')}"`;
-const isPair = (term: string): boolean => /^.{2}$/u.test(term);
+const isShort = (term: string): boolean => /^.{1,2}$/u.test(term);
 const rarestFirst = (a: Clue, b: Clue): number => a.holders - b.holders;
 
 /** The rarest clue in each stretch of the term. Neighbouring runs mostly occur together, so one says little more than another. */
 function cluesIn(term: string, stretches: number, sample: string[]): Clue[] {
-  const pieces = isPair(term) ? [term] : Array.from(term.matchAll(/(?=(.{3}))/gu), ([, run = '']) => run);
+  const pieces = isShort(term) ? [term] : Array.from(term.matchAll(/(?=(.{3}))/gu), ([, run = '']) => run);
   const clues = pieces.map((piece, position) => ({
     term,
     position,
@@ -29,13 +31,16 @@ function cluesIn(term: string, stretches: number, sample: string[]): Clue[] {
   return [...byStretch.values()].flatMap((own) => own.sort(rarestFirst).slice(0, 1));
 }
 
-/** The rarest clue, and those that cost less to look up than its messages cost to check. A pair takes many lists. */
+/** The rarest clue, and those that cost less to look up than its messages cost to check. A short term takes many lists. */
 function choose(terms: string[], sample: string[]): Clue[] {
   const stretches = Math.ceil(MOST_CLUES / terms.length);
-  const [rarest, ...others] = terms.flatMap((term) => cluesIn(term, stretches, sample)).sort(rarestFirst);
+  const [rarest, ...others] = terms
+    .flatMap((term) => cluesIn(term, stretches, sample))
+    .filter(({ term, holders }) => /^.{2}/u.test(term) || holders <= RARE_CHARACTER_SHARE * sample.length)
+    .sort(rarestFirst);
   if (!rarest) return [];
   const worthwhile = others.filter(
-    ({ term, holders }) => !isPair(term) && holders <= CHECK_COST * (rarest.holders + 1),
+    ({ term, holders }) => !isShort(term) && holders <= CHECK_COST * (rarest.holders + 1),
   );
   return [rarest, ...worthwhile].slice(0, MOST_CLUES);
 }
@@ -56,12 +61,12 @@ function closeTogether(term: string, runs: Clue[]): string {
 
 /**
  * A query for the index that finds every message with all the terms, and few others. One term must have two characters or
- * more. `runsFrom` gives the runs in the index that begin with a pair of characters.
+ * more. `runsFrom` gives the runs in the index that begin with a short term.
  */
-export function indexQuery(terms: string[], sample: string[], runsFrom: (pair: string) => string[]): string {
-  // The pair itself is too short to match anything. It keeps the brackets from being empty.
-  const anyRunFrom = (pair: string): string => `(${[pair, ...runsFrom(pair)].map(quoted).join(' OR ')})`;
+export function indexQuery(terms: string[], sample: string[], runsFrom: (start: string) => string[]): string {
+  // The term itself is too short to match anything. It keeps the brackets from being empty.
+  const anyRunFrom = (start: string): string => `(${[start, ...runsFrom(start)].map(quoted).join(' OR ')})`;
   return [...Map.groupBy(choose(terms, sample), ({ term }) => term)]
-    .map(([term, own]) => (isPair(term) ? anyRunFrom(term) : closeTogether(term, own)))
+    .map(([term, own]) => (isShort(term) ? anyRunFrom(term) : closeTogether(term, own)))
     .join(' AND ');
 }

@@ -1,12 +1,12 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { temporaryFolder } from '../../../e2e/support/core.ts';
-import { Connection } from '../erase/connection';
-import { Store } from '../store';
+import { expect, test } from 'vitest';
+import { openStore, temporaryFolder } from '../../../e2e/support/core.ts';
+import { zeroPage } from '../../../e2e/support/damage.ts';
 
 function holding(...texts) {
-  const store = new Store(temporaryFolder());
-  onTestFinished(() => store.close());
+  const store = openStore();
   const chatId = store.chats.blank();
   for (const text of texts) store.entries.append(chatId, { kind: 'user', text, attachments: [] });
   return (query) => store.search.find(query);
@@ -71,8 +71,7 @@ test('any text finds the message that holds it', async () => {
 });
 
 test('a busy chat does not crowd out an older one, and a tool’s result leads to its call', async () => {
-  const store = new Store(temporaryFolder());
-  onTestFinished(() => store.close());
+  const store = openStore();
   const older = store.chats.blank();
   const { id } = store.entries.append(older, {
     kind: 'assistant',
@@ -120,42 +119,50 @@ test('whichever lists of the index it reads, it finds exactly the messages that 
   }
 });
 
-test('a search that takes many slices misses nothing, and lets the eraser empty the log between them', async () => {
-  const home = temporaryFolder();
-  const store = new Store(home);
-  const eraser = new Connection(`${home}/trefoil.db`);
-  onTestFinished(() => [eraser.close(), store.close(), vi.restoreAllMocks()]);
-  const chatId = store.chats.blank();
-  const ids = Array.from(
-    { length: 40 },
-    () => store.entries.append(chatId, { kind: 'user', text: 'quince', attachments: [] }).id,
-  );
-  let clock = 0;
-  vi.spyOn(performance, 'now').mockImplementation(() => (clock += 10));
-  let found;
-  void store.search.find('quince').then((all) => (found = all));
-  while (!found) {
-    eraser.emptyLog();
-    await new Promise(setImmediate);
-  }
-  expect(found.map(({ entryId }) => entryId)).toEqual(ids.toReversed());
+test('a search goes on past a batch of candidates that do not hold the words', async () => {
+  const find = holding('abcabd rare', ...Array(2_500).fill('abc bca cab abd rare'));
+  expect((await find('abcabd rare')).map(({ entryId }) => entryId)).toEqual([1]);
 });
 
-test('a newer search stops one that is under way', async () => {
+test('a rare character is found beside a common word, even as the last of a message', async () => {
+  const find = holding('see the §', ...Array(100).fill('the end'));
+  expect(await find('the §')).toHaveLength(1);
+});
+
+test('searches that overlap all get their answers', async () => {
   const find = holding('quince', 'quinoa');
-  const [older, newer] = await Promise.allSettled([find('quin'), find('quinc')]);
-  expect([older.reason.message, newer.value.length]).toEqual(['The search was stopped.', 1]);
+  const answers = await Promise.all([find('quin'), find('quinc'), find('quino')]);
+  expect(answers.map(({ length }) => length)).toEqual([2, 1, 1]);
+});
+
+test.each([
+  ['deleted', (home) => rmSync(join(home, 'search.db'))],
+  ['overwritten', (home) => writeFileSync(join(home, 'search.db'), 'Not SQLite at all. '.repeat(100))],
+  ['damaged inside', (home) => zeroPage(join(home, 'search.db'), 'search_data', 'leaf', -1)],
+  ['that of another database', (home) => rmSync(join(home, 'trefoil.db'))],
+])('an index that is %s is built anew', async (_how, spoil) => {
+  const home = temporaryFolder();
+  const say = (store, text) =>
+    store.entries.append(store.chats.blank(), { kind: 'user', text, attachments: [] });
+  const before = openStore(home);
+  for (let n = 0; n < 3; n++) say(before, 'An earlier message');
+  await before.search.catchUp();
+  before.close();
+  spoil(home);
+  const store = openStore(home);
+  say(store, 'A quince');
+  expect(await store.search.find('quince')).toHaveLength(1);
+  expect(await store.search.find('earlier')).toHaveLength(store.chats.list().length - 1);
 });
 
 test('imported messages are listed by their dates, not by when they were stored', async () => {
-  const store = new Store(temporaryFolder());
-  onTestFinished(() => store.close());
-  store.whole.writing(() => {
+  const store = openStore();
+  store.transaction(() => {
     for (const year of [2024, 2025, 2023]) {
       const [id, at] = [crypto.randomUUID(), Date.UTC(year)];
       store.whole.create({ id, title: String(year), updatedAt: at, pinned: false, options: {} });
       const entry = store.whole.add(id, null, at, { kind: 'user', text: 'Lisbon', attachments: [] });
-      store.whole.moveLeaf(id, null, entry);
+      store.whole.moveLeaf(id, entry);
     }
   });
   expect((await store.search.find('lisbon')).map(({ title }) => title)).toEqual(['2025', '2024', '2023']);

@@ -1,21 +1,26 @@
 import type { Found } from '#shared/chat/chat';
-import { Problem } from '#shared/base/failure';
-import { fold } from '#shared/text/fold';
 import { LIMITS } from '#shared/base/limits';
-import { mapInSlices, pause } from '../../base/pacing';
-import type { Database } from '../sqlite/database';
-import type { Entry, EntryBody } from '../entries/entry';
-import { unlessDamaged } from '../sqlite/faults';
+import { fold } from '#shared/text/fold';
+import { mapInSlices } from '../../base/pacing';
+import type { EntryBody } from '../entries/entry';
 import { handlingOf, SEARCHED_TOOL_CHARS } from '../entries/reply-blocks';
+import type { Database } from '../sqlite/database';
 import { snippetOf } from './search-text';
-import { TextIndex } from './text-index';
+import type { Indexed, TextIndex } from './text-index';
 
+/** Texts that are added together make one segment of the index, which is far quicker than one each. */
+const INDEXED_AT_ONCE = { entries: 500, chars: 60_000 };
+/** After a message, its reply comes first. */
+const INDEX_DELAY_MS = 1_000;
 const MOST_HITS = 500;
 const FIRST_PER_CHAT = 3;
 const QUERY_CHARS = 200;
 
-const HIT = `SELECT entries.id, chat_id AS chatId, entries.created_at AS at FROM entries JOIN chats ON chats.id = chat_id
-             WHERE entries.id = ? AND NOT deleted`;
+const NEXT_ENTRY = 'SELECT id, created_at AS at, body FROM entries WHERE id > ? ORDER BY id LIMIT 1';
+const HITS = `
+  SELECT entries.id, chat_id AS chatId, entries.created_at AS at
+  FROM json_each(?) CROSS JOIN entries ON entries.id = value CROSS JOIN chats ON chats.id = chat_id
+  WHERE NOT deleted LIMIT ?`;
 
 interface Hit {
   id: number;
@@ -24,7 +29,7 @@ interface Hit {
 }
 
 /** The searchable text of an entry. A tool's input and result are cut short, and an attachment gives only its name. */
-function wordsOf(entry: EntryBody): string[] {
+export function wordsOf(entry: EntryBody): string[] {
   if (entry.kind === 'user') return [entry.text, ...entry.attachments.map(({ name }) => name)];
   if (entry.kind === 'assistant') return entry.blocks.flatMap((block) => handlingOf(block).searched ?? []);
   if (entry.kind === 'results')
@@ -56,68 +61,90 @@ function ranked(hits: Hit[]): number[] {
 
 /** Full-text search over every chat. It matches anywhere in a word, so that it works for code and for any script. */
 export class Search {
-  readonly #index: TextIndex;
-  #searches = 0;
+  #indexing?: Promise<unknown>;
+  #later?: NodeJS.Timeout;
 
-  constructor(private readonly database: Database) {
-    this.#index = new TextIndex(database);
+  constructor(
+    private readonly database: Database,
+    private readonly index: TextIndex,
+  ) {
+    database.repaired.on(() => index.database.repair());
+    index.database.repaired.on(() => this.indexSoon());
   }
 
-  add(entries: Entry[]): void {
-    const rows = entries.map((entry) => ({ id: entry.id, text: fold(wordsOf(entry).join('\n')) }));
-    this.#index.add(rows.filter(({ text }) => text !== ''));
+  indexSoon(): void {
+    clearTimeout(this.#later);
+    // A failure is met again, and reported, by the next search.
+    this.#later = setTimeout(() => void this.catchUp().catch(() => undefined), INDEX_DELAY_MS).unref();
   }
 
-  /**
-   * The newest messages that hold the whole query, then those that hold its every word. Nothing in it is an operator.
-   * Each key that is typed starts a search, so one that is still under way when the next starts is stopped, and rejects.
-   */
+  /** Indexes the entries that are new. Their ids only ever rise, so the newest in the index says where to go on. */
+  async catchUp(): Promise<void> {
+    await (this.#indexing ??= mapInSlices(this.#unindexed(), ({ after, texts }) =>
+      this.index.add(after, texts),
+    ).finally(() => (this.#indexing = undefined)));
+  }
+
+  /** The newest messages that hold the whole query, then those that hold its every word. Nothing in it is an operator. */
   async find(query: string): Promise<Found[]> {
-    const number = ++this.#searches;
     const words = fold(query.slice(0, QUERY_CHARS).toWellFormed()).split(' ').filter(Boolean);
     if (!words.some((word) => /^.{2}/u.test(word))) return [];
     const terms = words.toSorted((a, b) => b.length - a.length);
     const phrase = words.join(' ');
-    const checkWanted = (): void => {
-      if (number !== this.#searches || !this.database.isOpen) throw new Problem('The search was stopped.');
-    };
-    const sample = this.#index.sample();
-    const whole = new Set(words.length > 1 ? ranked(await this.#hits([phrase], sample, checkWanted)) : []);
-    const scattered =
-      whole.size < LIMITS.searchResults ? ranked(await this.#hits(terms, sample, checkWanted)) : [];
+    const whole = new Set(words.length > 1 ? ranked(await this.#hits([phrase])) : []);
+    const scattered = whole.size < LIMITS.searchResults ? ranked(await this.#hits(terms)) : [];
     const best = [...new Set([...whole, ...scattered])].slice(0, LIMITS.searchResults);
-    const found = await mapInSlices(best, (id) => {
-      checkWanted();
-      return unlessDamaged(() => this.#describe(id, whole.has(id) ? [phrase] : terms)) ?? [];
-    });
-    return found.flat();
+    return (await mapInSlices(best, (id) => this.#describe(id, whole.has(id) ? [phrase] : terms))).flat();
   }
 
-  /** The last stored first. Each is looked up by itself, because one damaged entry would fail a whole join. */
-  async #hits(terms: string[], sample: string[], checkWanted: () => void): Promise<Hit[]> {
+  *#unindexed(): Generator<{ after: number; texts: Indexed[] }> {
+    const { database, index } = this;
+    const { newest } = index;
+    // The index is of another database if that was restored from a backup, or moved away.
+    if (
+      newest &&
+      !database.get('SELECT 1 FROM entries WHERE id = ? AND created_at = ?', newest.id, newest.at)
+    )
+      index.database.repair();
+    for (;;) {
+      const after = index.newest?.id ?? 0;
+      const texts: Indexed[] = [];
+      for (let chars = 0; chars < INDEXED_AT_ONCE.chars && texts.length < INDEXED_AT_ONCE.entries;) {
+        const next = database.get<{ id: number; at: number; body: EntryBody }>(
+          NEXT_ENTRY,
+          texts.at(-1)?.id ?? after,
+        );
+        if (!next) break;
+        const text = fold(wordsOf(next.body).join('\n'));
+        texts.push({ id: next.id, at: next.at, text });
+        chars += text.length;
+      }
+      if (texts.length === 0) return;
+      yield { after, texts };
+    }
+  }
+
+  /** The last stored first. */
+  async #hits(terms: string[]): Promise<Hit[]> {
+    await this.catchUp();
+    const { newest } = this.index;
     const hits: Hit[] = [];
-    const take = (id: number): boolean => {
-      hits.push(...(unlessDamaged(() => this.database.all<Hit>(HIT, id)) ?? []));
-      return hits.length < MOST_HITS;
-    };
-    const slices = this.#index.scan(terms, sample, take);
-    do {
-      await pause();
-      checkWanted();
-    } while (!slices.next().done);
-    return hits;
+    const batches = this.index.holding(terms);
+    await mapInSlices(batches, (ids) => {
+      hits.push(...this.database.all<Hit>(HITS, ids, MOST_HITS - hits.length));
+      if (hits.length === MOST_HITS) batches.return(undefined);
+    });
+    // If the search itself met damage, the index has been emptied under it.
+    return newest && !this.index.newest ? this.#hits(terms) : hits;
   }
 
   /** A hit in a tool's result leads to the reply before it, because the call's card there shows the result. */
   #describe(id: number, terms: string[]): Found[] {
-    const rows = this.database.all<Omit<Found, 'snippet' | 'matches'> & { body: string }>(
+    const rows = this.database.all<Omit<Found, 'snippet' | 'matches'> & { body: EntryBody }>(
       `SELECT chat_id AS chatId, title, iif(kind = 'results', parent_id, entries.id) AS entryId, body
        FROM entries JOIN chats ON chats.id = chat_id WHERE entries.id = ? AND NOT deleted`,
       id,
     );
-    return rows.map(({ body, ...row }) => ({
-      ...row,
-      ...snippetOf(wordsOf(this.database.parse(body) as EntryBody).join('\n'), terms),
-    }));
+    return rows.map(({ body, ...row }) => ({ ...row, ...snippetOf(wordsOf(body).join('\n'), terms) }));
   }
 }

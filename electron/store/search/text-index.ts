@@ -1,90 +1,104 @@
-import type { Database } from '../sqlite/database';
-import { unlessDamaged } from '../sqlite/faults';
+import type { DatabaseSync } from 'node:sqlite';
+import { connect, versionOf } from '../sqlite/connect';
+import { removeDatabase } from '../sqlite/copies';
+import { Database } from '../sqlite/database';
+import { Damaged } from '../sqlite/faults';
 import { indexQuery } from './plan';
 
+/** Raise it whenever the tables change, or what is put in them. The index is then built anew. */
+const VERSION = 1;
+const TABLES = `
+  BEGIN;
+  CREATE TABLE texts (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, text TEXT NOT NULL) STRICT;
+  CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = 'trigram case_sensitive 1', content = '', contentless_delete = 1);
+  CREATE VIRTUAL TABLE runs USING fts5vocab (search, instance);
+  PRAGMA user_version = ${VERSION};
+  COMMIT`;
+
 const SAMPLE = { messages: 500, mostBytes: 4_000 };
-const SLICE_MS = 30;
-const LONG_CHARS = 5_000;
+const CANDIDATES_AT_ONCE = 1_000;
 const LAST_CHARACTER = '\u{10ffff}';
 
 // Steps of the golden ratio spread the picks evenly, without falling in step with the turns of a chat.
 const SAMPLED_TEXTS = `
   WITH RECURSIVE picks (n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM picks WHERE n < ${SAMPLE.messages})
-  SELECT c0 AS text FROM search_content WHERE octet_length(c0) <= ${SAMPLE.mostBytes} AND id IN (
-    SELECT (SELECT min(id) FROM search_content WHERE id >= (n * 618034 % 1000003) * last / 1000003)
-    FROM picks, (SELECT max(id) AS last FROM search_content)
+  SELECT text FROM texts WHERE octet_length(text) <= ${SAMPLE.mostBytes} AND id IN (
+    SELECT (SELECT min(id) FROM texts WHERE id >= (n * 618034 % 1000003) * last / 1000003)
+    FROM picks, (SELECT max(id) AS last FROM texts)
   )`;
 
-const CANDIDATES = 'SELECT rowid AS id FROM search WHERE search MATCH ? AND rowid < ? ORDER BY rowid DESC';
-const DELETES_SECURELY = "SELECT 1 FROM search_config WHERE k = 'secure-delete' AND v = 1";
-const SET_SECURE_DELETE = "INSERT INTO search (search, rank) VALUES ('secure-delete', ?)";
-const INSERT = 'INSERT INTO search (rowid, text) VALUES (?, ?)';
-const TEXT = 'SELECT c0 AS text FROM search_content WHERE id = ?';
+const CANDIDATES = `
+  SELECT texts.id, NOT EXISTS (SELECT 1 FROM json_each(?3) WHERE NOT instr(texts.text, value)) AS holds
+  FROM search CROSS JOIN texts ON texts.id = search.rowid
+  WHERE search MATCH ?1 AND search.rowid < ?2 ORDER BY search.rowid DESC LIMIT ${CANDIDATES_AT_ONCE}`;
 
-/** The FTS5 table of every entry's folded text. FTS5 keeps its copy of each in `search_content`. */
+/** An entry, as the index knows it. */
+export interface Indexed {
+  id: number;
+  at: number;
+  text: string;
+}
+
+function open(path: string): DatabaseSync {
+  const sqlite = connect(path, (opened) => {
+    if (![0, VERSION].includes(versionOf(opened))) throw new Damaged('The index is of another version.');
+  });
+  if (versionOf(sqlite) === 0) sqlite.exec(TABLES);
+  return sqlite;
+}
+
+/** search.db: every entry's folded text, and an FTS5 index of it. It holds nothing that cannot be made again. */
 export class TextIndex {
-  constructor(private readonly database: Database) {}
+  readonly database: Database;
 
-  /** Texts that are added together make one segment of the index, which is far quicker than one each. */
-  add(rows: { id: number; text: string }[]): void {
-    const { database } = this;
-    const insert = (): void => {
-      // The space gives the last two characters a run of their own.
-      for (const { id, text } of rows) database.run(INSERT, id, `${text} `);
-    };
-    const chars = rows.reduce((sum, { text }) => sum + text.length, 0);
-    if (chars < LONG_CHARS || !database.get(DELETES_SECURELY)) return insert();
-    // With `secure-delete` on, FTS5 takes many times as long to write a long text. An insert deletes nothing, so it can do without.
-    database.transaction(() => {
-      database.run(SET_SECURE_DELETE, 0n);
-      insert();
-      database.run(SET_SECURE_DELETE, 1n);
+  constructor(path: string, makeWay: () => boolean) {
+    this.database = new Database(path, {
+      open: () => open(path),
+      repair: () => removeDatabase(path),
+      makeWay,
     });
   }
 
-  /** Texts from all over the index, which show what is common in it. */
-  sample(): string[] {
-    const rows = unlessDamaged(() => this.database.all<{ text: string }>(SAMPLED_TEXTS)) ?? [];
-    return rows.map(({ text }) => text);
+  get newest(): Omit<Indexed, 'text'> | undefined {
+    return this.database.get('SELECT id, at FROM texts ORDER BY id DESC LIMIT 1');
   }
 
-  /**
-   * Gives `take` each entry that holds all the terms, newest first, until it returns false. It yields after each slice of
-   * time, and then has no statement open, since the eraser cannot empty the log under a reader.
-   */
-  *scan(terms: string[], sample: string[], take: (id: number) => boolean): Generator<undefined, void> {
-    const query = indexQuery([...new Set(terms)], sample, (pair) => this.#runsFrom(pair));
-    const readSlice = (before: number): number | undefined => {
-      let end: number | undefined;
+  /** `texts` must follow on from the entry `after`. If a repair has emptied the index since, they are not added. */
+  add(after: number, texts: Indexed[]): void {
+    const { database } = this;
+    database.transaction(() => {
+      if ((this.newest?.id ?? 0) !== after) return;
+      for (const { id, at, text } of texts) database.run('INSERT INTO texts VALUES (?, ?, ?)', id, at, text);
+      // The spaces give the last two characters a run of their own.
+      for (const { id, text } of texts)
+        database.run('INSERT INTO search (rowid, text) VALUES (?, ?)', id, `${text}  `);
+    });
+  }
+
+  /** The entries that hold all the terms, the last stored first, in batches that are each quick to find. */
+  *holding(terms: string[]): Generator<number[]> {
+    const { database } = this;
+    const sample = database.all<{ text: string }>(SAMPLED_TEXTS).map(({ text }) => text);
+    const query = indexQuery([...new Set(terms)], sample, (start) => this.#runsFrom(start));
+    for (let before: number | undefined = Number.MAX_SAFE_INTEGER; before !== undefined;) {
       // FTS5 skips ahead only to an integer, and a number would be bound as a real.
-      for (const { id } of this.database.each<{ id: number }>(CANDIDATES, query, BigInt(before))) {
-        if (this.#holds(id, terms) && !take(id)) break;
-        // Counted from the first row, or finding the place again could use up every slice.
-        if (performance.now() > (end ??= performance.now() + SLICE_MS)) return id;
-      }
-      return undefined;
-    };
-    for (let last = readSlice(Number.MAX_SAFE_INTEGER); last !== undefined; last = readSlice(last)) yield;
-  }
-
-  /** Where the copy is damaged the entry may well be whole, so the index's word is taken for it. */
-  #holds(id: number, terms: string[]): boolean {
-    const copy = unlessDamaged(() => this.database.get<{ text: string }>(TEXT, id));
-    return !copy || terms.every((term) => copy.text.includes(term));
+      const rows: { id: number; holds: number }[] = database.all(CANDIDATES, query, BigInt(before), terms);
+      yield rows.filter(({ holds }) => holds).map(({ id }) => id);
+      before = rows[CANDIDATES_AT_ONCE - 1]?.id;
+    }
   }
 
   /** This table has a row for each place where a run occurs, so each next run is sought afresh. */
-  #runsFrom(pair: string): string[] {
+  #runsFrom(start: string): string[] {
     const { database } = this;
-    database.run('CREATE VIRTUAL TABLE IF NOT EXISTS temp.runs USING fts5vocab (main, search, instance)');
     const runAfter = (text: string): string | undefined =>
       database.get<{ term: string }>(
         'SELECT term FROM runs WHERE term >= ? AND term <= ? LIMIT 1',
         `${text}\u0001`,
-        pair + LAST_CHARACTER,
+        start + LAST_CHARACTER,
       )?.term;
     const runs: string[] = [];
-    for (let run = runAfter(pair); run !== undefined; run = runAfter(run)) runs.push(run);
+    for (let run = runAfter(start); run !== undefined; run = runAfter(run)) runs.push(run);
     return runs;
   }
 }

@@ -1,40 +1,33 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
-import { Problem } from '#shared/base/failure';
-import { tryParseJson } from '#shared/json/json';
 import type { KeyStorage, WithoutKeyring } from '#shared/settings/settings';
+import { JsonFile } from '../settings/json-file';
 import { type Keychain, seal, sealedSecret, unseal } from './keychain';
 
 const vaultFile = z.object({
-  withoutKeyring: z.enum(['memory', 'plain']),
-  secrets: z.record(z.string(), sealedSecret),
+  withoutKeyring: z.enum(['memory', 'plain']).default('memory'),
+  secrets: z.record(z.string(), sealedSecret).default({}),
 });
 type VaultFile = z.infer<typeof vaultFile>;
 
 /** Servers' secrets and sign-ins, sealed by the keychain. Where there is none, the person chooses how they are kept. */
 export class Vault {
-  readonly #path: string;
-  /** Undefined while the file is damaged, so that it is not written over. */
-  readonly #file?: VaultFile = { withoutKeyring: 'memory', secrets: {} };
+  readonly file: JsonFile<VaultFile>;
   readonly #open = new Map<string, string>();
 
   constructor(
     home: string,
     private readonly keychain: Keychain,
   ) {
-    this.#path = join(home, 'secrets.json');
-    if (existsSync(this.#path))
-      this.#file = vaultFile.safeParse(tryParseJson(readFileSync(this.#path, 'utf8'))).data;
+    this.file = JsonFile.ownedByApp(join(home, 'secrets.json'), vaultFile);
   }
 
   get storage(): KeyStorage {
-    return this.keychain.isAvailable() ? 'keychain' : (this.#file?.withoutKeyring ?? 'memory');
+    return this.keychain.isAvailable() ? 'keychain' : this.file.value.withoutKeyring;
   }
 
   get(key: string): string | undefined {
-    const sealed = this.#file?.secrets[key];
+    const sealed = this.file.value.secrets[key];
     const secret = this.#open.get(key) ?? (sealed && unseal(this.keychain, sealed));
     if (secret !== undefined) this.#open.set(key, secret);
     return secret;
@@ -50,7 +43,9 @@ export class Vault {
     const sealed = secrets.flatMap(([key, secret]) => {
       // One that was saved stays saved, or a renewed sign-in would be stale after a restart.
       const storage =
-        this.storage === 'memory' && this.#file?.secrets[key]?.storage === 'plain' ? 'plain' : this.storage;
+        this.storage === 'memory' && this.file.value.secrets[key]?.storage === 'plain'
+          ? 'plain'
+          : this.storage;
       return storage === 'memory' ? [] : [[key, seal(this.keychain, secret, storage)] as const];
     });
     if (sealed.length > 0) this.#change((file) => Object.assign(file.secrets, Object.fromEntries(sealed)));
@@ -62,7 +57,7 @@ export class Vault {
         key.startsWith(from) ? [[to + key.slice(from.length), value]] : [],
       );
     for (const [key, secret] of moved(this.#open)) this.#open.set(key, secret);
-    const sealed = moved(Object.entries(this.#file?.secrets ?? {}));
+    const sealed = moved(Object.entries(this.file.value.secrets));
     if (sealed.length > 0) this.#change((file) => Object.assign(file.secrets, Object.fromEntries(sealed)));
   }
 
@@ -78,14 +73,14 @@ export class Vault {
   }
 
   #keepOnly(wanted: (secret: [string, VaultFile['secrets'][string]]) => boolean): void {
-    const all = Object.entries(this.#file?.secrets ?? {});
+    const all = Object.entries(this.file.value.secrets);
     if (!all.every(wanted)) this.#change((file) => (file.secrets = Object.fromEntries(all.filter(wanted))));
   }
 
   #change(edit: (file: VaultFile) => unknown): void {
-    if (!this.#file)
-      throw new Problem(`${this.#path} is damaged, so nothing was saved. Move it away, and restart Trefoil.`);
-    edit(this.#file);
-    writeFileSync(this.#path, JSON.stringify(this.#file), { mode: 0o600 });
+    this.file.reload();
+    const edited = structuredClone(this.file.value);
+    edit(edited);
+    this.file.replace(edited);
   }
 }

@@ -2,19 +2,30 @@ import { readFileSync, statSync, unwatchFile, watchFile } from 'node:fs';
 import { basename } from 'node:path';
 import { writeFileSync } from 'atomically';
 import type { JSONPath } from 'jsonc-parser';
+import type { z } from 'zod';
 import { type Dispose, Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
 import { formatBytes, isBlank } from '#shared/text/format';
 import type { JsonObject } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
-import { appendToJson, editJson, parseJsonObject, renameKey, replaceInJson } from '#shared/json/jsonc';
+import { stringifyJson } from '#shared/json/exact-json';
+import {
+  appendToJson,
+  editJson,
+  parseExactJsonc,
+  parseJsonObject,
+  renameKey,
+  replaceInJson,
+} from '#shared/json/jsonc';
 import { decodeText } from '../../base/text';
 
 const POLL_MS = 300;
+/** On Windows, a virus scanner may hold a file for a moment. */
+const WRITE_RETRY_MS = 200;
 
 /**
- * A file that people edit by hand. Comments and unknown keys survive our edits. While it is broken,
- * `value` stays the last good one and nothing is written.
+ * The one way to keep JSON in a file. Comments and unknown keys survive our edits. While it is broken, `value` stays the
+ * last good one and nothing is written, so a damaged file is never overwritten.
  */
 export class JsonFile<Value> {
   readonly changed = new Emitter();
@@ -28,9 +39,25 @@ export class JsonFile<Value> {
     readonly path: string,
     private readonly interpret: (json: JsonObject) => Value,
     fallback: Value,
+    private readonly parse?: (text: string) => unknown,
   ) {
     this.value = fallback;
     this.reload();
+  }
+
+  /** One that only Trefoil writes. Its schema must take an empty object, which stands for no file. */
+  static ownedByApp<Value>(path: string, schema: z.ZodType<Value>): JsonFile<Value> {
+    const interpret = (json: JsonObject): Value => {
+      const { data, error } = schema.safeParse(json);
+      if (error) throw new Problem('it is not as Trefoil wrote it.');
+      return data;
+    };
+    return new JsonFile(path, interpret, schema.parse({}), parseExactJsonc);
+  }
+
+  /** It has been broken ever since launch, so `value` is not what the file is meant to say. */
+  get isUnknown(): boolean {
+    return this.#text === undefined;
   }
 
   get isEmpty(): boolean {
@@ -49,7 +76,7 @@ export class JsonFile<Value> {
     try {
       const text = this.#read();
       if (text !== this.#text) {
-        const json = parseJsonObject(text);
+        const json = parseJsonObject(text, this.parse);
         this.value = this.interpret(json);
         this.#json = json;
       }
@@ -81,6 +108,11 @@ export class JsonFile<Value> {
     this.#write(edited);
   }
 
+  replace(json: object): void {
+    this.#editableText();
+    this.#write(stringifyJson(json));
+  }
+
   /** Adds to the end of a list or an object. */
   append(path: JSONPath, items: unknown[] | JsonObject): void {
     this.#write(appendToJson(this.#editableText(), path, items));
@@ -95,7 +127,7 @@ export class JsonFile<Value> {
   }
 
   #write(text: string): void {
-    writeFileSync(this.path, text, { mode: 0o600 });
+    writeFileSync(this.path, text, { mode: 0o600, timeout: WRITE_RETRY_MS });
     this.reload();
   }
 

@@ -1,14 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { temporaryFolder } from '../../../e2e/support/core.ts';
+import { expect, test } from 'vitest';
+import { openStore, temporaryFolder } from '../../../e2e/support/core.ts';
 import { Settings } from './settings';
-import { Store } from '../store';
 
 function open(content, env = {}) {
   const home = temporaryFolder();
-  const store = new Store(home);
-  onTestFinished(() => store.close());
+  const store = openStore(home);
   writeFileSync(join(home, 'settings.json'), content);
   return new Settings(home, store, env);
 }

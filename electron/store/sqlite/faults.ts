@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { DISK_FULL, messageOf, Problem } from '#shared/base/failure';
+import { asNumber, asObject } from '#shared/json/json';
 
 /** A write failed for a reason that can pass, such as a full disk or a folder's permissions. */
 export class CannotSave extends Problem {
@@ -9,20 +10,17 @@ export class CannotSave extends Problem {
   }
 }
 
-/** Something stored can no longer be read. */
-export class Damaged extends Problem {}
+/** Damage that SQLite itself cannot see, such as a row whose JSON no longer parses. */
+export class Damaged extends Error {}
 
-export const DAMAGED_CHAT = 'This chat is damaged on the disk, and some or all of it cannot be read.';
+/** Corrupt, and not a database. */
+const SQLITE_DAMAGED = [11, 26];
 
-/** Undefined if the work meets damage. For work that spans chats, where one damaged chat must not stop it. */
-export function unlessDamaged<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Damaged) return undefined;
-    throw error;
-  }
-}
+/** SQLite's primary result code, which is the low byte of the extended one. */
+export const sqliteCodeOf = (error: unknown): number => (asNumber(asObject(error).errcode) ?? 0) & 0xff;
+
+export const isDamage = (error: unknown): boolean =>
+  error instanceof Damaged || SQLITE_DAMAGED.includes(sqliteCodeOf(error));
 
 /** Saves something that must not be lost, waiting for as long as the storage refuses it. */
 export type Keep = <Saved>(save: () => Saved | Promise<Saved>) => Promise<Saved>;

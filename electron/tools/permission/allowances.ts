@@ -5,8 +5,8 @@ import type { JsonObject } from '#shared/json/json';
 import { fingerprint } from '../../base/hash';
 import type { Chats, StoredAllowance } from '../../store/chats';
 import { readCondition, surelyHolds } from './arguments/condition';
-import type { Subject } from './grants';
 import type { Offer } from './offers';
+import type { Subject } from './rules';
 
 /** Held by an open view. `launch` is set while the person allows its calls. */
 export interface ViewAllowance {

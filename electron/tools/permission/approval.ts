@@ -8,8 +8,8 @@ import type { Questions } from '../../questions/queue';
 import { mismatches } from '../schema/validate';
 import type { FindTarget, Target } from '../target';
 import type { Assessment, Consent, Proposed } from './consent';
-import type { Subject } from './grants';
 import { mayShareAnswer, type Offer } from './offers';
+import { OWN_TOOLS, type Subject } from './rules';
 
 export type Permission = { approver: Approver; note?: string } & (
   { allowed: true; target: Target; arguments: JsonObject } | { allowed: false }
@@ -96,14 +96,14 @@ export class Approvals {
     }
   }
 
-  /** Undefined for a built-in tool, which never asks. */
+  /** Undefined for a tool that needs no consent. */
   #situation(
     { chatId }: Call,
-    { server, definition: tool, view }: Target,
+    { server = OWN_TOOLS, definition: tool, consent, through, view }: Target,
     args: JsonObject,
   ): Situation | undefined {
-    if (server === undefined) return undefined;
-    const proposed = { chatId, server, tool, args, view };
+    if (consent === 'none') return undefined;
+    const proposed = { chatId, server, tool, args, consent, through, view };
     return {
       proposed,
       subject: this.consent.subjectOf(server, tool),
@@ -166,7 +166,11 @@ export class Approvals {
         saving = false;
       }
     };
-    const asker = { server, chatId: call.chatId, signal: AbortSignal.any([signal, outdated.signal]) };
+    const asker = {
+      server: server === OWN_TOOLS ? 'Trefoil' : server,
+      chatId: call.chatId,
+      signal: AbortSignal.any([signal, outdated.signal]),
+    };
     const asked = this.questions.ask(asker, body, { check, commit, draft });
     const answer = await asked.answer.finally(stopWatching);
     return { answer, draft: asked.draft() ?? draft };

@@ -120,7 +120,7 @@ test('settings that are broken at launch keep their restrictions and lose their 
     permissions: { deny: ['mcp__s__drop'], allow: ['mcp__s'], defaultMode: 'auto' },
   });
   await app.start({ settings: '{"permissions": {' });
-  await app.send('Go', use('mcp__s__drop'), use('mcp__s__read'));
+  for (const name of ['drop', 'read']) void app.core.conversation.runTool(app.chatId, 's', name, {});
   const { id, body } = await app.question();
   expect(body.tool).toBe('read');
   expect(await app.core.questions.answer(id, allow('always'))).toEqual({

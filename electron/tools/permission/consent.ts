@@ -11,15 +11,17 @@ import { launchIdentity } from '../../servers/config/identity';
 import type { ServerConfig } from '../../servers/config/server-config';
 import type { Servers } from '../../servers/servers';
 import type { Chats } from '../../store/chats';
+import type { Grants } from '../../store/grants';
 import { saveIfPossible } from '../../store/sqlite/faults';
 import type { Settings } from '../../store/settings/settings';
+import type { ConsentPolicy } from '../capability';
 import type { ScopeOf } from '../scope';
 import { Allowances, type ViewAllowance } from './allowances';
 import { decide, type Decision } from './decide';
-import { type Grants, ruleOf, type Subject } from './grants';
 import { type Offer, offersFor, requiresInteraction } from './offers';
 import { RuleFaults } from './rule-faults';
 import { Rulebook } from './rulebook';
+import { OWN_TOOLS, ruleFor, type Subject } from './rules';
 
 export type Assessment = Decision & { changes?: DiffLine[] };
 
@@ -29,6 +31,8 @@ export interface Proposed {
   server: string;
   tool: ToolDefinition;
   args: JsonObject;
+  consent: ConsentPolicy;
+  through?: string;
   view?: ViewAllowance;
 }
 
@@ -48,6 +52,7 @@ export class Consent {
     private readonly settings: Settings,
     private readonly servers: Servers,
     private readonly scopeOf: ScopeOf,
+    private readonly ownTools: ToolDefinition[],
   ) {
     this.allowances = new Allowances(chats, (server) => this.#launchOf(server));
     this.#noteNewTrust();
@@ -60,7 +65,7 @@ export class Consent {
   get rulebook(): Rulebook {
     if (this.#rulebook) return this.#rulebook;
     const catalogs = new Map(this.servers.all.map(({ name, catalog }) => [name, catalog.tools]));
-    if (!this.#faults?.isAbout(catalogs)) this.#faults = new RuleFaults(catalogs);
+    if (!this.#faults?.isAbout(catalogs)) this.#faults = new RuleFaults(catalogs, this.ownTools);
     return (this.#rulebook = new Rulebook(this.settings.value.permissions, this.#faults, this.grants));
   }
 
@@ -73,16 +78,22 @@ export class Consent {
     return listed && sameJson(this.grants.trustedLaunch(server), this.#launchOf(server));
   }
 
-  assess({ chatId, server, tool, args, view }: Proposed): Assessment {
+  assess({ chatId, server, tool, args, consent, through, view }: Proposed): Assessment {
     const subject = this.subjectOf(server, tool);
     const call = { server, tool: tool.name, subject, args, folders: this.#foldersOf(server) };
     const { mode } = this.scopeOf(chatId);
+    const rules = this.rulebook.factsOf(call);
+    const own = through ? this.rulebook.factsOf({ ...call, server: OWN_TOOLS, tool: through }) : {};
     const decision = decide({
-      ...this.rulebook.factsOf(call),
+      allowRule: rules.allowRule,
+      denyRule: rules.denyRule ?? own.denyRule,
+      askRule: rules.askRule ?? own.askRule,
+      doubt: rules.doubt ?? own.doubt,
+      isHarmless: consent === 'unless-a-rule-objects',
       requiresInteraction: requiresInteraction(tool),
       allowedForChat: this.allowances.covering(chatId, server, subject, args),
       allowedForView: view && this.allowances.coversView(view),
-      trusted: this.isTrusted(server),
+      trusted: server === OWN_TOOLS || this.isTrusted(server),
       labels: tool.labels,
       mode,
     });
@@ -112,7 +123,7 @@ export class Consent {
     // Throws, before anything is recorded, if the file is broken.
     this.settings.current();
     this.grants.add(grants);
-    this.settings.addTo(['permissions', 'allow'], ...grants.map(ruleOf));
+    this.settings.addTo(['permissions', 'allow'], ...grants.map(ruleFor));
     this.changed.emit();
   }
 
@@ -125,14 +136,18 @@ export class Consent {
     const fault = this.rulebook.faultOf(list, rule);
     if (fault?.isMalformed) throw new Problem(`Not added. ${fault.reason}`);
     this.settings.addTo(['permissions', list], rule);
-    if (list === 'allow') this.grants.forget(rule);
+    // The person has now typed the rule, and so means it as it is written.
+    if (list === 'allow') this.grants.remove(this.grants.all.filter((grant) => ruleFor(grant) === rule));
     this.changed.emit();
   }
 
   trust(servers: string[], trusted: boolean): void {
     if (!trusted) return this.settings.removeFrom(['permissions', 'trustedServers'], ...servers);
     this.settings.addTo(['permissions', 'trustedServers'], ...servers);
-    this.grants.trust(servers.map((server) => [server, this.#launchOf(server)]));
+    this.grants.add(
+      [],
+      servers.map((server) => [server, this.#launchOf(server)]),
+    );
     this.changed.emit();
   }
 
@@ -157,6 +172,6 @@ export class Consent {
     const launches = this.settings.value.permissions.trustedServers
       .map((server) => [server, this.#launchOf(server)] as const)
       .filter(([server, launch]) => launch && !this.grants.trustedLaunch(server));
-    if (launches.length > 0) saveIfPossible(() => this.grants.trust(launches));
+    if (launches.length > 0) saveIfPossible(() => this.grants.add([], launches));
   }
 }

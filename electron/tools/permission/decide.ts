@@ -16,6 +16,8 @@ export interface Facts {
   mode: PermissionMode;
   labels: ToolLabels;
   trusted: boolean;
+  /** One of Trefoil's own tools, which needs no approval by itself. */
+  isHarmless?: boolean;
 }
 
 export type Decision =
@@ -42,6 +44,7 @@ export function decide(facts: Facts): Decision {
   if (facts.requiresInteraction) return ask('The server requires your consent for every call of this tool.');
   if (facts.askRule) return ask(`Your rule ${facts.askRule} asks every time.`);
   if (facts.doubt) return ask(facts.doubt);
+  if (facts.isHarmless) return { verdict: 'run', approver: { by: 'built-in' } };
   if (facts.allowRule) return { verdict: 'run', approver: { by: 'rule', rule: facts.allowRule } };
   if (facts.allowedForChat)
     return { verdict: 'run', approver: { by: 'chat', allowance: facts.allowedForChat } };

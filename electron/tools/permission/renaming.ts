@@ -1,8 +1,8 @@
 import { RULE_LISTS } from '#shared/settings/settings';
 import type { Servers } from '../../servers/servers';
 import type { Chats } from '../../store/chats';
+import type { Grants } from '../../store/grants';
 import type { Settings } from '../../store/settings/settings';
-import type { Grants } from './grants';
 import { renamedRule, restricts, ruleFor, splitRule } from './rules';
 
 /** Gives a server's new name the rules, grants, trust and switches of its old one. */
@@ -17,7 +17,11 @@ export function followRename(
 ): void {
   // Throws, before anything has changed, if the file is broken.
   settings.current();
-  grants.copy(from, to);
+  const launch = grants.trustedLaunch(from);
+  grants.add(
+    grants.all.filter(({ server }) => server === from).map((grant) => ({ ...grant, server: to })),
+    launch ? [[to, launch]] : [],
+  );
   const tools = servers.get(from).catalog.tools.map(({ name }) => name);
   for (const list of RULE_LISTS) {
     settings.changeEach(['permissions', list], (rule) => renamedRule(rule, from, to, servers.names));

@@ -4,7 +4,7 @@ import type { RuleList } from '#shared/settings/settings';
 import type { ToolDefinition } from '../../servers/catalog';
 import { isAboutPaths } from './arguments/condition';
 import { globMatcher } from './glob';
-import { matcherFor, restricts, ruleFor, spansServers, splitRule, type ToolName } from './rules';
+import { matcherFor, OWN_TOOLS, restricts, ruleFor, spansServers, splitRule, type ToolName } from './rules';
 import { namedWebTool, whyOff } from './web-rules';
 
 /** Every configured server, with its tools. One that is not connected has none. */
@@ -123,7 +123,10 @@ export function faultOf(rule: string, list: RuleList, catalogs: Catalogs): RuleF
 export class RuleFaults {
   readonly #found = new Map<string, RuleFault | undefined>();
 
-  constructor(readonly catalogs: Catalogs) {}
+  constructor(
+    readonly catalogs: Catalogs,
+    private readonly ownTools: ToolDefinition[],
+  ) {}
 
   isAbout(catalogs: Catalogs): boolean {
     const isSame = ([server, tools]: [string, ToolDefinition[]]): boolean =>
@@ -133,7 +136,8 @@ export class RuleFaults {
 
   of(list: RuleList, rule: string): RuleFault | undefined {
     const key = `${list} ${rule}`;
-    if (!this.#found.has(key)) this.#found.set(key, faultOf(rule, list, this.catalogs));
+    const catalogs = /^trefoil/i.test(rule) ? new Map([[OWN_TOOLS, this.ownTools]]) : this.catalogs;
+    if (!this.#found.has(key)) this.#found.set(key, faultOf(rule, list, catalogs));
     return this.#found.get(key);
   }
 }

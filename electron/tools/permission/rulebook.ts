@@ -1,12 +1,11 @@
-import { rounded } from '#shared/json/exact-number';
 import { type JsonObject, sameJson } from '#shared/json/json';
 import type { RuleList } from '#shared/settings/settings';
+import type { Grants } from '../../store/grants';
 import type { Settings } from '../../store/settings/settings';
 import { couldHold, surelyHolds } from './arguments/condition';
 import type { Facts } from './decide';
-import { type Grants, ruleOf, type Subject } from './grants';
 import type { RuleFault, RuleFaults } from './rule-faults';
-import { allows, matcherFor, restricts, splitRule, type ToolName } from './rules';
+import { allows, matcherFor, restricts, ruleFor, splitRule, type Subject, type ToolName } from './rules';
 
 /** One call, as rules see it. */
 export interface RuledCall extends ToolName {
@@ -76,10 +75,11 @@ export class Rulebook {
   }
 
   /** What the person saw when they wrote a rule for this tool that is still there. */
-  granted({ server, tool }: ToolName): Subject[] {
+  granted({ server, tool }: ToolName): unknown[] {
     return this.grants.all
       .filter(
-        (grant) => grant.server === server && grant.tool === tool && this.rules.allow.includes(ruleOf(grant)),
+        (grant) =>
+          grant.server === server && grant.tool === tool && this.rules.allow.includes(ruleFor(grant)),
       )
       .map(({ subject }) => subject);
   }
@@ -88,7 +88,7 @@ export class Rulebook {
   #allows(rule: string, call: RuledCall): boolean {
     const { tools, condition } = splitRule(rule);
     if (!restricts(tools, call)) return false;
-    const written = this.grants.all.filter((grant) => ruleOf(grant) === rule);
+    const written = this.grants.all.filter((grant) => ruleFor(grant) === rule);
     const known = new Map(
       [...this.faults.catalogs].map(([server, all]) => [server, all.map(({ name }) => name)]),
     );
@@ -96,10 +96,7 @@ export class Rulebook {
       written.length > 0
         ? written.some(
             ({ server, tool, subject }) =>
-              server === call.server &&
-              tool === call.tool &&
-              // An earlier version recorded a schema's long numbers rounded.
-              (sameJson(subject, call.subject) || sameJson(subject, rounded(call.subject))),
+              server === call.server && tool === call.tool && sameJson(subject, call.subject),
           )
         : allows(tools, call, known);
     return namesIt && condition !== 'unreadable' && (!condition || surelyHolds(condition, call.args));

@@ -1,5 +1,12 @@
+import type { ToolDefinition } from '../../servers/catalog';
 import { type Condition, readCondition } from './arguments/condition';
 import { globMatcher, piecesOf } from './glob';
+
+/** What exactly is being allowed: a tool as it is defined, from a server as it is started. */
+export interface Subject {
+  tool: ToolDefinition;
+  launch: unknown;
+}
 
 export interface ToolName {
   server: string;
@@ -11,11 +18,16 @@ export type KnownTools = Map<string, string[]>;
 
 const PREFIX = 'mcp__';
 
+/** Stands in a server's place for Trefoil's own tools. Rules name those as they are, and only `trefoil_…` reaches them. */
+export const OWN_TOOLS = '';
+const OWN_PREFIX = 'trefoil_';
+
 const escape = (name: string): string => name.replace(/[\\*()]|^\s|\s$/g, '\\$&');
 
 /** The rule for exactly one tool. A `*` in its name is escaped, or it would allow the others too. */
-export function ruleFor({ server, tool }: ToolName, condition?: string): string {
-  return `${PREFIX}${escape(server)}__${escape(tool)}${condition ? `(${condition})` : ''}`;
+export function ruleFor({ server, tool, condition }: ToolName & { condition?: string }): string {
+  const name = server === OWN_TOOLS ? tool : `${PREFIX}${escape(server)}__${escape(tool)}`;
+  return condition ? `${name}(${condition})` : name;
 }
 
 /** A rule in its two parts: the tools that it names, and what their arguments must be, if it says. */
@@ -51,6 +63,7 @@ export const spansServers = (rule: string): boolean =>
 
 /** `restricts`, for testing many tools of one server. Undefined if the rule can name none of them. */
 export function matcherFor(rule: string, server: string): ((tool: string) => boolean) | undefined {
+  if (server === OWN_TOOLS) return rule.startsWith(OWN_PREFIX) ? globMatcher(rule) : undefined;
   const pattern = toolPattern(rule, server);
   if (!spansServers(rule)) return pattern === undefined ? undefined : globMatcher(pattern);
   const matches = globMatcher(rule);

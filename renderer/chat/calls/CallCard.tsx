@@ -122,21 +122,21 @@ function Highlights({ call, open }: { call: Call; open: boolean }): ReactNode {
   );
 }
 
-const VIEW_CALLS_SHOWN = 20;
+const CHILDREN_SHOWN = 20;
 
-function ViewCalls({ parent }: { parent: string }): ReactNode {
+function ChildCalls({ parent }: { parent: Call }): ReactNode {
   const ids = useTranscript(
     useShallow(({ calls }) =>
       Object.values(calls)
-        .flatMap((call) => (call.parent === parent ? [call.id] : []))
-        .slice(-VIEW_CALLS_SHOWN),
+        .flatMap((call) => (call.parent === parent.id ? [call.id] : []))
+        .slice(-CHILDREN_SHOWN),
     ),
   );
   if (ids.length === 0) return null;
   return (
     <div className="flex flex-col gap-1.5 px-3 pb-3">
       <p className="text-muted text-xs font-semibold">
-        The view’s latest calls, which <Speaker /> does not see
+        {parent.view ? 'The view’s' : 'Its'} latest calls, which <Speaker /> does not see
       </p>
       {ids.map((id) => (
         <CallCard key={id} id={id} />
@@ -201,7 +201,7 @@ export function CallCard({ id }: { id: string }): ReactNode {
           decidedBy={[decidedBy(call)?.long, factsOf(call)].filter(Boolean).join(' · ') || undefined}
         />
       )}
-      {open && call.view && <ViewCalls parent={id} />}
+      {open && <ChildCalls parent={call} />}
       {call.view && (
         <Suspense>
           <AppView call={call} />

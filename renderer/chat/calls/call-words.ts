@@ -39,16 +39,10 @@ export function gist({ arguments: args }: Call): string {
 /** Why a call gave no ordinary result. */
 export function reasonOf({ state, outcome }: Call): string | undefined {
   if (state === 'done' || !outcome) return undefined;
-  const text =
+  return (
     outcome.parts.find((part) => part.kind === 'text')?.text ??
-    outcome.blocks.find((block) => block.type === 'text')?.text;
-  if (state === 'failed' || state === 'unknown') return text;
-  // These are Trefoil's own words to the model, in which the person is "the user".
-  return text
-    ?.replace(/^The user’s/, 'Your')
-    .replace(/^The user/, 'You')
-    .replace(' first, and the user ', ' first, and you ')
-    .replace(' They said: ', ' You said: ');
+    outcome.blocks.find((block) => block.type === 'text')?.text
+  );
 }
 
 /** For the opened card. */

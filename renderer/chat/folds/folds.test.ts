@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { reasonOf } from '../calls/call-words';
 import { rowsOf } from '../transcript/rows';
 import { placesOf } from './runs';
 import { summarise } from './summary';
@@ -84,10 +83,4 @@ test('what was opened stays so as its run grows', () => {
   const calls = ['a', 'b', 'c'].map(read);
   expect(shown(calls, { unfolded: ['1'] })).toEqual(['in-run', 'in-run', 'in-run']);
   expect(shown(calls, { kept: ['1'] })).toEqual(['not', 'alone', 'not']);
-});
-
-test('a reason speaks to the person, and a server’s words are left alone', () => {
-  const denial = outcome('The user denied this call, and it did not run. They said: Not that');
-  expect(reasonOf({ state: 'denied', outcome: denial })).toMatch(/^You denied.*You said: Not that$/);
-  expect(reasonOf({ state: 'failed', outcome: outcome('The user is unknown') })).toBe('The user is unknown');
 });

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ReplyUsage } from '#shared/chat/chat';
 import { formatDollars, formatTokens } from '#shared/text/format';
-import { billOf, type PricedUse, type Spending } from '#shared/model/spending';
+import { billOf, type PricedUse } from '#shared/model/spending';
 
 export function usageText({ input, output, cacheRead, cacheWrite, requests, searches }: ReplyUsage): string {
   const cache = [
@@ -20,7 +20,8 @@ function whatIsMissing({ rates, modelName, cacheRead }: PricedUse): string {
     : `Leaves out tokens of ${modelName} that have no known price, or were not reported.`;
 }
 
-interface AmountProps extends Spending {
+interface AmountProps {
+  uses: PricedUse[];
   /** The first line of the tooltip. */
   detail: string;
   /** Shown instead where nothing has a price. */
@@ -28,13 +29,10 @@ interface AmountProps extends Spending {
 }
 
 /** A sum of money, with a plus if the true sum is higher. Its tooltip says how it was worked out. */
-export function Amount({ uses, isCounting, detail, otherwise }: AmountProps): ReactNode {
+export function Amount({ uses, detail, otherwise }: AmountProps): ReactNode {
   const { dollars, unpriced } = billOf(uses);
   if (dollars === undefined) return otherwise;
-  const gaps = [
-    ...unpriced.map(whatIsMissing),
-    ...(isCounting ? ['Earlier replies are still being counted.'] : []),
-  ];
+  const gaps = unpriced.map(whatIsMissing);
   const tooltip = [...new Set([detail, ...uses.flatMap(({ basis }) => basis ?? []), ...gaps])].join('\n');
   return (
     <span className="relative tabular-nums" title={tooltip}>

@@ -5,11 +5,10 @@ import { Amount, usageText } from './Amount';
 
 export function ChatCost(): ReactNode {
   const spending = useApp((state) => state.spending);
-  if (!spending) return null;
-  const detail = `This chat, with all its branches: ${usageText(totalUsage(spending.uses))}`;
+  const detail = `This chat, with all its branches: ${usageText(totalUsage(spending))}`;
   return (
     <span className="text-muted pr-2 text-xs">
-      <Amount {...spending} detail={detail} />
+      <Amount uses={spending} detail={detail} />
     </span>
   );
 }

@@ -5,19 +5,19 @@ import { Amount, usageText } from './Amount';
 
 /** The prices come with the chat's own tally, which holds every model that has replied in it. */
 export function ReplyCost({ uses }: { uses: ModelUse[] }): ReactNode {
-  const inChat = useApp((state) => state.spending?.uses);
+  const inChat = useApp((state) => state.spending);
   const priced = uses.map((use) => ({
     providerLabel: use.provider,
     modelName: use.model,
     rates: {},
-    ...inChat?.find((other) => isSameModel(other, use)),
+    ...inChat.find((other) => isSameModel(other, use)),
     ...use,
   }));
   const tokens = usageText(totalUsage(uses));
   const otherwise = <span title="Tokens, as the API reported them">{tokens}</span>;
   return (
     <span className="ml-1">
-      <Amount uses={priced} isCounting={false} detail={tokens} otherwise={otherwise} />
+      <Amount uses={priced} detail={tokens} otherwise={otherwise} />
     </span>
   );
 }

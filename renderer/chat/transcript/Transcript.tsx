@@ -10,7 +10,6 @@ import { Button } from '../../ui/Button';
 import { classes } from '../../ui/classes';
 import { ActivityRow } from './ActivityRow';
 import { Branches } from './Branches';
-import { DamageNotice } from './DamageNotice';
 import { EmptyChat } from './EmptyChat';
 import { useChoices } from '../folds/choices';
 import { placesOf } from '../folds/runs';
@@ -51,7 +50,6 @@ function More({ side, from }: { side: 'before' | 'after'; from: number }): React
 export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
   const { chatId, items, calls, forks, streaming, before, after, opened } = useTranscript();
   const busy = useBusy();
-  const damaged = useApp((state) => state.chat.damage !== undefined);
   const isFinding = useUi((state) => state.finding !== undefined);
   const scroller = useRef<HTMLDivElement>(null);
   const { following, resume, startAtEnd, reveal } = useFollow(scroller, after === undefined);
@@ -133,8 +131,7 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
           </KnownLabels>
           {atEnd && !busy && <Branches forks={forks.filter(({ taken }) => taken > lastId)} />}
           {atEnd ? <ActivityRow streaming={streaming.length > 0} /> : <More side="after" from={after} />}
-          <DamageNotice />
-          {rows.length === 0 && !busy && !damaged && <EmptyChat />}
+          {rows.length === 0 && !busy && <EmptyChat />}
         </div>
       </div>
       {!following && (

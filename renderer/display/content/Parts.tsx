@@ -124,7 +124,7 @@ function Content({ part, named }: { part: Exclude<Part, LinkPart>; named: boolea
   );
   // A file or a resource shows as it was written.
   const mayHoldRows = !name && part.length <= MOST_TABLE_CHARS;
-  return mayHoldRows ? <OrRows text={part.text} blob={part.blob} source={source} /> : source;
+  return mayHoldRows ? <OrRows text={part.text} blob={part.blob} grid={part.grid} source={source} /> : source;
 }
 
 /** No Suspense fallback: showing `source` there would mount it twice, and lose the page being read. */

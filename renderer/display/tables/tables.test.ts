@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { parseJson } from '#shared/json/exact-json';
-import { readAnswer, showText } from '#shared/tables/lined-up';
 import { sorted } from './sorting';
 import { gridOf } from './sources/grid';
 import { asCsv, asHtml, asTabbed } from './spreadsheet';
@@ -72,11 +71,5 @@ describe('finding rows', () => {
 
   it.each([[[]], [[1, 2]], [[{}]], [[{ a: { b: 1 } }]]])('finds none in %j', (value) => {
     expect(gridOf(value)).toBeUndefined();
-  });
-
-  it('reads back what a query answered', () => {
-    const row = ['a | b', '', ' x', '"q"', 'two\n\nlines', 'say "hi"', 'C:\\'];
-    const text = `${row.map((cell) => showText(cell).padEnd(9)).join(' | ')}\n\n0 rows, kept as result.`;
-    expect(readAnswer(text)).toEqual({ records: [row], note: '0 rows, kept as result.' });
   });
 });

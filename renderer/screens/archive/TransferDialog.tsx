@@ -8,6 +8,7 @@ import { Button } from '../../ui/Button';
 import { Fold } from '../../ui/Fold';
 import { Body, Footer, Modal, Spacer } from '../../ui/Modal';
 import { Callout } from '../../ui/Status';
+import { Proposal } from '../projects/Proposal';
 import { headingOf, startTransfer } from './actions';
 
 function summaryOf({ kind, state, chats, projects, grown, unchanged }: Transfer): string {
@@ -38,8 +39,9 @@ function SkippedGroup({ reason, count: total, names }: Skipped): ReactNode {
 
 export default function TransferDialog(): ReactNode {
   const transfer = useApp((state) => state.transfer);
+  const projects = useApp((state) => state.projects);
   if (!transfer) return null;
-  const { kind, state, progress, failure, skipped } = transfer;
+  const { kind, state, progress, failure, awaiting, skipped } = transfer;
   const isRunning = state === 'running';
   const dismiss = (): void => {
     closeOverlay();
@@ -59,6 +61,9 @@ export default function TransferDialog(): ReactNode {
         <p role="status" aria-busy={isRunning}>
           {summaryOf(transfer)}
         </p>
+        {projects.map(
+          (project) => awaiting.includes(project.id) && <Proposal key={project.id} project={project} />,
+        )}
         {!isRunning && skipped.length > 0 && (
           <section className="flex flex-col gap-1.5 text-sm">
             <h3 className="font-semibold">Skipped</h3>

@@ -5,6 +5,7 @@ import { sameJson } from '#shared/json/json';
 import { isSeenIn, type Pin, type Project, type ProjectCost } from '#shared/chat/projects';
 import { pickPaths } from '../../ui/forms/pick-paths';
 import { useApp } from '../../state/app';
+import { act } from '../../state/bridge';
 import { closeOverlay, openOverlay } from '../../state/ui';
 import { Button } from '../../ui/Button';
 import { RemovableRows, Section } from '../../ui/Screen';
@@ -50,7 +51,7 @@ export function Pinned({ project, costs }: { project: Project; costs?: ProjectCo
       key: place,
       name: isImported ? name : place,
       content,
-      remove: () => change(project, { pinned: pinned.toSpliced(index, 1) }),
+      remove: () => act('projects.unpin', { projectId: project.id, pin: one }),
     };
   });
   return (

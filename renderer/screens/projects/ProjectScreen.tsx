@@ -15,6 +15,7 @@ import { Callout } from '../../ui/Status';
 import { change } from './change';
 import { Pinned } from './Pinned';
 import { ProjectServers } from './ProjectServers';
+import { Proposal } from './Proposal';
 import { StartingChoices } from './StartingChoices';
 
 function StartingCost({ cost: { window, tools, instructions, pinned } }: { cost: ProjectCost }): ReactNode {
@@ -91,6 +92,7 @@ function Setup({ project }: { project: Project }): ReactNode {
   );
   return (
     <Screen title={name} actions={start}>
+      <Proposal project={project} />
       <div className="flex flex-col gap-3">
         <SavedText
           label="Name"

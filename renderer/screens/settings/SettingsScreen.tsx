@@ -9,6 +9,7 @@ import { RemovableRows, Screen, Section } from '../../ui/Screen';
 import { Callout } from '../../ui/Status';
 import { Appearance } from './Appearance';
 import { Chatting } from './Chatting';
+import { DamagedCopies } from './DamagedCopies';
 import { Permissions } from './Permissions';
 import { Spending } from './Spending';
 import { ToolLimits } from './ToolLimits';
@@ -33,6 +34,7 @@ export function SettingsScreen(): ReactNode {
           {problem}
         </Callout>
       ))}
+      <DamagedCopies />
       <Providers />
       <Spending />
       <Appearance />

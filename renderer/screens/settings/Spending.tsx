@@ -8,13 +8,13 @@ import { Callout } from '../../ui/Status';
 
 const dollarsOf = (use: PricedUse): number => billOf([use]).dollars ?? -1;
 
-function Cost({ uses, isCounting }: { uses: PricedUse[]; isCounting: boolean }): ReactNode {
+function Cost({ uses }: { uses: PricedUse[] }): ReactNode {
   const otherwise = <span className="text-muted font-normal">No price</span>;
   return (
     <td className="px-3 py-1.5 text-right whitespace-nowrap">
       <Amount
         uses={uses}
-        isCounting={isCounting}
+
         detail={usageText(totalUsage(uses))}
         otherwise={otherwise}
       />
@@ -22,7 +22,7 @@ function Cost({ uses, isCounting }: { uses: PricedUse[]; isCounting: boolean }):
   );
 }
 
-function Table({ uses, isCounting }: { uses: PricedUse[]; isCounting: boolean }): ReactNode {
+function Table({ uses }: { uses: PricedUse[] }): ReactNode {
   const costliestFirst = uses.toSorted((a, b) => dollarsOf(b) - dollarsOf(a));
   return (
     <div className="rounded-lg border">
@@ -33,7 +33,7 @@ function Table({ uses, isCounting }: { uses: PricedUse[]; isCounting: boolean })
               <th scope="rowgroup" colSpan={2} className="px-3 py-1.5 font-medium wrap-anywhere">
                 {own[0]?.providerLabel}
               </th>
-              <Cost uses={own} isCounting={isCounting} />
+              <Cost uses={own} />
             </tr>
             {own.map((use) => (
               <tr key={use.model} className="text-muted">
@@ -41,7 +41,7 @@ function Table({ uses, isCounting }: { uses: PricedUse[]; isCounting: boolean })
                   {use.modelName}
                 </th>
                 <td className="py-1.5 pl-3 text-xs tabular-nums">{usageText(use)}</td>
-                <Cost uses={[use]} isCounting={isCounting} />
+                <Cost uses={[use]} />
               </tr>
             ))}
           </tbody>
@@ -51,7 +51,7 @@ function Table({ uses, isCounting }: { uses: PricedUse[]; isCounting: boolean })
             <th scope="row" colSpan={2} className="px-3 py-1.5 font-semibold">
               Total
             </th>
-            <Cost uses={uses} isCounting={isCounting} />
+            <Cost uses={uses} />
           </tr>
         </tfoot>
       </table>
@@ -63,18 +63,14 @@ export function Spending(): ReactNode {
   // The open chat's tally is sent again whenever any tally or price changes.
   const revision = useApp((state) => state.spending);
   const { value: month, failure } = useRequest('settings.spending', {}, revision);
-  const { dollars, unpriced } = billOf(month?.uses ?? []);
+  const { dollars, unpriced } = billOf(month ?? []);
   return (
     <Section
       title="This month"
       hint="Estimated from the tokens each provider reported. Your bill may differ."
     >
       {failure && <Callout tone="error">{failure.message}</Callout>}
-      {month && month.uses.length > 0 ? (
-        <Table {...month} />
-      ) : (
-        !failure && <EmptyList>Nothing yet.</EmptyList>
-      )}
+      {month && month.length > 0 ? <Table uses={month} /> : !failure && <EmptyList>Nothing yet.</EmptyList>}
       {dollars !== undefined && unpriced.length > 0 && (
         <p className="text-muted text-sm">
           A + marks a sum that leaves out tokens with no known price. You can give a model its price in

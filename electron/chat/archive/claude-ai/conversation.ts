@@ -130,5 +130,5 @@ export async function* conversationRecords(chat: JsonObject): AsyncGenerator<Imp
   };
   yield* extras;
   yield* entries;
-  yield { type: 'end', draft: '', chips: [], links: [] };
+  yield { type: 'end', draft: '', chips: [], links: [], tables: [] };
 }

@@ -52,7 +52,7 @@ async function attachmentOf(
   return buildAttachment(
     { toBlocks: (owner, contents) => toBlocks(blobs, owner, contents) },
     { chatId },
-    { name, source: { kind: 'upload' }, pieces: [piece] },
+    { name, source: { kind: 'upload', blob: await blobs.put(chatId, text) }, pieces: [piece] },
   );
 }
 

@@ -1,20 +1,38 @@
 import { existsSync } from 'node:fs';
-import { basename, isAbsolute, join, sep } from 'node:path';
+import { basename, isAbsolute, join, sep, win32 } from 'node:path';
 import { writeFile } from 'atomically';
 import { messageOf, Problem } from '#shared/base/failure';
 import { truncate } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
-import type { Pin } from '#shared/chat/projects';
+import type { Pin, ProjectSetup } from '#shared/chat/projects';
 import { isLooser } from '#shared/settings/settings';
 import { CannotSave } from '../../../store/sqlite/faults';
 import type { RecordOf } from '../records';
-import type { Run } from './transfers';
+import type { TransferRun } from './run';
+
+const isOwnFile = (pin: Pin): pin is Pin & { kind: 'file' } =>
+  pin.kind === 'file' && !isAbsolute(pin.path) && !win32.isAbsolute(pin.path);
+
+/** Someone else's archive could name any file here, so all that it does not hold itself waits for a yes. */
+function proposedBy({
+  pinned = [],
+  folders = [],
+  proposed,
+}: Partial<ProjectSetup>): ProjectSetup['proposed'] {
+  const outside = [...pinned.filter((pin) => !isOwnFile(pin)), ...(proposed?.pinned ?? [])];
+  const all = {
+    // Whatever the archive says, such a path is not marked as imported, which would hide it.
+    pinned: outside.map((pin): Pin => (pin.kind === 'file' ? { kind: 'file', path: pin.path } : pin)),
+    folders: [...folders, ...(proposed?.folders ?? [])],
+  };
+  return all.pinned.length + all.folders.length > 0 ? all : undefined;
+}
 
 /** Adds projects. One that is here already keeps what the person has made of it, and gains only new documents. */
 export class ArrivingProjects {
   readonly #newFiles = new Set<string>();
 
-  constructor(private readonly run: Run) {}
+  constructor(private readonly run: TransferRun) {}
 
   async addFile({ project, path, bytes }: RecordOf<'project-file'>): Promise<void> {
     const target = this.#ownPath(project, path);
@@ -33,9 +51,7 @@ export class ArrivingProjects {
     const name = truncate(setup.name ?? '', LIMITS.titleChars);
     const existing = store.projects.find(id);
     const arriving = (setup.pinned ?? []).flatMap((pin): Pin[] => {
-      if (pin.kind !== 'file') return existing ? [] : [pin];
-      // Whatever the archive says, a path elsewhere on the disk is not marked as imported, which would hide it.
-      if (isAbsolute(pin.path)) return existing ? [] : [{ kind: 'file', path: pin.path }];
+      if (!isOwnFile(pin)) return [];
       const path = this.#ownPath(id, pin.path);
       return path && (!existing || this.#newFiles.has(path)) ? [{ kind: 'file', path, imported: true }] : [];
     });
@@ -50,7 +66,12 @@ export class ArrivingProjects {
       if (!existing) {
         const { mode = null } = setup;
         const isAllowed = mode && !isLooser(mode, settings.value.permissions.defaultMode);
-        store.projects.create({ ...setup, name, pinned, mode: isAllowed ? mode : null }, id);
+        const proposed = proposedBy(setup);
+        store.projects.create(
+          { ...setup, name, pinned, folders: [], proposed, mode: isAllowed ? mode : null },
+          id,
+        );
+        if (proposed) report.awaiting.push(id);
         report.projects++;
       } else if (arriving.length > 0 || (setup.instructions && !existing.instructions))
         store.projects.change(id, {

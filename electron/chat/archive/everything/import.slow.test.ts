@@ -1,11 +1,12 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { resultsIn, use } from '../../../../e2e/model/double.ts';
 import { conversation, message, textBlock } from '../../../../e2e/support/claude-export.ts';
 import { BYPASS, harness } from '../../../../e2e/support/core.ts';
-import { tool } from '../../../../e2e/support/servers.ts';
+import { ROOT, tool } from '../../../../e2e/support/servers.ts';
+import { query } from '../../../../e2e/support/damage.ts';
 import { exportChat } from '../export';
 
 const bytes = (value) => Buffer.from(typeof value === 'string' ? value : JSON.stringify(value));
@@ -130,7 +131,7 @@ test('a file that is not an export says what it is, and one that breaks off keep
     [zip({ 'holiday/beach.jpg': 'x' }), 'holds holiday/beach.jpg'],
     [zip({ 'conversations.json': chats }).subarray(0, 100), 'end is missing'],
     [zip({ 'conversations.json': [{ mapping: {} }] }), 'ChatGPT'],
-    [zip({ 'trefoil.json': { version: 2 } }), 'newer Trefoil'],
+    [zip({ 'trefoil.json': { version: 99 } }), 'newer Trefoil'],
     [{ data_files: [] }, 'lists the downloads'],
     ['Dear diary', 'neither a zip'],
     ['', 'is empty'],
@@ -174,8 +175,7 @@ test('an archive restores everything under other ids, without allowances or a lo
   store.unsent.saveText(chatId, 'Half a thought');
   const blank = store.chats.blank();
   store.unsent.saveText(blank, 'Not begun');
-  const read = () => from.core.reader.upload({ chatId: blank }, 'a.txt', bytes('Attached'));
-  drafts.attach(blank, { kind: 'upload' }, { name: 'a.txt', read });
+  await drafts.upload(blank, 'a.txt', bytes('Attached'));
   await drafts.whenRead(blank);
   await bring(
     from,
@@ -234,11 +234,136 @@ test('a restored draft sends what the archive holds, and reads no file here', as
   writeFileSync(file, 'Private');
 
   const to = await started();
-  await bring(to, readFileSync(join(from.home, 'all.zip')), 'all.zip');
+  expect(skips(await bring(to, readFileSync(join(from.home, 'all.zip')), 'all.zip'))).toEqual(['Harmless']);
   to.chatId = to.core.store.chats.blank();
-  expect(to.core.drafts.chips(to.chatId)[1].reason).toContain('Attach it again');
-  to.core.drafts.remove(to.chatId, 'b');
   await to.turn('Read it', 'Read.');
   expect(JSON.stringify(to.model.last)).toContain('As attached');
   expect(JSON.stringify(to.model.last)).not.toContain('Private');
+});
+
+test('an archive of the first version arrives with its project, costs, draft and table', async () => {
+  const app = await started();
+  const archive = readFileSync(join(ROOT, 'e2e/files/archive-version-1.zip'));
+  expect(await bring(app, archive, 'old.zip')).toMatchObject({
+    state: 'done',
+    chats: 2,
+    projects: 1,
+    skipped: [],
+  });
+  const { store, ledger, drafts, transfers } = app.core;
+  app.chatId = store.chats.list().find(({ project }) => project).id;
+  expect(ledger.ofChat(app.chatId)).toMatchObject([{ requests: 3, input: 5_710 }]);
+  expect(ledger.thisMonth()).toEqual([]);
+  expect(drafts.chips(app.chatId)).toMatchObject([{ name: 'later.txt', state: 'ready' }]);
+  expect(await bring(app, archive, 'old.zip')).toMatchObject({ chats: 0, grown: 0, unchanged: 2 });
+
+  // And again through an archive of the present version.
+  await transfers.export(join(app.home, 'new.zip'));
+  const next = await started();
+  await bring(next, readFileSync(join(app.home, 'new.zip')), 'new.zip');
+  next.chatId = store.chats.list().find(({ project }) => project).id;
+  const [{ name }] = next.core.store.filesOf(next.chatId).tables();
+  await next.turn('How many?', use('trefoil_query', { sql: `SELECT count(*) FROM ${name}` }));
+  expect(resultsIn(next.model.last)[0].text).toContain('1500');
+});
+
+test('an exit at any moment of an import leaves only whole chats, and the next import brings the rest', async () => {
+  const app = await started();
+  const long = Array.from({ length: 30 }, (_, n) =>
+    message(n + 1, n % 2 ? 'assistant' : 'human', 'word '.repeat(2_000)),
+  );
+  const chats = ['A', 'B', 'C'].map((name) => conversation(name, long));
+  const copies = [];
+  const add = app.core.store.whole.add.bind(app.core.store.whole);
+  let added = 0;
+  app.core.store.whole.add = (...args) => {
+    if (++added % 20 === 0) cpSync(app.home, copies[copies.push(harness()) - 1].home, { recursive: true });
+    return add(...args);
+  };
+  await bring(app, chats);
+  expect(copies).toHaveLength(4);
+  for (const copy of copies) {
+    const { store } = await copy.start();
+    const lengths = () => store.chats.list().map(({ id }) => store.entries.path(id).length);
+    expect(lengths().filter((length) => length !== 30)).toEqual([]);
+    await bring(copy, chats);
+    expect(lengths()).toEqual([30, 30, 30]);
+  }
+});
+
+test('a chat that shows only its first message is made whole by importing it again', async () => {
+  const app = await started();
+  const chats = [conversation('A', [message(1, 'human', 'One'), message(2, 'assistant', 'Two')])];
+  await bring(app, chats);
+  query(join(app.home, 'trefoil.db'), 'UPDATE chats SET leaf_id = 1 WHERE leaf_id = 2');
+  await app.start();
+  expect(await bring(app, chats)).toMatchObject({ grown: 1 });
+  expect(said(app)).toEqual(['One', 'Two']);
+});
+
+test('a message that has grown under the same id arrives whole, and an older export does not take it back', async () => {
+  const app = await started();
+  const saying = (...replies) => [
+    conversation('A', [
+      message(1, 'human', 'Count'),
+      ...replies.map((text, n) => message(n + 2, n ? 'human' : 'assistant', text)),
+    ]),
+  ];
+  await bring(app, saying('One, two', 'Go on'));
+  expect(await bring(app, saying('One, two, three', 'Go on'))).toMatchObject({ grown: 1 });
+  expect(said(app)).toEqual(['Count', 'One, two, three', 'Go on']);
+  for (const text of ['One, two', 'One, two, three']) {
+    expect(await bring(app, saying(text, 'Go on'))).toMatchObject({ grown: 0, unchanged: 1 });
+    expect(said(app)).toEqual(['Count', 'One, two, three', 'Go on']);
+  }
+});
+
+test('what an imported project names on this computer is not read until the person agrees', async () => {
+  const from = await started();
+  const file = join(from.home, 'private.txt');
+  writeFileSync(file, 'Private words');
+  const named = {
+    pinned: [
+      { kind: 'file', path: file },
+      { kind: 'resource', server: 'files', uri: 'file:///x' },
+    ],
+    folders: [from.home],
+  };
+  const id = from.core.store.projects.create({ name: 'Theirs', ...named });
+  await from.core.transfers.export(join(from.home, 'all.zip'));
+
+  const to = await started();
+  const { store, projectChats, drafts, organiser } = to.core;
+  expect(await bring(to, readFileSync(join(from.home, 'all.zip')), 'all.zip')).toMatchObject({
+    awaiting: [id],
+  });
+  expect(store.projects.get(id)).toMatchObject({ pinned: [], folders: [], proposed: named });
+  to.chatId = projectChats.newChat(id);
+  await to.turn('Hello');
+  expect(JSON.stringify(to.model.last)).not.toContain('Private words');
+
+  projectChats.answerProposal(id, false);
+  organiser.undo();
+  projectChats.answerProposal(id, true);
+  expect(store.projects.get(id)).toMatchObject(named);
+  expect((await drafts.whenRead(projectChats.newChat(id)))[0].attachment.parts[0].text).toBe('Private words');
+});
+
+test('removing an imported document can be undone, and afterwards importing again brings it back', async () => {
+  const app = await started();
+  const { store, projectChats, organiser } = app.core;
+  const docs = ['a.md', 'b.md'].map((filename) => ({ filename, content: `Text of ${filename}` }));
+  const bringProject = () => bring(app, [{ uuid: 'p', name: 'Shop', docs }], 'projects.json');
+  await bringProject();
+  const [{ id, pinned }] = store.projects.list();
+  projectChats.unpin(id, pinned[0]);
+  expect(organiser.undoable).toBe('Deleted “a.md”');
+  organiser.undo();
+  expect(store.projects.get(id).pinned).toEqual(pinned);
+  expect(readFileSync(pinned[0].path, 'utf8')).toBe('Text of a.md');
+  projectChats.unpin(id, pinned[0]);
+  organiser.keep();
+  expect(existsSync(pinned[0].path)).toBe(false);
+  await bringProject();
+  expect(store.projects.get(id).pinned).toEqual(pinned.toReversed());
 });

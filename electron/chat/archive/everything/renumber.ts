@@ -5,9 +5,6 @@ import type { EntryBody } from '../../../store/entries/entry';
 import { leftOpen } from '../../../tools/endings';
 import { derivedId } from '../records';
 
-const NO_SOURCE: AttachmentSource = { kind: 'upload' };
-const NOT_HELD = 'The archive does not hold it. Attach it again.';
-
 /** Entries get new ids in another database. This changes all that refers to them, and to their chat. */
 export class Renumbering {
   /** From an id in the stream to the one here. */
@@ -38,18 +35,13 @@ export class Renumbering {
   }
 
   /** Blob ids begin with their chat's id, which changes only when a draft joins the blank chat here. */
+  withBlobs<Value>(value: Value): Value {
+    return parseJson(stringifyJson(value).replaceAll(`"${this.formerChatId}/`, `"${this.chatId}/`)) as Value;
+  }
+
   chip(chip: Chip): Chip {
-    const json = stringifyJson(this.#withSource(chip)).replaceAll(
-      `"${this.formerChatId}/`,
-      `"${this.chatId}/`,
-    );
-    const moved = parseJson(json) as Chip;
-    // Send would read the source, and someone else's archive could name any file here. So only what it holds is kept.
-    const source = moved.source.kind === 'file' || moved.state !== 'ready' ? NO_SOURCE : moved.source;
-    if (moved.state === 'ready') return { ...moved, source, attachment: this.#withSource(moved.attachment) };
-    return moved.mentioned
-      ? { ...moved, state: 'unread' }
-      : { ...moved, source, state: 'failed', reason: NOT_HELD };
+    const moved = this.#withSource(this.withBlobs(chip));
+    return moved.state === 'ready' ? { ...moved, attachment: this.#withSource(moved.attachment) } : moved;
   }
 
   #withSource<Holder extends { source: AttachmentSource }>(holder: Holder): Holder {

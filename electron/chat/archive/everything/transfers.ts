@@ -3,26 +3,7 @@ import { Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
 import { truncate } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
-import type { Drafts } from '../../../context/drafts';
-import type { Settings } from '../../../store/settings/settings';
-import type { Store } from '../../../store/store';
-import type { Organiser } from '../../organiser';
-import type { ProjectChats } from '../../projects/project-chats';
-
-interface Parts {
-  store: Store;
-  settings: Settings;
-  drafts: Drafts;
-  organiser: Organiser;
-  projectChats: ProjectChats;
-}
-
-/** What an import or an export works with. */
-export interface Run extends Parts {
-  signal: AbortSignal;
-  report: Transfer;
-  skip: (name: string, reason: string) => void;
-}
+import type { TransferRun, TransferNeeds } from './run';
 
 const REPORT_EVERY_MS = 300;
 
@@ -33,7 +14,7 @@ export class Transfers {
   #stop = new AbortController();
   #ended = Promise.resolve();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: TransferNeeds) {}
 
   get isRunning(): boolean {
     return this.current?.state === 'running';
@@ -58,10 +39,16 @@ export class Transfers {
   }
 
   /** The promise never rejects: a failure is part of the report. */
-  #start(kind: Transfer['kind'], work: (run: Run) => Promise<void>): Promise<void> {
+  #start(kind: Transfer['kind'], work: (run: TransferRun) => Promise<void>): Promise<void> {
     if (this.isRunning) throw new Problem('Wait for the import or export that is running, or cancel it.');
     const counts = { progress: 0, chats: 0, grown: 0, unchanged: 0, projects: 0 };
-    const report: Transfer = (this.current = { kind, state: 'running', ...counts, skipped: [] });
+    const report: Transfer = (this.current = {
+      kind,
+      state: 'running',
+      ...counts,
+      awaiting: [],
+      skipped: [],
+    });
     const { signal } = (this.#stop = new AbortController());
     const skip = (name: string, reason: string): void => {
       const group = report.skipped.find((other) => other.reason === reason) ?? {

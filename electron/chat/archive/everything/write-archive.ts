@@ -8,10 +8,10 @@ import { ZipFile } from 'yazl';
 import { stringifyJson } from '#shared/json/exact-json';
 import { canonicalJson } from '#shared/json/json';
 import type { Pin } from '#shared/chat/projects';
-import { CannotSave, Damaged } from '../../../store/sqlite/faults';
+import { CannotSave } from '../../../store/sqlite/faults';
 import type { WholeChat } from '../../../store/whole-chats';
 import { ARCHIVE, type ArchiveRecord, travellingOptions } from '../records';
-import type { Run } from './transfers';
+import type { TransferRun } from './run';
 
 /** From a name in the zip to a path on the disk. */
 type Files = Map<string, string>;
@@ -20,7 +20,7 @@ type Files = Map<string, string>;
 const RECORDS_SHARE = 0.7;
 
 async function* projectRecords(
-  { store, projectChats, report }: Run,
+  { store, projectChats, report }: TransferRun,
   files: Files,
 ): AsyncGenerator<ArchiveRecord> {
   for (const { id, ...setup } of store.projects.list()) {
@@ -36,45 +36,44 @@ async function* projectRecords(
   }
 }
 
-function* chatRecords({ store, report }: Run, chat: WholeChat, files: Files): Generator<ArchiveRecord> {
+function* chatRecords(
+  { store, report }: TransferRun,
+  chat: WholeChat,
+  files: Files,
+): Generator<ArchiveRecord> {
   const { whole, unsent, blobs, calls, projects } = store;
+  const { project, ...row } = chat;
   // What a project pins waits in its blank chat, and is read afresh there.
-  const pinned = chat.leaf === null ? (projects.find(chat.options.project)?.pinned ?? []) : [];
+  const pinned = chat.leaf === null ? (projects.find(project)?.pinned ?? []) : [];
   const pins = new Set(pinned.map((pin) => canonicalJson(pin)));
   const chips = unsent.chips(chat.id).filter(({ source }) => !pins.has(canonicalJson(source)));
   const draft = unsent.text(chat.id);
   if (chat.leaf === null && draft === '' && chips.length === 0) return;
   const tree = whole.tree(chat.id);
-  yield { type: 'chat', ...chat, options: travellingOptions.parse(chat.options) };
+  const uses = store.spending.total('chat_id', chat.id);
+  yield { type: 'chat', ...row, options: travellingOptions.parse({ ...chat.options, project, uses }) };
   if (chat.leaf !== null || chips.length > 0)
     for (const blob of blobs.list(chat.id)) files.set(`blobs/${blob}`, blobs.path(blob));
-  for (const { id, parent, at } of tree)
-    yield { type: 'entry', id, parent, at, body: whole.body(id), calls: calls.between(chat.id, id, id) };
-  yield { type: 'end', draft, chips, links: whole.links(chat.id) };
+  for (const { id, parent, at, body } of tree)
+    yield { type: 'entry', id, parent, at, body, calls: calls.between(chat.id, id, id) };
+  yield { type: 'end', draft, chips, links: whole.links(chat.id), tables: store.filesOf(chat.id).tables() };
   if (chat.leaf !== null) report.chats++;
 }
 
-async function* lines(run: Run, files: Files): AsyncGenerator<string> {
-  const { store, report, skip } = run;
+async function* lines(run: TransferRun, files: Files): AsyncGenerator<string> {
+  const { store, report } = run;
   for await (const record of projectRecords(run, files)) yield `${stringifyJson(record)}\n`;
   const ids = store.whole.ids();
   for (const [position, id] of ids.entries()) {
     report.progress = (RECORDS_SHARE * position) / ids.length;
-    let title = id;
-    try {
-      const chat = store.whole.find(id);
-      if (typeof chat !== 'object') continue;
-      title = chat.title;
+    const chat = store.whole.find(id);
+    if (typeof chat === 'object')
       for (const record of chatRecords(run, chat, files)) yield `${stringifyJson(record)}\n`;
-    } catch (error) {
-      if (!(error instanceof Damaged)) throw error;
-      skip(title, 'The chat is damaged, so the archive holds only what could be read.');
-    }
   }
 }
 
 /** Each row is read only when the file can take it. The archive gets its name once it is whole. */
-export async function writeArchive(run: Run, path: string): Promise<void> {
+export async function writeArchive(run: TransferRun, path: string): Promise<void> {
   const zip = new ZipFile();
   const output = zip.outputStream.pipe(new PassThrough());
   const fail = (error: Error): void => void output.destroy(error);

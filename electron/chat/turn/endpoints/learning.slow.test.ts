@@ -20,8 +20,8 @@ const refusing = (isRefused, status, words) => ({
 /** A chat that uses every feature: tools, an image, a PDF, thinking, effort, caching, and then a change of tools. */
 async function useEverything(app, server, toolName) {
   app.chatId = app.core.store.chats.blank();
-  attach(app, 'photo.png', png(20, 20));
-  attach(app, 'paper.pdf', pdf());
+  await attach(app, 'photo.png', png(20, 20));
+  await attach(app, 'paper.pdf', pdf());
   await app.turn('One', 'First');
   server.change({ tools: [tool(toolName)] });
   await expect.poll(() => app.core.servers.get('s').catalog.tools[0].name).toBe(toolName);
@@ -147,8 +147,8 @@ test('a complaint about one tool or one image costs only that one', async () => 
     );
   };
   const { app, server } = await behindGateway({ answer }, { tools: [tool('odd'), tool('fine')] });
-  attach(app, 'good.png', png(20, 20));
-  attach(app, 'bad.png', bad);
+  await attach(app, 'good.png', png(20, 20));
+  await attach(app, 'bad.png', bad);
   await app.turn('Look', use('mcp__s__fine'));
   expect(app.notices()).toEqual([
     expect.stringContaining('The tool odd'),
@@ -160,7 +160,7 @@ test('a complaint about one tool or one image costs only that one', async () => 
 
 test('a 400 that ends "consult our documentation" leaves a PDF where it is', async () => {
   const { app } = await behindGateway();
-  attach(app, 'paper.pdf', pdf());
+  await attach(app, 'paper.pdf', pdf());
   await app.turn('Read this', {
     error: { status: 400, message: 'Invalid request. Please consult our documentation' },
   });

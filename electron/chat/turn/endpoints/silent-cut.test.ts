@@ -30,7 +30,7 @@ test.each([
     'thinking that the template drops',
     2_500,
     4_000,
-    [reply(3_900, 3_800, { turnUsage: usage(0, 1_600) })],
+    [reply(3_900, 3_800, { turnUses: [usage(0, 1_600)] })],
     false,
   ],
 ])('in a window of 4,096: %s', (_what, read, estimate, path, expected) => {

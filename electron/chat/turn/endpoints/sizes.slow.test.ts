@@ -25,7 +25,7 @@ const lastImage = (request) => blocksIn(request, 'image').at(-1)?.source.data;
 
 test('a 26 MB PDF, which 32 MB of base64 cannot hold, is flagged and refused, and the draft is kept', async () => {
   const { app, gateway } = await behindGateway(takingAtMost(32e6));
-  attach(app, 'scan.pdf', pdf(1, { padding: 26e6 }));
+  await attach(app, 'scan.pdf', pdf(1, { padding: 26e6 }));
   await expect(app.send('Read this')).rejects.toThrow(/scan\.pdf cannot be sent.*26 MB.*32 MB/);
   const [chip] = app.core.drafts.chips(app.chatId);
   expect([app.core.store.unsent.text(app.chatId), chip.name, gateway.sent(), app.path()]).toEqual([
@@ -63,7 +63,7 @@ test('of thirteen 2 MB screenshots the last is always seen, the oldest go by nam
 test('a lower limit is learned from a 413, and kept', async () => {
   const { app, gateway } = await behindGateway(takingAtMost(4.5e6));
   for (const number of [1, 2, 3, 4]) {
-    attach(app, `${number}.png`, heavyPng(1e6, number));
+    await attach(app, `${number}.png`, heavyPng(1e6, number));
     await app.turn('Look');
     expect(lastImage(app.model.last) === heavyPng(1e6, number)).toBe(true);
   }
@@ -72,7 +72,7 @@ test('a lower limit is learned from a 413, and kept', async () => {
     expect.stringContaining('(1.png, 2.png, and 3.png)'),
   ]);
   await app.start();
-  attach(app, 'large.png', heavyPng(4e6, 0));
+  await attach(app, 'large.png', heavyPng(4e6, 0));
   await expect(app.send('And this')).rejects.toThrow('4.5 MB');
   expect([gateway.sent().length, summaries(app)]).toEqual([5, []]);
 });
@@ -82,7 +82,7 @@ test('where the person’s limit is too high, a 413 still costs only the oldest 
     models: { 'claude-opus-5-6': { requestBytes: 50e6 } },
   });
   for (const number of [1, 2]) {
-    attach(app, `${number}.png`, heavyPng(1e6, number));
+    await attach(app, `${number}.png`, heavyPng(1e6, number));
     await app.turn('Look');
   }
   expect([app.notices(), summaries(app), repliesIn(app).length]).toEqual([
@@ -126,7 +126,7 @@ test('a server that counts the reply against its window is asked for a shorter o
 
 test('a PDF that the model cannot read is flagged, takes no room in the window, and is not taken for a cut', async () => {
   const { app } = await behindGateway({ list: plainList({ id: 'small', context_length: 32_768 }) });
-  attach(app, 'paper.pdf', pdf(9));
+  await attach(app, 'paper.pdf', pdf(9));
   await app.turn('Read this', 'I cannot');
   const [{ blocks }] = app.path()[0].attachments;
   expect(whatIsLeftOut(blocks, app.chat().scope.model, app.core.store.blobs)).toContain(

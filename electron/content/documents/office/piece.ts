@@ -1,6 +1,6 @@
 import type { BinaryPart } from '#shared/content/content';
 import { isBlank, truncate } from '#shared/text/format';
-import type { Piece, Reading } from '../../piece';
+import { type Piece, type Reading, tablesIn } from '../../piece';
 import type { Outline, Tables } from '../../tables/tables';
 import { sum, textTokens } from '../../tokens';
 import type { Sheet } from '../sheets/sheet';
@@ -69,6 +69,7 @@ export async function officePiece(
     ],
     loss,
     remark: sentences([...remarks, ...sections.map(({ remark }) => remark)]),
+    tables: tablesIn(sections),
     hasCaution: sections.some(({ hasCaution }) => hasCaution),
     wholeTokens: hasOutline
       ? sum(content.flatMap(({ table, notes }) => [table, ...notes]).map(textTokens))

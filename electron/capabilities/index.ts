@@ -1,0 +1,22 @@
+import type { Tables } from '../content/tables/tables';
+import type { Servers } from '../servers/servers';
+import type { Calls } from '../store/calls';
+import type { Settings } from '../store/settings/settings';
+import type { Capability } from '../tools/capability';
+import { outputs } from './outputs';
+import { resources } from './resources';
+import { tables } from './tables';
+import { toolSearch } from './tool-search';
+
+/** What a capability can be built from. Each names only the parts that it uses. */
+export interface Services {
+  calls: Calls;
+  servers: Servers;
+  settings: Settings;
+  tables: Tables;
+}
+
+export type CapabilityList = ((services: Services) => Capability)[];
+
+/** All that Trefoil itself offers Claude, in the order in which Claude gets the tools. */
+export const CAPABILITIES: CapabilityList = [toolSearch, resources, outputs, tables];

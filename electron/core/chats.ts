@@ -1,0 +1,45 @@
+import { Transfers } from '../chat/archive/everything/transfers';
+import { Conversation } from '../chat/conversation';
+import { Organiser } from '../chat/organiser';
+import { ProjectChats } from '../chat/projects/project-chats';
+import { Briefing } from '../chat/request/briefing';
+import type { Sources } from '../chat/submission';
+import { Titler } from '../chat/titler';
+import { Replier } from '../chat/turn/replier';
+import { Streams } from '../chat/turn/streams';
+import type { Models } from '../model/models';
+import type { Basis } from './basis';
+import type { Platform } from './platform';
+import type { ToolPart } from './tools';
+
+export interface ChatPart {
+  briefing: Briefing;
+  streams: Streams;
+  conversation: Conversation;
+  titler: Titler;
+  organiser: Organiser;
+  projectChats: ProjectChats;
+  transfers: Transfers;
+}
+
+export function createChatPart(
+  { home, locale }: Platform,
+  { store, settings, chat }: Basis,
+  models: Models,
+  sources: Sources,
+  { toolbox, registry, dispatch }: ToolPart,
+): ChatPart {
+  const { servers, drafts } = sources;
+  const briefing = new Briefing(servers, toolbox, registry, locale);
+  const streams = new Streams();
+  const replier = new Replier(models, servers, briefing);
+  const conversation = new Conversation(chat, sources, briefing, { replier, dispatch, streams });
+  const titler = new Titler(models, settings);
+  conversation.jobs.idle.on(({ chatId, stopped }) => {
+    if (!stopped) titler.name(chat(chatId)).catch(() => undefined);
+  });
+  const organiser = new Organiser(store, conversation);
+  const projectChats = new ProjectChats(home, store, chat, drafts, briefing, organiser);
+  const transfers = new Transfers({ store, settings, drafts, organiser, projectChats });
+  return { briefing, streams, conversation, titler, organiser, projectChats, transfers };
+}

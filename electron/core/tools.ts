@@ -1,0 +1,64 @@
+import type { CapabilityList } from '../capabilities';
+import { sinceSummary } from '../chat/request/history';
+import type { ContentConverter } from '../content/converter';
+import type { Tables } from '../content/tables/tables';
+import type { Drafts } from '../context/drafts';
+import type { Questions } from '../questions/queue';
+import type { Servers } from '../servers/servers';
+import { Bench } from '../tools/bench';
+import { Dispatch } from '../tools/dispatch';
+import { Outcomes } from '../tools/outcome';
+import { Approvals } from '../tools/permission/approval';
+import { Consent } from '../tools/permission/consent';
+import { Registry } from '../tools/registry';
+import { ToolRunner } from '../tools/runner';
+import { Toolbox } from '../tools/toolbox';
+import type { Basis } from './basis';
+
+export interface ToolPart {
+  consent: Consent;
+  toolbox: Toolbox;
+  registry: Registry;
+  outcomes: Outcomes;
+  runner: ToolRunner;
+  dispatch: Dispatch;
+  bench: Bench;
+  tables: Tables;
+}
+
+interface Needs {
+  servers: Servers;
+  questions: Questions;
+  drafts: Drafts;
+  converter: ContentConverter;
+}
+
+export function createToolPart(
+  { store, settings, chat, scopeOf }: Basis,
+  { servers, questions, drafts, converter }: Needs,
+  list: CapabilityList,
+): ToolPart {
+  const { tables } = converter;
+  const capabilities = list.map((create) => create({ calls: store.calls, servers, settings, tables }));
+  const ownTools = capabilities.flatMap(({ definitions }) => definitions);
+  const consent = new Consent(store.chats, store.grants, settings, servers, scopeOf, ownTools);
+  const toolbox = new Toolbox(servers, consent, scopeOf);
+  const registry = new Registry(capabilities, servers, toolbox, consent, (id) => {
+    const { scope, path } = chat(id);
+    return { id, scope, path, visible: sinceSummary(path) };
+  });
+  const outcomes = new Outcomes(store, converter, scopeOf);
+  const approvals = new Approvals(consent, questions, (chatId, note) => drafts.prepend(chatId, note));
+  const runner = new ToolRunner(store.calls, approvals, outcomes);
+  const dispatch = new Dispatch(toolbox, registry, store, servers, runner, scopeOf);
+  return {
+    consent,
+    toolbox,
+    registry,
+    outcomes,
+    runner,
+    dispatch,
+    bench: new Bench(store, dispatch),
+    tables,
+  };
+}

@@ -1,0 +1,87 @@
+import type { HandlersOf } from '#shared/contract';
+import { exportChat } from '../../../chat/archive/export';
+import type { Chat } from '../../../chat/chat';
+import { passagesFrom } from '../../../chat/passages';
+import { replyText } from '../../../chat/reply-text';
+import type { Store } from '../../../store/store';
+import type { Settings } from '../../../store/settings/settings';
+import type { Models } from '../../../model/models';
+import type { ProviderEditor } from '../../../model/providers/editor';
+import type { Conversation } from '../../../chat/conversation';
+import type { Drafts } from '../../../context/drafts';
+import type { Consent } from '../../../tools/permission/consent';
+import type { ToolRunner } from '../../../tools/runner';
+import type { Tables } from '../../../content/tables/tables';
+import type { Mirror } from '../mirror';
+import type { FileDialogs } from '../file-dialogs';
+
+interface Needs {
+  store: Store;
+  settings: Settings;
+  models: Models;
+  providerEditor: ProviderEditor;
+  conversation: Conversation;
+  drafts: Drafts;
+  consent: Consent;
+  runner: ToolRunner;
+  tables: Tables;
+  mirror: Mirror;
+  dialogs: FileDialogs;
+  chat: (chatId: string) => Chat;
+}
+
+export function chatHandlers({
+  store,
+  settings,
+  models,
+  providerEditor,
+  conversation,
+  drafts,
+  consent,
+  runner,
+  tables,
+  mirror,
+  dialogs,
+  chat,
+}: Needs): HandlersOf<'chat' | 'call'> {
+  return {
+    'chat.more': ({ chatId, side, entryId }) => mirror.more(chatId, side, entryId),
+    'chat.passages': ({ chatId, from }) => passagesFrom(store, chatId, from),
+    'chat.replyText': ({ chatId, entryId }) => replyText(store.entries.path(chatId), entryId),
+    'chat.tableRows': ({ chatId, name }) => tables.rowsOf({ chatId }, name),
+    'chat.edit': ({ chatId, entryId, text }) => conversation.edit(chatId, entryId, text),
+    'chat.regenerate': ({ chatId, entryId }) => conversation.regenerate(chatId, entryId),
+    'chat.retry': ({ chatId }) => conversation.retry(chatId),
+    'chat.send': async ({ chatId, text, acceptedLosses }) => {
+      await drafts.uploaded;
+      await conversation.send(chatId, text, acceptedLosses);
+    },
+    'chat.runPrompt': ({ chatId, keptText, acceptedLosses, ...prompt }) =>
+      conversation.runPrompt(chatId, prompt, keptText, acceptedLosses),
+    'chat.runTool': ({ chatId, server, tool, arguments: args }) =>
+      conversation.runTool(chatId, server, tool, args),
+    'chat.discardRun': ({ id }) => conversation.returnedRuns.discard(id),
+    'chat.resume': ({ chatId }) => conversation.resume(chatId),
+    'chat.compact': ({ chatId, instructions }) => conversation.compact(chatId, instructions),
+    'chat.withdrawQueued': ({ chatId }) => conversation.jobs.withdrawQueued(chatId),
+    'chat.stop': ({ chatId }) => conversation.jobs.stop(chatId),
+    'chat.setModel': ({ chatId, provider = chat(chatId).scope.model.provider, model }) => {
+      const isListed = models.list(provider).models.some(({ id }) => id === model);
+      if (!isListed) providerEditor.addModel(provider, model);
+      chat(chatId).chooseModel(provider, model);
+    },
+    'chat.setEffort': ({ chatId, effort }) => {
+      store.chats.setOptions(chatId, { effort });
+      if (!settings.problem) settings.set(['effort'], effort);
+    },
+    'chat.setMode': ({ chatId, mode }) => consent.setMode(chatId, mode),
+    'chat.setWebSearch': ({ chatId, on }) => store.chats.setOptions(chatId, { webSearch: on }),
+    'chat.switchTool': ({ chatId, server, tool, on }) => chat(chatId).switchTool(server, tool, on),
+    'chat.endAllowance': ({ chatId, id }) => consent.allowances.end(chatId, id),
+    'chat.export': ({ chatId, format }) => {
+      const name = `${store.chats.get(chatId).title.replace(/[/\\]/g, ' ') || 'Chat'}.${format}`;
+      return dialogs.save(name, () => exportChat(store, chatId, format));
+    },
+    'call.cancel': ({ callId }) => runner.cancel(callId),
+  };
+}

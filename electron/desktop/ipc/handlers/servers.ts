@@ -1,0 +1,71 @@
+import type { HandlersOf } from '#shared/contract';
+import { isBundleName } from '#shared/servers/bundles';
+import type { ServerPart } from '../../../core/servers';
+import { suggestedSandbox } from '../../../servers/sandbox/offer';
+import type { Bench } from '../../../tools/bench';
+import { argumentErrors } from '../../../tools/permission/approval';
+import { fileOnDisk } from '../../../tools/permission/arguments/file-on-disk';
+import type { Toolbox } from '../../../tools/toolbox';
+import { rereadPath } from '../../login-shell';
+import { openLink } from '../../window/security';
+import type { FileDialogs } from '../file-dialogs';
+
+export function serverHandlers(
+  { servers, icons, editor, bundles, catalogue, questions, vault }: ServerPart,
+  { bench, toolbox }: { bench: Bench; toolbox: Toolbox },
+  dialogs: FileDialogs,
+): HandlersOf<'servers' | 'catalogue' | 'question'> {
+  return {
+    ...catalogue,
+    'servers.proposePaste': ({ text, replacing, name }) => editor.proposePaste(text, replacing, name),
+    'servers.proposeClient': async ({ client }) =>
+      client === 'Claude Desktop' ? (await bundles()).proposeClaudeDesktop() : editor.proposeClient(client),
+    'servers.proposeBundle': async ({ name, bytes }) => (await bundles()).propose(name, bytes),
+    'servers.proposeFile': async () => {
+      const [path] = await dialogs.pickFiles(['showHiddenFiles']);
+      if (path === undefined) return null;
+      return isBundleName(path) ? (await bundles()).propose(path) : editor.proposeFile(path);
+    },
+    'servers.accept': async ({ id, names, ...choices }) => (await bundles()).accept(id, names, choices),
+    'servers.pickPaths': ({ kind }) =>
+      kind === 'folder' ? dialogs.pickFolders() : dialogs.pickFiles(['showHiddenFiles', 'multiSelections']),
+    'servers.configText': ({ server }) => editor.textOf(server),
+    'servers.supply': ({ server, values }) => editor.supply(server, values),
+    'servers.forgetSecrets': ({ server }) => editor.forgetSecrets(server),
+    'servers.secretStorage': () => vault.storage,
+    'servers.keepSecrets': ({ storage }) => vault.keepWithoutKeyring(storage),
+    'servers.signIn': ({ server, withoutPkce }) => servers.get(server).signIn(withoutPkce),
+    'servers.cancelSignIn': ({ server }) => servers.get(server).authorization?.cancel(),
+    'servers.signOut': ({ server }) => servers.get(server).signOut(),
+    'servers.addSample': () => editor.addSample(),
+    'servers.remove': async ({ server }) => (await bundles()).remove(server),
+    'servers.restart': ({ server }) => {
+      const connection = servers.get(server);
+      if (connection.status.state === 'failed' && connection.config.launch.kind === 'local') rereadPath();
+      connection.start();
+    },
+    'servers.switch': ({ server, on }) => editor.switch(server, on),
+    'servers.silence': ({ server, silenced }) => questions.silence(server, silenced),
+    'servers.sandboxOffer': ({ server }) => suggestedSandbox(servers.get(server).config),
+    'servers.sandbox': ({ server, sandbox }) => editor.sandbox(server, sandbox),
+    'servers.shareFolder': async ({ server }) => {
+      const folders = await dialogs.pickFolders();
+      if (folders.length > 0) editor.shareFolders(server, folders, true);
+    },
+    'servers.unshareFolder': ({ server, path }) => editor.shareFolders(server, [path], false),
+    'servers.log': ({ server, after = -1 }) => servers.get(server).log.lines.filter(({ id }) => id > after),
+    'servers.icon': ({ server, theme }) => icons.of(servers.get(server), theme),
+    'servers.runTool': ({ server, tool, arguments: args }) => bench.run(server, tool, args),
+    'servers.tools': () => toolbox.summaries,
+    'servers.checkArguments': ({ server, tool, arguments: args }) => {
+      const definition = servers.running(server).catalog.tools.find(({ name }) => name === tool);
+      return definition ? argumentErrors({ definition }, args) : [];
+    },
+    'servers.complete': ({ server, ref, name, values }) =>
+      servers.get(server).session.complete(ref, name, values),
+    'question.answer': ({ id, answer }) => questions.answer(id, answer),
+    'question.saveDraft': ({ id, draft }) => questions.saveDraft(id, draft),
+    'question.fileOnDisk': ({ id }) => fileOnDisk(questions, servers, id),
+    'question.openBrowser': ({ id }) => questions.openBrowser(id, openLink),
+  };
+}

@@ -1,0 +1,61 @@
+import type { DatabaseSync } from 'node:sqlite';
+import type { ModelUse } from '#shared/model/spending';
+import type { AssistantMessage } from '../../entries/entry';
+import { monthOf } from '../../spending';
+import { rowsOf } from './rows';
+
+// Replies that were stored before tallies were kept, and that no launch has counted since.
+const UNCOUNTED = `
+  SELECT chat_id AS chatId, created_at AS at, body FROM entries
+  WHERE kind = 'assistant' AND id <= coalesce(
+    (SELECT CAST(value AS INTEGER) FROM remembered WHERE topic = 'tallies' AND key = 'newest-unread-entry'), id)`;
+const MONTHS =
+  "SELECT key, value AS body FROM remembered WHERE topic = 'tallies' AND key != 'newest-unread-entry'";
+
+/** A chat's tally and a month's were kept apart, so each becomes rows that count towards only the one. */
+export function convertSpending(sqlite: DatabaseSync): void {
+  const insert = sqlite.prepare('INSERT INTO spending VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
+  const add = (chatId: string | null, month: string | null, use: ModelUse): void => {
+    const {
+      provider,
+      model,
+      claude = null,
+      requests,
+      input,
+      output,
+      cacheRead,
+      cacheWrite,
+      searches = 0,
+    } = use;
+    insert.run(
+      chatId,
+      month,
+      provider,
+      model,
+      claude,
+      requests,
+      input,
+      output,
+      cacheRead,
+      cacheWrite,
+      searches,
+    );
+  };
+  const chats = rowsOf<{ id: string; body: { uses?: ModelUse[] } }>(
+    sqlite,
+    'SELECT id, options AS body FROM chats',
+  );
+  // An imported tally may lack the cache's counts.
+  const uncached = { cacheRead: 0, cacheWrite: 0 };
+  for (const { id, body } of chats) for (const use of body.uses ?? []) add(id, null, { ...uncached, ...use });
+  for (const { key, body } of rowsOf<{ key: string; body: ModelUse[] }>(sqlite, MONTHS))
+    for (const use of body) add(null, key, use);
+  for (const { chatId, at, body } of rowsOf<{ chatId: string; at: number; body: AssistantMessage }>(
+    sqlite,
+    UNCOUNTED,
+  )) {
+    const { provider = 'default', model, usage, turnUses } = body;
+    if (usage && !turnUses)
+      add(chatId, monthOf(at), { provider, model, claude: model, requests: 1, ...usage });
+  }
+}

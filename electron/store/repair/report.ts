@@ -1,0 +1,48 @@
+import { count, truncate } from '#shared/text/format';
+
+/** What a repair could not read. */
+export interface Losses {
+  tables: string[];
+  /** When the daily copy that stood in for them was made. */
+  copiedAt?: Date;
+  /** The titles of the chats that still lack messages. */
+  chats: string[];
+}
+
+const NAMED_CHATS = 3;
+const CONTENTS: Partial<Record<string, string>> = {
+  chats: 'chats’ titles and choices',
+  entries: 'messages',
+  calls: 'tool calls',
+  projects: 'projects',
+  spending: 'costs',
+  grants: 'permissions',
+  trusted_servers: 'permissions',
+  files: 'tables',
+  drafts: 'drafts',
+  chips: 'drafts',
+  outgoing: 'drafts',
+};
+
+const list = (items: Iterable<string>): string => new Intl.ListFormat('en-GB').format(items);
+
+/** What the person is told after a repair. */
+export function describeRepair({ tables, copiedAt, chats }: Losses): string {
+  const unread = list(new Set(tables.map((table) => CONTENTS[table] ?? 'of Trefoil’s own records')));
+  const when = copiedAt?.toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  const others = chats.length - NAMED_CHATS;
+  const titles = chats.slice(0, NAMED_CHATS).map((title) => `“${truncate(title, 30)}”`);
+  return [
+    'Trefoil has repaired its damaged database.',
+    !unread && chats.length === 0 && 'Nothing was lost.',
+    unread &&
+      (when
+        ? `Some ${unread} came from the copy of ${when}, so later changes to them may be lost.`
+        : `Some ${unread} are lost, since there was no copy of them yet.`),
+    chats.length > 0 &&
+      `Messages are missing from ${list(others > 0 ? [...titles, count(others, 'more chat')] : titles)}, where a note marks the place.`,
+    'The damaged file is listed in Settings.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
