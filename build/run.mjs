@@ -33,22 +33,18 @@ function check(name, script, args) {
   return { name, commandLine: [process.execPath, installed(script), ...args] };
 }
 
-/**
- * @param {string} file
- * @returns {string[]} the flags with which Prettier and ESLint skip files whose text has passed before
- */
-function cachedIn(file) {
-  return ['--cache', '--cache-strategy', 'content', '--cache-location', join(cache, file)];
-}
+const PRETTIER_CACHE = [
+  '--cache',
+  '--cache-strategy',
+  'content',
+  '--cache-location',
+  join(cache, 'prettier'),
+];
 
 const STATIC_CHECKS = [
-  check('Format check', 'prettier/bin/prettier.cjs', ['--check', ...cachedIn('prettier'), '.']),
-  check('Lint', 'eslint/bin/eslint.js', [
-    '--config=build/eslint.config.mjs',
-    '--max-warnings=0',
-    ...cachedIn('eslint'),
-    '.',
-  ]),
+  check('Format check', 'prettier/bin/prettier.cjs', ['--check', ...PRETTIER_CACHE, '.']),
+  check('Lint', 'oxlint/bin/oxlint', ['--config=build/lint/oxlint.config.mjs']),
+  { name: 'Own lint rules', commandLine: [process.execPath, 'build/lint/own-rules.mjs'] },
   check('Type check', 'typescript/bin/tsc', ['--incremental', '--tsBuildInfoFile', join(cache, 'tsc')]),
 ];
 
