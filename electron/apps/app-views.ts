@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
 import type { Call } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
@@ -45,7 +46,7 @@ const KEPT_CALLS = 2 * LIMITS.requestsPerView;
 const MOST_DENIALS = 3;
 
 function refuseIfLong(message: JsonObject): void {
-  if (JSON.stringify(message).length > LIMITS.viewMessageChars)
+  if (stringifyJson(message).length > LIMITS.viewMessageChars)
     throw new Problem(
       `A view can send at most ${formatNumber(LIMITS.viewMessageChars)} characters at a time.`,
     );
@@ -138,7 +139,7 @@ export class AppViews {
       if (approver?.by === 'person') view.denials = state === 'denied' ? view.denials + 1 : 0;
       saveIfPossible(() => store.calls.trimViewCalls(view.call, KEPT_CALLS));
       return outcome?.raw
-        ? asObject(JSON.parse(store.blobs.text(outcome.raw)))
+        ? asObject(parseJson(store.blobs.text(outcome.raw)))
         : { isError: true, content: outcome?.blocks };
     });
   }

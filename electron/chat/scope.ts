@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import { LIMITS } from '#shared/base/limits';
 import { isSeenIn, type Project } from '#shared/chat/projects';
 import { DEFAULT_PROVIDER } from '#shared/model/providers';
@@ -51,7 +52,7 @@ function modelOf(
 
 function instructionsOf(standing: string, project?: Project): string {
   if (!project) return standing;
-  const heading = `This chat is part of the project ${JSON.stringify(project.name)}.`;
+  const heading = `This chat is part of the project ${stringifyJson(project.name)}.`;
   return [standing, heading, project.instructions.trim()].filter(Boolean).join('\n\n');
 }
 

@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import type { BinaryPart, Block, LinkPart, TextPart } from '#shared/content/content';
 import { truncate } from '#shared/text/format';
 import { asObject, asString } from '#shared/json/json';
@@ -22,7 +23,7 @@ const GARBLED =
   '[This text is in an unknown encoding. Each \ufffd stands for a character that could not be read.]';
 
 function describeLink({ server, uri, name, mimeType, description }: LinkPart): string {
-  const facts = JSON.stringify({
+  const facts = stringifyJson({
     name,
     uri,
     server,

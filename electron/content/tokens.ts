@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import type { Block } from '#shared/content/content';
 import { sliceText } from '#shared/text/format';
 import { BYTES_PER_TOKEN } from '#shared/text/text-tokens';
@@ -10,7 +11,7 @@ export function textTokens(text: string): number {
 }
 
 export function jsonTokens(value: unknown): number {
-  return textTokens(JSON.stringify(value));
+  return textTokens(stringifyJson(value));
 }
 
 export function imageTokens(width: number, height: number): number {

@@ -20,7 +20,7 @@ interface Watch {
 const MOST_WATCHED = 50;
 const comparing = new WorkerJobs<DifferenceJobs>(createWorker, { memoryMb: 1_024, idleMs: 10_000 });
 const COMPARING = { deadlineMs: 30_000 };
-const keyOf = (server: string, uri: string): string => JSON.stringify([server, uri]);
+const keyOf = (server: string, uri: string): string => stringifyJson([server, uri]);
 
 /** Watches the sources of the open chat's attachments, where their servers offer subscriptions. */
 export class LiveAttachments {

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { stringifyJson } from '#shared/json/exact-json';
 import type { FileSummary } from '#shared/servers/servers';
 import { expandHome } from '../base/text';
 import { type FileIndex, scan, type Scan, stillHolds } from './folder-scan';
@@ -26,7 +27,7 @@ export class LocalFiles {
 
   async index(chosen: string[]): Promise<FileIndex> {
     const paths = chosen.filter(Boolean).map((folder) => resolve(expandHome(folder)));
-    const folders = JSON.stringify(paths);
+    const folders = stringifyJson(paths);
     if (paths.length === 0) return { files: [], notes: [] };
     const known = this.#known?.folders === folders ? this.#known : undefined;
     if (known && Date.now() < known.staleAt) return known.index;

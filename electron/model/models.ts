@@ -1,4 +1,4 @@
-import type { ReplyUsage } from '#shared/chat/chat';
+import type { ReplyUsage } from '#shared/model/spending';
 import { Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
 import { sameJson } from '#shared/json/json';

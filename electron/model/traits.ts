@@ -1,4 +1,5 @@
-import { ANTHROPIC_ADDRESS, type ChatModel, type ProviderType } from '#shared/model/providers';
+import type { ProviderType } from '#shared/model/provider-kinds';
+import { ANTHROPIC_ADDRESS, type ChatModel } from '#shared/model/providers';
 import { type Effort, EFFORTS } from '#shared/settings/settings';
 import { WEB_TOOLS, type WebTool } from '#shared/chat/web';
 import type { ModelOverrides } from '../store/settings/provider-schema';

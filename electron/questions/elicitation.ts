@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { stringifyJson } from '#shared/json/exact-json';
 import { Problem } from '#shared/base/failure';
 import { type Field, type FieldErrors, fieldsOf } from '#shared/forms/form';
 import { readForm } from '#shared/forms/form-values';
@@ -104,7 +105,7 @@ export class Elicitation {
 
   /** The server says that a browser step is over. Unknown and finished ids are ignored. */
   complete(server: string, elicitationId: string): void {
-    this.#browserSteps.get(JSON.stringify([server, elicitationId]))?.settle({ action: 'done' });
+    this.#browserSteps.get(stringifyJson([server, elicitationId]))?.settle({ action: 'done' });
   }
 
   #accept({ server, chatId }: Asker, raw: unknown): ElicitParams {
@@ -151,7 +152,7 @@ export class Elicitation {
       { hookFailure, onBrowserOpened: () => opened.resolve('opened') },
     );
     if (elicitationId !== undefined) {
-      const key = JSON.stringify([asker.server, elicitationId]);
+      const key = stringifyJson([asker.server, elicitationId]);
       this.#browserSteps.set(key, step);
       void step.answer.then(() => this.#browserSteps.get(key) === step && this.#browserSteps.delete(key));
     }

@@ -1,3 +1,4 @@
+import type { Dialling } from './transport/dialling';
 import { type Dispose, Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
 import { formatDuration, truncate } from '#shared/text/format';
@@ -11,7 +12,6 @@ import { BackOff } from './back-off';
 import { type Catalog, emptyCatalog, type ToolDefinition } from './catalog';
 import type { ServerConfig } from './config/server-config';
 import { ServerFailure } from './failure';
-import type { Dialling } from './transport/handshake';
 import type { Answerers } from './session/inbound';
 import { ServerLog } from './log';
 import type { Authorization } from './oauth/authorization';

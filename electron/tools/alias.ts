@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import { sha256 } from '../base/hash';
 
 const LONGEST = 64;
@@ -28,5 +29,5 @@ export function toolAlias(server: string, tool: string): string {
   )
     return plain;
   const stem = `mcp__${readable(server).slice(0, SERVER_CHARS) || 'server'}__${readable(tool) || 'tool'}`;
-  return `${stem.slice(0, LONGEST - HASH_CHARS - 1)}_${sha256(JSON.stringify([server, tool])).slice(0, HASH_CHARS)}`;
+  return `${stem.slice(0, LONGEST - HASH_CHARS - 1)}_${sha256(stringifyJson([server, tool])).slice(0, HASH_CHARS)}`;
 }

@@ -6,6 +6,7 @@ import type { Connection } from '../servers/connection';
 import type { OperationOptions } from '../servers/session/operation';
 import type { Path } from '../store/entries/entry';
 import type { ChatFiles } from '../store/files';
+import type { ConsentPolicy } from './permission/decide';
 import type { ToolScope } from './scope';
 import type { UsableTool } from './toolbox';
 
@@ -32,9 +33,6 @@ export interface ChatFacts {
   servers: Connection[];
   serverTools: UsableTool[];
 }
-
-/** `none` is for a tool that has no effect and reads nothing new. `like-a-server` also follows the chat's mode. */
-export type ConsentPolicy = 'none' | 'unless-a-rule-objects' | 'like-a-server';
 
 export interface Tool {
   definition: ToolDefinition;

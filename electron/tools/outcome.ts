@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import type { Call, Outcome } from '#shared/chat/calls';
 import type { Part } from '#shared/content/content';
 import { count, isBlank, truncate } from '#shared/text/format';
@@ -49,7 +50,7 @@ function forClaude({ part, forClaude: contents }: Piece, isError: boolean): Cont
     if (typeof content !== 'string')
       return isError ? '[An image or PDF came with this error. The user can see it.]' : content;
     const needsSource = index === 0 && part.kind === 'text' && part.uri;
-    return needsSource ? `[Resource ${JSON.stringify(part.uri)}]\n${content}` : content;
+    return needsSource ? `[Resource ${stringifyJson(part.uri)}]\n${content}` : content;
   });
 }
 

@@ -2,8 +2,9 @@ import type { JsonObject } from '#shared/json/json';
 import type { ToolDefinition } from '../servers/catalog';
 import type { Connection } from '../servers/connection';
 import type { OperationOptions } from '../servers/session/operation';
-import type { ConsentPolicy, ResultFacts } from './capability';
+import type { ResultFacts } from './capability';
 import type { ViewAllowance } from './permission/allowances';
+import type { ConsentPolicy } from './permission/decide';
 
 /** An MCP tool result, and apart from it what a server must not be able to claim. */
 export interface Answered extends ResultFacts {

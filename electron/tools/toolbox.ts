@@ -44,7 +44,7 @@ export function prepareTool(server: string, definition: ToolDefinition): ServerT
     const own = truncate(definition.description || definition.title || '', LIMITS.descriptionChars);
     const realName = alias.endsWith(`__${definition.name}`)
       ? ''
-      : `(This is the tool ${JSON.stringify(truncate(definition.name, 200))}.)`;
+      : `(This is the tool ${stringifyJson(truncate(definition.name, 200))}.)`;
     const description = [truncate(schema.constraint, LIMITS.descriptionChars), own, realName]
       .filter(Boolean)
       .join('\n\n');

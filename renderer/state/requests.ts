@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from 'react';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
 import type { Input, RequestName, Result } from '#shared/contract';
 import type { Failure } from '#shared/base/failure';
 import { request } from './bridge';
@@ -16,12 +17,12 @@ export function useRequest<Name extends RequestName>(
   input: Input<Name> | undefined,
   revision?: unknown,
 ): Fetched<Result<Name>> {
-  const key = input && JSON.stringify(input);
+  const key = input && stringifyJson(input);
   const [answer, setAnswer] = useState<{ key?: string; value?: Result<Name>; failure?: Failure }>({});
   useEffect(() => {
     if (key === undefined) return;
     let current = true;
-    void request(name, JSON.parse(key) as Input<Name>).then((response) => {
+    void request(name, parseJson(key) as Input<Name>).then((response) => {
       if (current)
         setAnswer(response.ok ? { key, value: response.value } : { key, failure: response.failure });
     });
@@ -44,7 +45,7 @@ export function useSubmit<Name extends RequestName>(name: Name): Submission<Name
   // A double click's second half can come before `busy` has disabled the button.
   const underWay = useRef<string>(undefined);
   const submit: Submission<Name>['submit'] = (input, onDone) => {
-    const key = JSON.stringify(input);
+    const key = stringifyJson(input);
     if (underWay.current === key) return;
     underWay.current = key;
     setState({ busy: true });

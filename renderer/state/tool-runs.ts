@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { stringifyJson } from '#shared/json/exact-json';
 import type { Call } from '#shared/chat/calls';
 import type { FormDraft } from '#shared/forms/form';
 
@@ -11,7 +12,7 @@ interface ToolRun {
 /** For each tool on the Servers screen, what was typed and its latest call. They outlast leaving the screen. */
 export const useToolRuns = create<Partial<Record<string, ToolRun>>>(() => ({}));
 
-export const runKey = (server: string | undefined, tool: string): string => JSON.stringify([server, tool]);
+export const runKey = (server: string | undefined, tool: string): string => stringifyJson([server, tool]);
 
 export function changeRun(key: string, change: ToolRun): void {
   useToolRuns.setState((runs) => ({ [key]: { ...runs[key], ...change } }));

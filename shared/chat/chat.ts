@@ -4,7 +4,7 @@ import type { Remedy } from '../base/failure';
 import type { JsonObject } from '../json/json';
 import type { ChatModel } from '../model/providers';
 import type { Effort, PermissionMode } from '../settings/settings';
-import type { ModelUse } from '../model/spending';
+import type { ModelUse, ReplyUsage } from '../model/spending';
 import type { Citation, WebChoice, WebStep } from './web';
 
 export interface ChatSummary {
@@ -59,15 +59,6 @@ export interface Activity {
   pending: string[];
 }
 
-export interface Usage {
-  input: number;
-  output: number;
-  cacheRead: number;
-  cacheWrite: number;
-  /** Web searches, which have a fee of their own. */
-  searches?: number;
-}
-
 export interface UserMessage {
   kind: 'user';
   text: string;
@@ -115,11 +106,6 @@ export interface Prose {
 }
 
 export type Segment = Prose | WebStep | { type: 'call'; id: string };
-
-/** What a reply has cost so far. One that uses tools takes several requests. */
-export interface ReplyUsage extends Usage {
-  requests: number;
-}
 
 export interface Reply {
   kind: 'reply';

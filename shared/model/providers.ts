@@ -1,9 +1,7 @@
 import type { z } from 'zod';
 import type { providerFields, providerForm } from '../schemas/providers';
+import type { ProviderType } from './provider-kinds';
 import type { Effort, KeyStorage } from '../settings/settings';
-
-export const PROVIDER_TYPES = ['anthropic', 'bedrock', 'vertex', 'foundry'] as const;
-export type ProviderType = (typeof PROVIDER_TYPES)[number];
 
 export const TYPE_WORDS: Record<ProviderType, string> = {
   anthropic: 'Anthropic',
@@ -15,10 +13,6 @@ export const TYPE_WORDS: Record<ProviderType, string> = {
 /** The provider that account.json and the ANTHROPIC_ variables describe. */
 export const DEFAULT_PROVIDER = 'default';
 export const ANTHROPIC_ADDRESS = 'https://api.anthropic.com';
-
-/** The header that carries the key. Anthropic gets Bearer alone; any other address gets both unless one is chosen. */
-export const KEY_HEADERS = ['both', 'bearer', 'x-api-key'] as const;
-export type KeyHeader = (typeof KEY_HEADERS)[number];
 
 /** A header with such a name is kept in the keychain, and settings.json gets `${input:Name}`. */
 export const SECRET_HEADER = /key|token|secret|auth|password|cookie/i;

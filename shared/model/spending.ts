@@ -1,4 +1,16 @@
-import type { ReplyUsage, Usage } from '../chat/chat';
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** Web searches, which have a fee of their own. */
+  searches?: number;
+}
+
+/** What a reply has cost so far. One that uses tools takes several requests. */
+export interface ReplyUsage extends Usage {
+  requests: number;
+}
 
 const TOKEN_KINDS = ['input', 'output', 'cacheRead', 'cacheWrite'] as const;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { KEY_HEADERS, PROVIDER_TYPES } from '../model/providers';
+import { KEY_HEADERS, PROVIDER_TYPES } from '../model/provider-kinds';
 import { KEY_STORAGE } from '../settings/settings';
 
 const typed = z.string().max(20_000);

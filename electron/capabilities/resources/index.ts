@@ -66,7 +66,7 @@ function listing(connection: Connection, search: string): string {
     return words.every((word) => text.includes(word));
   });
   const lines = found.slice(0, MOST_LISTED).map(({ kind, uri, name, mimeType, description }) =>
-    JSON.stringify({
+    stringifyJson({
       [kind === 'template' ? 'uriTemplate' : 'uri']: uri,
       name,
       mimeType,

@@ -94,7 +94,7 @@ export async function exportChat(store: Store, chatId: string, format: 'md' | 'j
 export function exportForHooks(store: Store, chatId: string): string {
   const messages = store.entries.path(chatId).flatMap((entry) => asPlainMessages(entry, store.blobs));
   const lines = messages.map(({ role, text }) =>
-    JSON.stringify({ type: role, sessionId: chatId, message: { role, content: [{ type: 'text', text }] } }),
+    stringifyJson({ type: role, sessionId: chatId, message: { role, content: [{ type: 'text', text }] } }),
   );
   return lines.map((line) => `${line}\n`).join('');
 }

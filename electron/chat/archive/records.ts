@@ -1,6 +1,7 @@
 // An import is a stream of records, whatever it is read from, and an archive is those records with a line for each.
 // Their order is: a project's files and then the project; a chat, its blobs and entries, and then its end.
 import { z } from 'zod';
+import { stringifyJson } from '#shared/json/exact-json';
 import type { Call } from '#shared/chat/calls';
 import type { Chip } from '#shared/content/content';
 import { projectSetup } from '#shared/schemas/projects';
@@ -18,7 +19,7 @@ export const ARCHIVE = {
 
 /** A UUID that is the same whenever the names are, so that a second import finds what the first one made. */
 export function derivedId(...names: string[]): string {
-  return sha256(JSON.stringify(names)).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
+  return sha256(stringifyJson(names)).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
 }
 
 const text = z.string();

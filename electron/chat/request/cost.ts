@@ -1,4 +1,5 @@
-import type { ContextCost, Cost, Usage } from '#shared/chat/chat';
+import type { Usage } from '#shared/model/spending';
+import type { ContextCost, Cost } from '#shared/chat/chat';
 import type { Carrier } from '#shared/content/content';
 import { blockTokens, jsonTokens, sum, textTokens } from '../../content/tokens';
 import { inFormFor } from '../../model/api/blocks';

@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import type { Connection } from '../../servers/connection';
 import type { Situation } from '../../store/entries/entry';
 
@@ -27,7 +28,7 @@ export function situationNow(servers: Connection[], locale: string): Situation {
     system: SYSTEMS[process.platform] ?? process.platform,
     down: servers.flatMap((server) => {
       const why = whyDown(server);
-      return why ? [`${JSON.stringify(server.name)} ${why}`] : [];
+      return why ? [`${stringifyJson(server.name)} ${why}`] : [];
     }),
   };
 }
@@ -37,7 +38,7 @@ const formats = new Map<string, Intl.DateTimeFormat>();
 
 function timeOf({ at, zone }: Situation): { day: string; text: string } {
   const format = (options: Intl.DateTimeFormatOptions): string => {
-    const key = JSON.stringify([zone, options]);
+    const key = stringifyJson([zone, options]);
     const made = formats.get(key) ?? new Intl.DateTimeFormat('en-GB', { ...options, timeZone: zone });
     formats.set(key, made);
     return made.format(at);

@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import type { BlobId, Block } from '#shared/content/content';
 import { count, formatBytes } from '#shared/text/format';
 import { sum } from '../../content/tokens';
@@ -40,7 +41,7 @@ function excess(
   return media.toReversed().filter(isOver).reverse();
 }
 
-export const bytesOf = ({ request }: BuiltRequest): number => Buffer.byteLength(JSON.stringify(request));
+export const bytesOf = ({ request }: BuiltRequest): number => Buffer.byteLength(stringifyJson(request));
 
 /** Keeps the newest images and PDFs within the model's limits on number and on bytes. True if it had to leave any out. */
 export function trimMedia(chat: Chat, built: BuiltRequest): boolean {

@@ -3,13 +3,13 @@ import type {
   BetaContentBlockParam,
   BetaToolUseBlockParam,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Notice, Usage } from '#shared/chat/chat';
+import type { Notice } from '#shared/chat/chat';
 import type { Remedy } from '#shared/base/failure';
 import { isBlank } from '#shared/text/format';
 import { asObject } from '#shared/json/json';
 import { nestsDeeperThan } from '#shared/json/json-depth';
 import { LIMITS } from '#shared/base/limits';
-import { addUse } from '#shared/model/spending';
+import { addUse, type Usage } from '#shared/model/spending';
 import type { StreamedReply } from '../../model/api/reply';
 import type { ModelTraits } from '../../model/traits';
 import { cutNotice, wasInputCut } from './silent-cut';

@@ -1,6 +1,6 @@
-import type { Notice, Usage } from '#shared/chat/chat';
+import type { Notice } from '#shared/chat/chat';
 import { formatTokens } from '#shared/text/format';
-import { totalUsage } from '#shared/model/spending';
+import { totalUsage, type Usage } from '#shared/model/spending';
 import { BYTES_PER_TOKEN } from '#shared/text/text-tokens';
 import { blockTokens } from '../../content/tokens';
 import { whySentAsText } from '../../model/api/blocks';

@@ -55,7 +55,7 @@ const jobs = {
   },
 
   query({ sources, sql }: { sources: Record<string, Source>; sql: string }): Result {
-    const key = JSON.stringify(sources);
+    const key = stringifyJson(sources);
     if (loaded?.key !== key) {
       loaded?.database.close();
       loaded = undefined;

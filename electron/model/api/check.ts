@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import { Problem } from '#shared/base/failure';
 import { asObject, tryParseJson } from '#shared/json/json';
 import type { Endpoint } from '../providers/providers';
@@ -51,9 +52,7 @@ async function checkAddress(endpoint: Endpoint, network: Network): Promise<void>
       type.includes('json') ? tryParseJson(await response.text()) : await response.body?.cancel(),
     );
     const isApi =
-      type.includes('event-stream') ||
-      'content' in answer ||
-      isAboutModel(JSON.stringify(answer.error ?? ''));
+      type.includes('event-stream') || 'content' in answer || isAboutModel(stringifyJson(answer.error ?? ''));
     if (!isApi) throw notTheApi(endpoint, listing, type.includes('html'));
   } catch (caught) {
     const error = explainError(caught, endpoint);

@@ -3,8 +3,9 @@ import type {
   BetaRawContentBlockDelta,
   BetaRawMessageStreamEvent,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { ReplyUsage, Usage } from '#shared/model/spending';
 import { Emitter } from '#shared/base/emitter';
-import type { Prose, ReplyUsage, Usage } from '#shared/chat/chat';
+import type { Prose } from '#shared/chat/chat';
 import { asNumber, asObject, asString, tryParseJson } from '#shared/json/json';
 
 export type OnProse = (index: number, prose: Prose) => void;

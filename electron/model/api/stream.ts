@@ -1,5 +1,5 @@
 import type { MessageCreateParamsBase } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { withStandIns } from '#shared/json/exact-json';
+import { stringifyJson, withStandIns } from '#shared/json/exact-json';
 import { Problem } from '#shared/base/failure';
 import type { CloudClient } from '../cloud/connect';
 import type { Endpoint } from '../providers/providers';
@@ -24,7 +24,7 @@ let lastCloud: { wanted: string; client: CloudClient } | undefined;
 async function clientFor(endpoint: Endpoint, model: string, network: Network): Promise<CloudClient> {
   const { type } = endpoint;
   if (type === 'anthropic') return connect(endpoint, network);
-  const wanted = JSON.stringify([endpoint, model]);
+  const wanted = stringifyJson([endpoint, model]);
   if (lastCloud?.wanted === wanted) return lastCloud.client;
   const { connectCloud } = await import('../cloud/connect');
   const options = { fetch: withExactNumbers(withinSite(network.fetch)), env: await network.env(), model };

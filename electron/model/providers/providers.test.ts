@@ -1,8 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BLANK_PROVIDER } from '#shared/model/providers';
-import { harness, keychain } from '../../../e2e/support/core.ts';
+import { harness } from '../../../e2e/support/core.ts';
 import { cleanAddress, cleanKey, ollamaAddress, parseHeaders, parseModelIds } from './typed';
 
 test.each([

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Found } from './found';
 import { Emitter } from '#shared/base/emitter';
 import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
@@ -14,7 +15,6 @@ import type { Servers } from '../servers';
 import { referencesIn, vaultPrefix } from '../config/variables';
 import { applyFields, fieldsFor, withValues } from './fields';
 import { freeName } from './naming';
-import type { Found } from './paste';
 import { reviewOf } from './review';
 import { extractSecrets } from './secrets';
 import { computerObstacle } from '../sandbox/obstacles';

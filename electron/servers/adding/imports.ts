@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { Found } from './found';
 import { messageOf, Problem } from '#shared/base/failure';
 import type { OtherClient } from '#shared/servers/servers';
 import { WorkerJobs } from '../../base/workers/jobs';
 import type { ImportJobs } from './imports.worker';
 import createWorker from './imports.worker?nodeWorker';
-import type { Found } from './paste';
 
 /** Claude Code keeps its history in the same file as its servers, so a thread does the reading. */
 const reading = new WorkerJobs<ImportJobs>(createWorker, { memoryMb: 2_000, idleMs: 1_000 });

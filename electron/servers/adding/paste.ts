@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
+import type { Found } from './found';
 import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
 import { asObject, asString, canonicalJson, type JsonObject } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
-import type { SetupField } from '#shared/servers/setup';
 import { sectionsOf } from '../config/config-file';
 import { interpretServer, looksLikeServer } from '../config/server-config';
 import { withCautions } from './snippets/cautions';
@@ -13,16 +13,6 @@ import { formatOf, fromJson, parseDocument } from './snippets/documents';
 import { fromAddress, fromBadges } from './snippets/links';
 import { withPlaceholders } from './snippets/placeholders';
 import { checkProgram } from './snippets/refusals';
-
-export interface Found {
-  /** Absent when the pasted text does not name the server. */
-  name?: string;
-  config: unknown;
-  /** What the config's `${input:…}` stand for, where its source says. */
-  fields?: SetupField[];
-  /** What could not be carried over from another client. */
-  notes?: string[];
-}
 
 type TerminalEnv = () => Promise<NodeJS.ProcessEnv>;
 

@@ -53,7 +53,7 @@ export class BundleInstaller {
   async propose(path: string, bytes?: Uint8Array): Promise<Proposal> {
     try {
       const source = await fromFile(bytes ?? path);
-      const offer = await this.#offer(source, await this.#installed(source.manifest));
+      const offer = await this.#offer(source, this.#installed(source.manifest));
       const { id, servers } = this.services.editor.propose([offer.found], offer.earlier?.name);
       this.#await(id, [offer]);
       return { id, servers: servers.map((server) => shown(server, offer)) };
@@ -164,7 +164,7 @@ export class BundleInstaller {
   }
 
   /** Another author's bundle of the same name is another server, and gets none of this one's secrets. */
-  async #installed(manifest: Manifest): Promise<Installed | undefined> {
+  #installed(manifest: Manifest): Installed | undefined {
     const { servers, editor } = this.services;
     for (const name of servers.names) {
       const folder = this.#launchOf(name)?.bundle;

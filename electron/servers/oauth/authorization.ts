@@ -1,10 +1,5 @@
-import {
-  discoverOAuthServerInfo,
-  extractWWWAuthenticateParams,
-  type OAuthDiscoveryState,
-  type StoredOAuthClientInformation,
-  type StoredOAuthTokens,
-} from '@modelcontextprotocol/client';
+import { discoverOAuthServerInfo, extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
+import type { Challenge, SavedSignIn } from './saved';
 import { messageOf } from '#shared/base/failure';
 import { truncate } from '#shared/text/format';
 import type { SignInState } from '#shared/servers/servers';
@@ -15,20 +10,6 @@ import type { ServerLog } from '../log';
 import { NotRun } from '../session/operation';
 import { NoPkce, runSignIn } from './sign-in';
 import { RefreshRefused, refreshTokens, revokeTokens } from './tokens';
-
-/** All that is kept of a sign-in. A refresh goes only to the issuer named here. */
-export interface SavedSignIn {
-  tokens?: StoredOAuthTokens;
-  client?: StoredOAuthClientInformation;
-  port?: number;
-  scope?: string;
-  resource?: string;
-  discovery?: OAuthDiscoveryState;
-  /** The person allowed a provider that does not declare PKCE. */
-  withoutPkce?: boolean;
-}
-
-export type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
 
 export interface AuthorizationServices {
   vault: Vault;

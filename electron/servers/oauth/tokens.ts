@@ -6,9 +6,9 @@ import {
   refreshAuthorization,
   selectClientAuthMethod,
 } from '@modelcontextprotocol/client';
+import type { SavedSignIn } from './saved';
 import { Problem } from '#shared/base/failure';
 import { asObject, asString, asStrings, type JsonObject } from '#shared/json/json';
-import type { SavedSignIn } from './authorization';
 
 const ANSWER_MS = 30_000;
 const PASSING_CODE =

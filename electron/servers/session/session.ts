@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Client, SseError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import type { Attempt, Dialling } from '../transport/dialling';
 import type { Dispose } from '#shared/base/emitter';
 import type { Problem } from '#shared/base/failure';
 import { asObject, type JsonObject } from '#shared/json/json';
@@ -13,7 +14,7 @@ import { toolOutline } from '../transport/envelope';
 import { explainExit, explainRequestError, suggestsLoss } from '../explain';
 import { ServerFailure } from '../failure';
 import { ownKeyOf } from '../oauth/own-key';
-import { type Attempt, dial, type Dialling, type Line } from '../transport/handshake';
+import { dial, type Line } from '../transport/handshake';
 import { type Answerers, Inbound } from './inbound';
 import { LiveLists } from './lists';
 

@@ -9,60 +9,28 @@ import {
   type Transport,
   UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/client';
+import type { Attempt, Dialling, Greeting } from './dialling';
 import { rounded } from '#shared/json/exact-number';
 import { withoutStandIns } from '#shared/json/exact-json';
-import type { Emitter } from '#shared/base/emitter';
 import { sameJson } from '#shared/json/json';
 import { VIEW_TYPE } from '#shared/content/views';
 import { unlessStopped } from '#shared/base/waiting';
 import { version } from '../../../package.json';
-import type { NoteShelf } from '../../sample/notes';
-import type { Remembered } from '../../store/remembered';
 import { fingerprint } from '../../base/hash';
-import type { ProcessGroups } from '../../base/process-groups';
 import { extractSecrets } from '../adding/secrets';
-import type { RemoteLaunch, ServerConfig } from '../config/server-config';
+import type { RemoteLaunch } from '../config/server-config';
 import { explainStartError } from '../explain';
 import { ServerFailure } from '../failure';
-import type { ServerLog } from '../log';
-import { Authorization, type AuthorizationServices } from '../oauth/authorization';
+import { Authorization } from '../oauth/authorization';
 import { ownKeyOf } from '../oauth/own-key';
 import { checkRemote, resolveLocal } from '../config/resolve';
 import { withExactNumbers } from './exact-numbers';
-import { OwnNodeTransport, runsOnOwnNode, type StartNode } from './own-node';
+import { OwnNodeTransport, runsOnOwnNode } from './own-node';
 import { withSizeLimit } from './size-limit';
 import { StdioTransport } from './stdio';
 import { Tap } from './tap';
 import { LONGEST_TIMER_MS } from '../../base/timer';
 import { expandVariables, vaultPrefix } from '../config/variables';
-import type { Sandboxes } from '../sandbox/sandboxes';
-
-/**
- * How a connection opens. `probe` asks whether the server speaks protocol 2026-07-28, and after a short silence
- * falls back to `initialize`. `patient` asks the same and waits without limit. `legacy` sends `initialize` at once.
- */
-export type Greeting = 'probe' | 'patient' | 'legacy';
-
-export interface Dialling extends AuthorizationServices {
-  env: () => Promise<NodeJS.ProcessEnv>;
-  processGroups: ProcessGroups;
-  sandboxes: Sandboxes;
-  startNode: StartNode;
-  /** The greeting that worked for each local server, so that a second launch or a slow probe is needed only once. */
-  greetings: Remembered<Greeting>;
-  sampleNotes: NoteShelf;
-}
-
-export interface Attempt {
-  config: ServerConfig;
-  log: ServerLog;
-  /** Holds the server's sign-in from one launch to the next. */
-  keeper: { authorization?: Authorization; changed: Emitter };
-  signal: AbortSignal;
-  onProgress: (line: string) => void;
-  /** Sets handlers before anything is sent, since a server may ask at once. */
-  prepare: (client: Client) => void;
-}
 
 export interface Line {
   client: Client;
@@ -198,7 +166,7 @@ async function dialRemote(launch: RemoteLaunch, attempt: Attempt, dialling: Dial
         status === 500 && greeting !== 'legacy'
           ? viaHttp('legacy')
           : [400, 404, 405].includes(status) && viaSse();
-      return next ? next.catch(() => Promise.reject(error as Error)) : Promise.reject(error as Error);
+      return next ? next.catch(() => Promise.reject(error as Error)) : Promise.reject(error);
     }
   };
   return launch.sseOnly ? viaSse() : viaHttp(FORCED[attempt.config.protocol ?? 'modern']);

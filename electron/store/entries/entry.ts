@@ -3,10 +3,10 @@ import type {
   BetaWebFetchTool20250910,
   BetaWebSearchTool20250305,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Notice, PromptExpansion, Summary, Usage, UserMessage } from '#shared/chat/chat';
+import type { Notice, PromptExpansion, Summary, UserMessage } from '#shared/chat/chat';
 import type { BlobId, Carrier } from '#shared/content/content';
 import type { JsonObject } from '#shared/json/json';
-import type { ModelUse } from '#shared/model/spending';
+import type { ModelUse, Usage } from '#shared/model/spending';
 import type { Source } from '#shared/chat/web';
 import type { WebCall } from './web-blocks';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { KEY_HEADERS, PROVIDER_TYPES } from '#shared/model/providers';
+import { KEY_HEADERS, PROVIDER_TYPES } from '#shared/model/provider-kinds';
 import { keyword, optional, parseCount } from './values';
 
 const text = optional(z.string('must be text in quotes').trim().optional()).optional();

@@ -2,6 +2,9 @@ import type { Approver } from '#shared/chat/calls';
 import type { ToolLabels } from '#shared/servers/servers';
 import type { PermissionMode } from '#shared/settings/settings';
 
+/** `none` is for a tool that has no effect and reads nothing new. `like-a-server` also follows the chat's mode. */
+export type ConsentPolicy = 'none' | 'unless-a-rule-objects' | 'like-a-server';
+
 /** Everything that bears on one call. A rule is present when it matches. */
 export interface Facts {
   denyRule?: string;

@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
 import { isObject, type JsonObject } from '#shared/json/json';
@@ -42,7 +43,7 @@ function acceptedNames(names: string[]): Map<string, string> {
 export function adaptSchema(given: unknown): AdaptedSchema {
   const original = given === true ? {} : (given ?? {});
   if (!isObject(original)) throw new Problem('it is not an object');
-  if (JSON.stringify(original).length > LIMITS.schemaChars)
+  if (stringifyJson(original).length > LIMITS.schemaChars)
     throw new Problem(`it is over ${formatNumber(LIMITS.schemaChars)} characters long`);
   const schema = modernise(original);
   const fault = schemaFault(schema);

@@ -1,4 +1,5 @@
 import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
+import { stringifyJson } from '#shared/json/exact-json';
 import { holdsExact, rounded } from '#shared/json/exact-number';
 import { asObject, type JsonObject } from '#shared/json/json';
 import { schemaPattern } from '../../base/schema-pattern';
@@ -51,7 +52,7 @@ function describe({ instancePath, message = 'is not valid', params }: ErrorObjec
     return `${rename(missingProperty)} is required`;
   const detail = additionalProperty ?? allowedValues ?? allowedValue;
   const where = first === undefined ? 'the value' : [rename(first), ...rest].join('.');
-  return `${where} ${message}${detail === undefined ? '' : `: ${JSON.stringify(detail)}`}`;
+  return `${where} ${message}${detail === undefined ? '' : `: ${stringifyJson(detail)}`}`;
 }
 
 function summarise(errors: ErrorObject[] | null | undefined, rename: Rename): string[] {

@@ -1,5 +1,6 @@
 import { FolderPlus } from 'lucide-react';
 import { useEffect, useState } from 'react';
+import { stringifyJson } from '#shared/json/exact-json';
 import { parseCommand, promptCommand } from '#shared/message/commands';
 import { formatNumber } from '#shared/text/format';
 import { mentionOf, mentionQueryAt, parseMentions } from '#shared/message/mentions';
@@ -45,7 +46,7 @@ function useMentions(text: string, caret: number, replace: Replace): Suggesting 
   const project = useApp(projectHere);
   const typed = mentionQueryAt(text, caret);
   const [retries, setRetries] = useState(0);
-  const revision = JSON.stringify([
+  const revision = stringifyJson([
     retries,
     servers.servers.map(({ counts }) => counts),
     folders,

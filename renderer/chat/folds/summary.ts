@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import type { Call } from '#shared/chat/calls';
 import { count, formatNumber, truncate } from '#shared/text/format';
 import type { ToolLabels } from '#shared/servers/servers';
@@ -61,7 +62,7 @@ export function summarise(
   const steps = calls.map((call): Step => ({ call, deed: deedOf(call, labelsOf(call)) }));
   const groups = [
     ...Map.groupBy(steps, ({ call, deed }) =>
-      JSON.stringify(deed ? [deed.verb, deed.noun, deed.countedBy] : [call.server]),
+      stringifyJson(deed ? [deed.verb, deed.noun, deed.countedBy] : [call.server]),
     ).values(),
   ];
   const ranked = groups.toSorted((a, b) => rank(a) - rank(b));

@@ -1,4 +1,5 @@
 import { createContext, useMemo } from 'react';
+import { stringifyJson } from '#shared/json/exact-json';
 import type { Call } from '#shared/chat/calls';
 import type { ToolLabels } from '#shared/servers/servers';
 import { useApp } from '../../state/app';
@@ -15,7 +16,7 @@ export function useLabels(needed: boolean): LabelsOf {
   );
   const { value: tools } = useRequest('servers.tools', needed ? {} : undefined, revision);
   return useMemo(() => {
-    const known = new Map(tools?.map(({ server, name, labels }) => [JSON.stringify([server, name]), labels]));
-    return ({ server, tool }) => known.get(JSON.stringify([server, tool]));
+    const known = new Map(tools?.map(({ server, name, labels }) => [stringifyJson([server, name]), labels]));
+    return ({ server, tool }) => known.get(stringifyJson([server, tool]));
   }, [tools]);
 }

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import type { ReplyUsage } from '#shared/chat/chat';
 import { formatDollars, formatTokens } from '#shared/text/format';
-import { billOf, type PricedUse } from '#shared/model/spending';
+import { billOf, type PricedUse, type ReplyUsage } from '#shared/model/spending';
 
 export function usageText({ input, output, cacheRead, cacheWrite, requests, searches }: ReplyUsage): string {
   const cache = [

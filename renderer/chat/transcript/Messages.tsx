@@ -1,6 +1,7 @@
 import { RotateCw } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { shallow } from 'zustand/shallow';
+import { stringifyJson } from '#shared/json/exact-json';
 import type { Notice } from '#shared/chat/chat';
 import type { ModelUse } from '#shared/model/spending';
 import { Markdown } from '../../display/markdown/Markdown';
@@ -111,7 +112,7 @@ function isSame(
   { places, ...rest }: MessageProps,
   { places: nextPlaces, ...nextRest }: MessageProps,
 ): boolean {
-  return shallow(rest, nextRest) && JSON.stringify(places) === JSON.stringify(nextPlaces);
+  return shallow(rest, nextRest) && stringifyJson(places) === stringifyJson(nextPlaces);
 }
 
 export const Message = memo(function Message(props: MessageProps): ReactNode {

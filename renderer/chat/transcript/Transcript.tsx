@@ -2,7 +2,7 @@ import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { FindBar } from '../../shell/find/FindBar';
 import { spotlight } from '../../shell/find/spotlight';
-import { useApp, useBusy } from '../../state/app';
+import { useBusy } from '../../state/app';
 import { act } from '../../state/bridge';
 import { dropEarliest, loadMore, useTranscript } from '../../state/transcript';
 import { useUi } from '../../state/ui';

@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import { Problem } from '#shared/base/failure';
 import { formatNumber, truncate } from '#shared/text/format';
 import { asObject, asString, isObject, type JsonObject } from '#shared/json/json';
@@ -20,7 +21,7 @@ export interface Chart {
 
 function textOf(cell: unknown): string {
   if (typeof cell === 'string' || typeof cell === 'bigint') return String(cell);
-  return cell === null || cell === undefined ? '' : JSON.stringify(cell);
+  return cell === null || cell === undefined ? '' : stringifyJson(cell);
 }
 
 function asText(values: unknown[]): Chart['tables'][number] {

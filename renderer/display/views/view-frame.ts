@@ -6,6 +6,7 @@ import {
   type McpUiResourceMeta,
   PostMessageTransport,
 } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { parseJson } from '#shared/json/exact-json';
 import { type Call, isOpen } from '#shared/chat/calls';
 import type { Input, RequestName, Result } from '#shared/contract';
 import { rounded } from '#shared/json/exact-number';
@@ -185,7 +186,7 @@ export class ViewFrame {
   async #sendResult(): Promise<void> {
     const { outcome, state } = this.call;
     if (!outcome?.raw) return this.#bridge.sendToolCancelled({ reason: state });
-    const result = JSON.parse(await ask('blob.text', { blob: outcome.raw })) as CallToolResult;
+    const result = parseJson(await ask('blob.text', { blob: outcome.raw })) as CallToolResult;
     return this.#bridge.sendToolResult(result);
   }
 

@@ -1,13 +1,10 @@
 import { type ComponentProps, type ReactNode, type SubmitEvent, useState } from 'react';
+import { KEY_HEADERS, type KeyHeader, PROVIDER_TYPES, type ProviderType } from '#shared/model/provider-kinds';
 import {
   ANTHROPIC_ADDRESS,
   BLANK_PROVIDER,
-  KEY_HEADERS,
-  type KeyHeader,
-  PROVIDER_TYPES,
   type ProviderFields,
   type ProviderState,
-  type ProviderType,
   SECRET_HEADER,
   TYPE_WORDS,
 } from '#shared/model/providers';

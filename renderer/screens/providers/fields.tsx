@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { ANTHROPIC_ADDRESS, type ProviderType } from '#shared/model/providers';
+import type { ProviderType } from '#shared/model/provider-kinds';
+import { ANTHROPIC_ADDRESS } from '#shared/model/providers';
 import { act } from '../../state/bridge';
 
 export type FieldName = 'key' | 'address' | 'workspace' | 'region' | 'project' | 'profile' | 'models';

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
-import { BLANK_PROVIDER, type ProviderFields, type ProviderType } from '#shared/model/providers';
+import type { ProviderType } from '#shared/model/provider-kinds';
+import { BLANK_PROVIDER, type ProviderFields } from '#shared/model/providers';
 
 export type Typed = ProviderFields & { name: string; key: string };
 

@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import { callId } from '#shared/chat/calls';
 import { asArray, asObject, asString, isObject, type JsonObject } from '#shared/json/json';
 import { sha256 } from '../../../base/hash';
@@ -61,7 +62,7 @@ export async function* conversationRecords(chat: JsonObject): AsyncGenerator<Imp
   const name = (asString(chat.name) ?? asString(chat.title) ?? '').trim();
   const chatId = derivedId(
     'claude.ai chat',
-    asString(chat.uuid) || JSON.stringify([name, chat.created_at, messages[0]?.raw]),
+    asString(chat.uuid) || stringifyJson([name, chat.created_at, messages[0]?.raw]),
   );
   const extras: ImportRecord[] = [];
   const blobs: BlobSink = {

@@ -94,7 +94,7 @@ export async function writeArchive(run: TransferRun, path: string): Promise<void
   };
   zip.on('error', fail);
   const { format, version } = ARCHIVE;
-  zip.addBuffer(Buffer.from(JSON.stringify({ format, version })), ARCHIVE.manifest);
+  zip.addBuffer(Buffer.from(stringifyJson({ format, version })), ARCHIVE.manifest);
   add(ARCHIVE.records, () => Readable.from(lines(run, files), { objectMode: false }).on('end', addFiles));
 
   const partial = `${path}.partial`;

@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import { wouldAlter } from '#shared/json/exact-number';
 import { count, truncate } from '#shared/text/format';
 import { asInteger, type Cell, type Column } from '../table';
@@ -17,7 +18,7 @@ interface Survey {
   marks: DecimalMark[];
 }
 
-export const example = (text: string): string => JSON.stringify(truncate(text, 40));
+export const example = (text: string): string => stringifyJson(truncate(text, 40));
 
 function survey(name: string, texts: string[]): Survey {
   const filled = texts.filter(Boolean);

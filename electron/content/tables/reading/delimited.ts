@@ -1,3 +1,4 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import { count, formatNumber, truncate } from '#shared/text/format';
 import { type Table, type TableFormat, uniqueNames } from '../table';
 import { typeColumns } from './columns';
@@ -9,7 +10,7 @@ const EVEN_SHARE = 0.95;
 const LONGEST_HEADING = 60;
 
 const shown = ({ number, cells }: Line): string =>
-  `row ${number}, ${JSON.stringify(truncate(cells.filter(Boolean).join(' | '), 300))}`;
+  `row ${number}, ${stringifyJson(truncate(cells.filter(Boolean).join(' | '), 300))}`;
 const firstOf = (lines: Line[]): string => `${count(lines.length, 'row')} (first: row ${lines[0]?.number})`;
 
 /** Prose, logs and code have commas too. Text that nobody called a table must have a header, and even rows. */

@@ -85,7 +85,7 @@ function fromValue(value: unknown, siblings: unknown[], depth: number): Table | 
   if (typeof value === 'string') return readUnknown(value, depth + 1);
   const sized = Object.entries(asObject(value)).map(([key, item]) => ({
     key,
-    size: JSON.stringify(item).length,
+    size: stringifyJson(item).length,
   }));
   const key = sized.sort((a, b) => b.size - a.size)[0]?.key;
   if (key === undefined) return undefined;
@@ -94,7 +94,7 @@ function fromValue(value: unknown, siblings: unknown[], depth: number): Table | 
   const table =
     beside.length <= MOST_BESIDE_CHARS ? fromValue(largest, Object.values(others), depth + 1) : undefined;
   if (sized.length > 1)
-    table?.notes.push(`Beside the rows, which were under ${JSON.stringify(key)}: ${beside}`);
+    table?.notes.push(`Beside the rows, which were under ${stringifyJson(key)}: ${beside}`);
   return table;
 }
 
@@ -110,7 +110,7 @@ function readAmidWords(text: string, depth: number): Table | undefined {
   const words = `${text.slice(0, start).trim()}\n${text.slice(end).trim()}`.trim();
   if (!words || words.length > MOST_BESIDE_CHARS) return undefined;
   const table = readJson(text.slice(start, end), depth);
-  table?.notes.push(`Around the rows: ${JSON.stringify(words)}`);
+  table?.notes.push(`Around the rows: ${stringifyJson(words)}`);
   return table;
 }
 

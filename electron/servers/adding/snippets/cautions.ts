@@ -1,5 +1,5 @@
+import type { Found } from '../found';
 import { asObject, asString, asStrings } from '#shared/json/json';
-import type { Found } from '../paste';
 
 const MAY_LISTEN = /^(--(port|listen)(=.*)?|(--[\w-]+=|--)?(sse|http|streamable[-_]?http))$/i;
 

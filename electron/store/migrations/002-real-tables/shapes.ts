@@ -1,7 +1,7 @@
 // How one chat's contents changed shape. An archive of the first version goes through the same.
 import { basename } from 'node:path';
+import type { ReplyUsage } from '#shared/model/spending';
 import type { Call } from '#shared/chat/calls';
-import type { ReplyUsage } from '#shared/chat/chat';
 import type { Attachment, AttachmentSource, Block, Chip } from '#shared/content/content';
 import { asObject, asString, tryParseJson } from '#shared/json/json';
 import type { Blobs } from '../../blobs';

@@ -2,6 +2,7 @@ import * as vega from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { compile, type TopLevelSpec } from 'vega-lite';
 import { Handler } from 'vega-tooltip';
+import { stringifyJson } from '#shared/json/exact-json';
 import type { JsonObject } from '#shared/json/json';
 import { chartConfig } from './chart-theme';
 import type { Drawing } from './messages';
@@ -79,7 +80,7 @@ async function viewOf(
 
 export async function drawChart(stage: HTMLElement, spec: JsonObject, drawing: Drawing): Promise<Exportable> {
   // A chart that works in UTC itself wants that midnight.
-  if (!JSON.stringify({ ...spec, datasets: undefined }).includes('"utc')) {
+  if (!stringifyJson({ ...spec, datasets: undefined }).includes('"utc')) {
     vega.typeParsers.date = localDate;
     vega.expressionFunction('toDate', localDate);
   }

@@ -52,7 +52,7 @@ function leavesAt(path: Leaf['path'], value: unknown, declared?: Field): Leaf[] 
   const inner = members.slice(0, MOST_LEAVES + 1).flatMap(([key, item]) => leavesAt([...path, key], item));
   if (inner.length > 0 && inner.length <= MOST_LEAVES) return inner;
   const label = path.map((step) => (typeof step === 'number' ? step + 1 : step)).join(' › ');
-  return [{ path, value, field: { ...fieldFor(value, declared), name: JSON.stringify(path), label } }];
+  return [{ path, value, field: { ...fieldFor(value, declared), name: stringifyJson(path), label } }];
 }
 
 /** The call's own values, and then the arguments that it could also have given. */
