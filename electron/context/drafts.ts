@@ -16,17 +16,8 @@ import type { ContextScopeOf } from './scope';
 type Read = (options: OperationOptions) => Promise<Attachment>;
 
 const TOO_MANY = `A message can have at most ${LIMITS.attachmentsPerMessage} attachments.`;
-/** While many files are being read, their progress is announced at most this often. */
-const PROGRESS_MS = 100;
 
-/** Each new attachment is compared with all the others, so a source's key is worked out once. */
-const keys = new WeakMap<AttachmentSource, string>();
-
-function keyOf({ source }: { source: AttachmentSource }): string {
-  const key = keys.get(source) ?? canonicalJson(source);
-  keys.set(source, key);
-  return key;
-}
+const keyOf = ({ source }: { source: AttachmentSource }): string => canonicalJson(source);
 
 /** Each chat's unsent text and attachments. */
 export class Drafts {
@@ -34,8 +25,6 @@ export class Drafts {
   /** A message that could not be sent has gone back into the draft. */
   readonly restored = new Emitter<{ chatId: string; text: string }>();
   readonly #reads = new Map<string, { done: Promise<Chip>; abort: AbortController }>();
-  /** Chats whose progress was just announced, each with whether its chips have changed again since. */
-  readonly #announced = new Map<string, { changedAgain: boolean }>();
   #uploads = Promise.resolve();
 
   constructor(
@@ -286,21 +275,6 @@ export class Drafts {
 
   #replace(chatId: string, chip: Chip): void {
     this.unsent.replaceChip(chatId, chip);
-    this.#announceProgress(chatId);
-  }
-
-  #announceProgress(chatId: string): void {
-    const recent = this.#announced.get(chatId);
-    if (recent) {
-      recent.changedAgain = true;
-      return;
-    }
-    const announced = { changedAgain: false };
-    this.#announced.set(chatId, announced);
-    setTimeout(() => {
-      this.#announced.delete(chatId);
-      if (announced.changedAgain) this.#announceProgress(chatId);
-    }, PROGRESS_MS).unref();
     this.chipsChanged.emit(chatId);
   }
 

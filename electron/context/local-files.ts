@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { stringifyJson } from '#shared/json/exact-json';
 import type { FileSummary } from '#shared/servers/servers';
 import { expandHome } from '../base/text';
-import { type FileIndex, scan, type Scan, stillHolds } from './folder-scan';
+import { type FileIndex, scan } from './folder-scan';
 
 const FRESH_MS = 3_000;
 /** A rescan that takes longer than this goes on in the background, and the earlier list is used meanwhile. */
@@ -13,8 +13,7 @@ function isSameList(before: FileSummary[], now: FileSummary[]): boolean {
   return before.length === now.length && now.every(({ path }) => paths.has(path));
 }
 
-async function refresh(folders: string[], known?: Scan): Promise<Scan> {
-  if (known && (await stillHolds(known))) return known;
+async function refresh(folders: string[], known?: FileIndex): Promise<FileIndex> {
   const found = await scan(folders);
   // The same list keeps the search index that was built for it.
   return known && isSameList(known.files, found.files) ? { ...found, files: known.files } : found;
@@ -22,7 +21,7 @@ async function refresh(folders: string[], known?: Scan): Promise<Scan> {
 
 /** The files in the person's folders, less those that .gitignore names. */
 export class LocalFiles {
-  #known?: { folders: string; index: Scan; staleAt: number };
+  #known?: { folders: string; index: FileIndex; staleAt: number };
   #scanning?: { folders: string; done: Promise<FileIndex> };
 
   async index(chosen: string[]): Promise<FileIndex> {

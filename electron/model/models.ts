@@ -2,7 +2,7 @@ import type { ReplyUsage } from '#shared/model/spending';
 import { Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
 import { sameJson } from '#shared/json/json';
-import type { ModelList, ModelSummary } from '#shared/model/providers';
+import type { ModelList } from '#shared/model/providers';
 import { unlessStopped } from '#shared/base/waiting';
 import { saveIfPossible } from '../store/sqlite/faults';
 import type { Remembered } from '../store/remembered';
@@ -35,8 +35,6 @@ export class Models {
   /** What each report of usage adds, as soon as it comes, so that neither a failure nor an exit can lose it. */
   readonly used = new Emitter<{ model: ModelTraits; usage: ReplyUsage; chatId?: string }>();
   readonly #known = new Map<string, Known>();
-  /** By provider, so that news of one does not have the models of all the others described again. */
-  readonly #summaries = new Map<string, ModelSummary[]>();
 
   /** `learned` holds what endpoints have shown by their answers, by address and model. */
   constructor(
@@ -45,7 +43,6 @@ export class Models {
     private readonly network: Network,
   ) {
     providers.changed.on((name) => {
-      this.#summaries.delete(name);
       if (this.#known.delete(name) && providers.find(name)) void this.load(name);
       this.changed.emit();
     });
@@ -53,13 +50,10 @@ export class Models {
 
   list(provider: string): ModelList {
     const { listing, failure, loading } = this.#known.get(provider) ?? {};
-    const models =
-      this.#summaries.get(provider) ??
-      this.#ids(provider).map((id) => {
-        const { name, window, windowIsGuess } = this.traits(provider, id);
-        return { id, name, window: windowIsGuess ? undefined : window };
-      });
-    this.#summaries.set(provider, models);
+    const models = this.#ids(provider).map((id) => {
+      const { name, window, windowIsGuess } = this.traits(provider, id);
+      return { id, name, window: windowIsGuess ? undefined : window };
+    });
     if (loading || (!listing && !failure)) return { state: 'loading', models };
     if (failure) return { state: 'failed', reason: failure, models };
     return {
@@ -115,7 +109,6 @@ export class Models {
       )
       .finally(() => {
         known.loading = undefined;
-        this.#summaries.delete(provider);
         this.changed.emit();
       });
     this.changed.emit();
@@ -151,14 +144,14 @@ export class Models {
     const all = { ...this.learned.get(key), ...facts };
     if (!sameJson(all, this.learned.get(key))) saveIfPossible(() => this.learned.set(key, all));
     const after = this.traits(provider, id);
-    if (!sameJson(before, after)) this.#announceLessons();
+    if (!sameJson(before, after)) this.changed.emit();
     // Another chat may have learned the same while this one's request was on its way.
     return !sameJson(model, after);
   }
 
   forgetLessons(): void {
     for (const [key] of this.learned.entries()) this.learned.delete(key);
-    this.#announceLessons();
+    this.changed.emit();
   }
 
   async stream(
@@ -176,12 +169,6 @@ export class Models {
       this.used.emit({ model: this.traits(model.provider, model.id), usage, chatId });
     });
     await streamInto(reply, request, { endpoint, network: this.network, signal });
-  }
-
-  /** Providers at one address share their lessons, so any provider's models may have changed. */
-  #announceLessons(): void {
-    this.#summaries.clear();
-    this.changed.emit();
   }
 
   async #fetchList(provider: string): Promise<Listing> {

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { Problem } from '#shared/base/failure';
 import { stringifyJson } from '#shared/json/exact-json';
 import { JsonFile } from './settings/json-file';
 import type { Database } from './sqlite/database';
-import { CannotSave, saveIfPossible } from './sqlite/faults';
+import { saveIfPossible } from './sqlite/faults';
 
 const grant = z.object({
   server: z.string(),
@@ -32,37 +31,29 @@ const keyOf = ({ server, tool, condition }: Grant): string =>
  */
 export class Grants {
   readonly copy: JsonFile<z.infer<typeof grantsFile>>;
-  readonly #grants = new Map<string, Grant>();
-  readonly #trust = new Map<string, unknown>();
+  readonly #grants: Map<string, Grant>;
+  readonly #trust: Map<string, unknown>;
 
   constructor(
     home: string,
     private readonly database: Database,
   ) {
-    const grants = database.all<Required<Grant> & { body: unknown }>('SELECT * FROM grants');
-    for (const { body: subject, condition, ...name } of grants) {
-      const stored = { ...name, condition: condition || undefined, subject };
-      this.#grants.set(keyOf(stored), stored);
-    }
-    for (const { server, body } of database.all<{ server: string; body: unknown }>(
-      'SELECT * FROM trusted_servers',
-    ))
-      this.#trust.set(server, body);
-
     this.copy = JsonFile.ownedByApp(join(home, 'grants.json'), grantsFile);
-    const copied = {
-      grants: Object.values(this.copy.value.grants),
-      trust: Object.entries(this.copy.value.trust),
-    };
-    const lost = {
-      grants: copied.grants.filter((one) => !this.#grants.has(keyOf(one))),
-      trust: copied.trust.filter(([server]) => !this.#trust.has(server)),
-    };
-    for (const one of lost.grants) this.#grants.set(keyOf(one), one);
-    for (const [server, launch] of lost.trust) this.#trust.set(server, launch);
-    const differs = grants.length !== copied.grants.length || this.#trust.size > copied.trust.length;
-    if (differs || lost.grants.length + lost.trust.length > 0)
-      saveIfPossible(() => this.add(lost.grants, lost.trust));
+    const { grants, trust } = this.copy.value;
+    const rows = database.all<Required<Grant> & { body: unknown }>('SELECT * FROM grants');
+    const stored = rows.map(({ body, condition, ...name }) => ({
+      ...name,
+      condition: condition || undefined,
+      subject: body,
+    }));
+    const trusted = database.all<{ server: string; body: unknown }>('SELECT * FROM trusted_servers');
+    this.#grants = new Map([...Object.values(grants), ...stored].map((one) => [keyOf(one), one]));
+    this.#trust = new Map([
+      ...Object.entries(trust),
+      ...trusted.map(({ server, body }) => [server, body] as const),
+    ]);
+    const counts = [stored.length + trusted.length, Object.keys(grants).length + Object.keys(trust).length];
+    if (Math.min(...counts) < this.#grants.size + this.#trust.size) saveIfPossible(() => this.#save());
   }
 
   get all(): Grant[] {
@@ -74,44 +65,34 @@ export class Grants {
   }
 
   add(grants: Grant[], trust: (readonly [server: string, launch: unknown])[] = []): void {
-    const { database } = this;
+    for (const added of grants) this.#grants.set(keyOf(added), added);
+    for (const [server, launch] of trust) this.#trust.set(server, launch);
+    this.#save();
+  }
+
+  remove(grants: Grant[]): void {
+    for (const removed of grants) this.#grants.delete(keyOf(removed));
+    if (grants.length > 0) this.#save();
+  }
+
+  #save(): void {
+    const { database, copy } = this;
     database.transaction(() => {
-      for (const { server, tool, condition = '', subject } of grants)
+      for (const table of ['grants', 'trusted_servers']) database.run(`DELETE FROM ${table}`);
+      for (const { server, tool, condition = '', subject } of this.all)
         database.run(
-          'INSERT OR REPLACE INTO grants VALUES (?, ?, ?, ?)',
+          'INSERT INTO grants VALUES (?, ?, ?, ?)',
           server,
           tool,
           condition,
           stringifyJson(subject),
         );
-      for (const [server, launch] of trust)
-        database.run('INSERT OR REPLACE INTO trusted_servers VALUES (?, ?)', server, stringifyJson(launch));
+      for (const [server, launch] of this.#trust)
+        database.run('INSERT INTO trusted_servers VALUES (?, ?)', server, stringifyJson(launch));
     });
-    for (const added of grants) this.#grants.set(keyOf(added), added);
-    for (const [server, launch] of trust) this.#trust.set(server, launch);
-    this.#renewCopy();
-  }
-
-  remove(grants: Grant[]): void {
-    for (const removed of grants) {
-      const { server, tool, condition = '' } = removed;
-      this.database.run(
-        'DELETE FROM grants WHERE server = ? AND tool = ? AND condition = ?',
-        server,
-        tool,
-        condition,
-      );
-      this.#grants.delete(keyOf(removed));
-    }
-    if (grants.length > 0) this.#renewCopy();
-  }
-
-  /** A damaged copy is left alone, and Settings says so. */
-  #renewCopy(): void {
-    try {
-      this.copy.replace({ grants: Object.fromEntries(this.#grants), trust: Object.fromEntries(this.#trust) });
-    } catch (error) {
-      if (!(error instanceof Problem)) throw new CannotSave(this.copy.path, error);
-    }
+    copy.reload();
+    // A damaged copy is left alone, and Settings says so.
+    if (!copy.problem)
+      copy.replace({ grants: Object.fromEntries(this.#grants), trust: Object.fromEntries(this.#trust) });
   }
 }

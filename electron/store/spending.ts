@@ -20,6 +20,12 @@ export function monthOf(time: number): string {
   return `${date.getFullYear()}-${date.getMonth() + 1}`;
 }
 
+export function columnsOf({ chatId, month, use }: Charge): (string | number | null)[] {
+  const { requests, input, output, cacheRead, cacheWrite, searches = 0 } = use;
+  const owner = [chatId ?? null, month ?? null, use.provider, use.model, use.claude ?? null];
+  return [...owner, requests, input, output, cacheRead, cacheWrite, searches];
+}
+
 /** The tokens that providers have reported, with a row for each report. */
 export class Spending {
   constructor(private readonly database: Database) {}
@@ -38,22 +44,10 @@ export class Spending {
       }));
   }
 
-  add({ chatId, month, use }: Charge): void {
-    const {
-      provider,
-      model,
-      claude = null,
-      requests,
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-      searches = 0,
-    } = use;
+  add(charge: Charge): void {
     this.database.run(
       'INSERT INTO spending VALUES (NULL, (SELECT id FROM chats WHERE id = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-      ...[chatId ?? null, month ?? null, provider, model, claude],
-      ...[requests, input, output, cacheRead, cacheWrite, searches],
+      ...columnsOf(charge),
     );
   }
 }

@@ -1,3 +1,4 @@
+import { tablesOn } from '../../store/entries/entry';
 import type { Outcome } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
@@ -6,7 +7,6 @@ import { LIMITS } from '#shared/base/limits';
 import { headWithin } from '../../content/tokens';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { Calls } from '../../store/calls';
-import { tablesOn } from '../../store/entries/running-total';
 import type { ChatFiles } from '../../store/files';
 import {
   type Capability,
@@ -69,7 +69,7 @@ function readText(text: string, args: JsonObject, limit: number): ToolResult {
 
 /** It is offered before the first result comes, so that the list of tools need not change then. */
 const mayHoldResults = ({ servers, path }: ChatFacts): boolean =>
-  servers.length > 0 || tablesOn(path).size > 0 || path.some(({ kind }) => kind === 'results');
+  servers.length > 0 || tablesOn(path).length > 0 || path.some(({ kind }) => kind === 'results');
 
 /** Gives Claude the rest of a result that was cut at the output limit. */
 export function outputs({ calls }: { calls: Calls }): Capability {

@@ -1,3 +1,4 @@
+import { tablesOn } from '../../store/entries/entry';
 import { messageOf, Problem } from '#shared/base/failure';
 import { count, formatNumber, isBlank } from '#shared/text/format';
 import { asString } from '#shared/json/json';
@@ -5,7 +6,6 @@ import { LIMITS } from '#shared/base/limits';
 import { outlineOf, QUERY_TOOL, type Tables } from '../../content/tables/tables';
 import { headWithin, textTokens } from '../../content/tokens';
 import type { ToolDefinition } from '../../servers/catalog';
-import { tablesOn } from '../../store/entries/running-total';
 import {
   type Capability,
   type ChatFacts,
@@ -40,7 +40,7 @@ async function answer(
     .query({ chatId: chat.id, signal }, sql)
     .catch((error: unknown) => {
       if (!messageOf(error).includes('no such table')) throw error;
-      throw new Problem(`${messageOf(error)}. The tables are: ${[...tablesOn(chat.path)].join(', ')}.`);
+      throw new Problem(`${messageOf(error)}. The tables are: ${tablesOn(chat.path).join(', ')}.`);
     });
   const tokens = Math.min(RESULT_TOKENS, chat.scope.outputTokens * ROWS_SHARE);
   let room = tokens;
@@ -78,13 +78,13 @@ export function tables({ tables: engine }: { tables: Tables }): Capability {
       // If the SQL came under a wrong argument name, answering with outlines would look like its result.
       if (Object.keys(args).some((name) => name !== 'sql'))
         throw new Problem('Put the query in "sql", which is the only argument.');
-      return textResult(...files.tables([...tablesOn(chat.path)]).map(outlineOf));
+      return textResult(...files.tables(tablesOn(chat.path)).map(outlineOf));
     },
   });
   return {
     name: 'Tables',
     definitions: [QUERY],
-    tools: (chat) => (tablesOn(chat.path).size > 0 ? [query(chat)] : []),
+    tools: (chat) => (tablesOn(chat.path).length > 0 ? [query(chat)] : []),
     guidance: () =>
       'To chart an outlined table or a query’s result, name it rather than copy its rows: "data": {"name": "…"}.',
   };

@@ -2,21 +2,19 @@ import { count, truncate } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
 import { sum } from '../../content/tokens';
 import type { ToolDefinition } from '../../servers/catalog';
-import { runningTotal } from '../../store/entries/running-total';
+import type { Path } from '../../store/entries/entry';
 import type { Settings } from '../../store/settings/settings';
 import { type Capability, type ChatFacts, textResult, type ToolResult } from '../../tools/capability';
 import type { UsableTool } from '../../tools/toolbox';
 
 /** The tools that Claude has searched for or called. */
-const toolsWantedIn = runningTotal(
-  () => new Set<string>(),
-  (names, entry) => {
-    if (entry.kind === 'results') for (const name of entry.loaded ?? []) names.add(name);
-    if (entry.kind === 'assistant')
-      for (const block of entry.blocks) if (block.type === 'tool_use') names.add(block.name);
-    return names;
-  },
-);
+function toolsWantedIn(path: Path): Set<string> {
+  const called = path.flatMap((entry) => (entry.kind === 'assistant' ? entry.blocks : []));
+  return new Set([
+    ...path.flatMap((entry) => (entry.kind === 'results' && entry.loaded) || []),
+    ...called.flatMap((block) => (block.type === 'tool_use' ? block.name : [])),
+  ]);
+}
 
 /** Its description lists tool names. Loaded ones stay listed, so loading does not change it. */
 function definitionFor(tools: UsableTool[]): ToolDefinition {
@@ -71,7 +69,10 @@ export function toolSearch({ settings }: { settings: Settings }): Capability {
   return {
     name: 'Tool search',
     definitions: [],
-    withholds: (chat) => onDemand(chat).filter(({ alias }) => !toolsWantedIn(chat.visible).has(alias)),
+    withholds(chat) {
+      const wanted = toolsWantedIn(chat.visible);
+      return onDemand(chat).filter(({ alias }) => !wanted.has(alias));
+    },
     tools(chat) {
       const optional = onDemand(chat);
       if (optional.length === 0) return [];

@@ -17,7 +17,6 @@ import {
   standingOf,
   toolChangeBetween,
 } from './history';
-import { landmarksOf } from './landmarks';
 import { aboutOlderMessages, news, situationNow } from './situation';
 import { introduction, systemPrompt } from './system-prompt';
 
@@ -73,7 +72,7 @@ export class Briefing {
     if (!sameJson(standing.setup.web, webDefinitions(scope.webTools))) return this.rebuild(chat);
 
     const change = toolChangeBetween(standing.tools, byName(toolsOf(offer)));
-    const refused = landmarksOf(path).some(
+    const refused = path.some(
       (entry) => entry.kind === 'refusal' && entry.what === 'tool-changes' && entry.model === scope.model.id,
     );
     const canAppend = scope.model.toolChanges && scope.takesTools && !refused;

@@ -6,7 +6,6 @@ import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';
 import type { Path } from '../../store/entries/entry';
 import { lastOf, sinceSummary } from './history';
-import { landmarksOf } from './landmarks';
 import { MessageList, type SentMedia } from './message-list';
 
 export interface BuiltRequest {
@@ -32,7 +31,7 @@ function withLastBlockMarked(messages: BetaMessageParam[]): BetaMessageParam[] {
 /** A request is a pure function of the active path, which must hold a setup, and of what the model accepts. */
 export function buildRequest(path: Path, traits: ModelTraits, blobs: Blobs, effort?: Effort): BuiltRequest {
   const visible = sinceSummary(path);
-  const setup = lastOf(landmarksOf(visible), 'setup');
+  const setup = lastOf(visible, 'setup');
   if (!setup) throw new Error('The conversation has no setup entry.');
   const list = new MessageList(visible, setup, traits, blobs);
   const messages = traits.caching === 'block' ? withLastBlockMarked(list.messages()) : list.messages();

@@ -6,12 +6,10 @@ import { inFormFor } from '../../model/api/blocks';
 import type { ModelTraits } from '../../model/traits';
 import type { Entry } from '../../store/entries/entry';
 import { handlingOf } from '../../store/entries/reply-blocks';
-import { runningTotal } from '../../store/entries/running-total';
 import { isWebResult } from '../../store/entries/web-blocks';
 import type { Chat } from '../chat';
 import type { Briefing } from './briefing';
 import { lastOf, mediaIn, sinceSummary } from './history';
-import { landmarksOf } from './landmarks';
 import { news } from './situation';
 import { introduction, quoteInstructions, systemPrompt } from './system-prompt';
 
@@ -24,11 +22,6 @@ function measure(entry: Entry): number {
   if (entry.kind !== 'assistant') return 0;
   return sum(entry.blocks.map((block) => textTokens(handlingOf(block).costed ?? '')));
 }
-
-const messageTokens = runningTotal(
-  () => 0,
-  (tokens, entry) => tokens + measure(entry),
-);
 
 export const inputOf = ({ input, cacheRead, cacheWrite }: Usage): number => input + cacheRead + cacheWrite;
 
@@ -81,13 +74,10 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
     name,
     tokens: scale(tokens - unread(carriers)),
   });
-  const landmarks = landmarksOf(visible);
-  const resources = landmarks.flatMap((entry) =>
+  const resources = visible.flatMap((entry) =>
     entry.kind === 'user' ? entry.attachments.map((one) => cost(one, [one])) : [],
   );
-  const prompts = landmarks.flatMap((entry) =>
-    entry.kind === 'prompt' ? [cost(entry, entry.messages)] : [],
-  );
+  const prompts = visible.flatMap((entry) => (entry.kind === 'prompt' ? [cost(entry, entry.messages)] : []));
   const messages = scale(
     textTokens(
       systemPrompt(
@@ -97,8 +87,8 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
         news(briefing.situation(chat)),
       ),
     ) +
-      messageTokens(visible) -
-      unread(landmarks.flatMap((entry) => (entry.kind === 'results' ? entry.results : []))),
+      sum(visible.map(measure)) -
+      unread(visible.flatMap((entry) => (entry.kind === 'results' ? entry.results : []))),
   );
   return {
     window: model.window,

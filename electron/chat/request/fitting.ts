@@ -6,7 +6,6 @@ import type { Blobs } from '../../store/blobs';
 import { unreadTokens } from './cost';
 import { carriersOf, type Path } from '../../store/entries/entry';
 import { lastOf, mediaIn, sinceSummary } from './history';
-import { landmarksOf } from './landmarks';
 
 const NO_TEXT = ' It has no text to send instead, as with a scan.';
 
@@ -42,12 +41,12 @@ export function whatIsLeftOut(blocks: Block[], model: ModelTraits, blobs: Blobs)
 export function lostInHandover(path: Path, model: ModelTraits, blobs: Blobs): string | undefined {
   const lastReply = lastOf(path, 'assistant');
   if (!lastReply || lastReply.model === model.id) return undefined;
-  const landmarks = landmarksOf(sinceSummary(path));
-  const media = mediaIn(landmarks.flatMap(carriersOf));
+  const visible = sinceSummary(path);
+  const media = mediaIn(visible.flatMap(carriersOf));
   const unseen = media.filter((block) => whatIsLeftOut([block], model, blobs));
   const images = unseen.filter(({ type }) => type === 'image').length;
   const asText = media.filter((block) => whySentAsText(block, model)).length;
-  const tables = landmarks
+  const tables = visible
     .flatMap((entry) => (entry.kind === 'user' ? entry.attachments : []))
     .filter((attachment) => cannotQuery(model, attachment)).length;
   const losses = [

@@ -1,4 +1,4 @@
-import type { Block, Carrier } from '#shared/content/content';
+import type { Block, Carrier, MediaBlock } from '#shared/content/content';
 import { sameJson } from '#shared/json/json';
 import type {
   ApiTool,
@@ -10,8 +10,6 @@ import type {
   Situation,
   ToolChange,
 } from '../../store/entries/entry';
-import { runningTotal } from '../../store/entries/running-total';
-import { isMedia, landmarksOf } from './landmarks';
 
 type OfKind<Kind extends EntryBody['kind']> = Extract<Entry, { kind: Kind }>;
 
@@ -29,6 +27,8 @@ export function lastMessage(
   return lastOf(path, 'user', 'prompt', 'assistant', 'results', 'summary');
 }
 
+export const isMedia = (block: Block): block is MediaBlock => block.type === 'image' || block.type === 'pdf';
+
 export function mediaIn(carriers: Carrier[]): Block[] {
   return carriers.flatMap(({ blocks }) => blocks.filter(isMedia));
 }
@@ -40,19 +40,14 @@ export function awaitsReply(path: Path): boolean {
     : last !== undefined && (last.kind !== 'assistant' || last.stopReason === 'pause_turn');
 }
 
-/** What Claude still sees: the latest summary, the messages that it spared, and everything after it. It grows with the path. */
-export const sinceSummary: (path: Path) => Path = runningTotal<Entry[]>(
-  () => [],
-  (visible, entry, path) => {
-    if (entry.kind !== 'summary') {
-      visible.push(entry);
-      return visible;
-    }
-    const spared = ({ id, kind }: Entry): boolean =>
-      id >= (entry.keepFrom ?? Infinity) && id < entry.id && (kind === 'user' || kind === 'prompt');
-    return [entry, ...path.filter(spared)];
-  },
-);
+/** What Claude still sees: the latest summary, the messages that it spared, and everything after it. */
+export function sinceSummary(path: Path): Path {
+  const summary = lastOf(path, 'summary');
+  if (!summary) return path;
+  const isKept = ({ id, kind }: Entry): boolean =>
+    id > summary.id || (id >= (summary.keepFrom ?? Infinity) && (kind === 'user' || kind === 'prompt'));
+  return [summary, ...path.filter(isKept)];
+}
 
 export function toolChangeBetween(
   before: Map<string, ApiTool>,
@@ -83,8 +78,8 @@ export interface Standing {
 
 /** The tools and instructions that Claude has been given so far. */
 export function standingOf(path: Path): Standing | undefined {
-  const landmarks = landmarksOf(sinceSummary(path));
-  const setup = lastOf(landmarks, 'setup');
+  const visible = sinceSummary(path);
+  const setup = lastOf(visible, 'setup');
   if (!setup) return undefined;
   const standing = {
     setup,
@@ -94,7 +89,7 @@ export function standingOf(path: Path): Standing | undefined {
     situation: setup.situation,
     hasToolChanges: false,
   };
-  for (const entry of landmarks) {
+  for (const entry of visible) {
     if (entry.id < setup.id) continue;
     if (entry.kind === 'instructions') {
       standing.instructions.push(...entry.instructions);

@@ -13,8 +13,7 @@ import type { Blobs } from '../../store/blobs';
 import type { ApiTool, AssistantMessage, Entry, Setup, Path } from '../../store/entries/entry';
 import { handlingOf } from '../../store/entries/reply-blocks';
 import { WebHistory } from '../web/history';
-import { applyToolChange, byName, toolChangeBetween } from './history';
-import { isMedia } from './landmarks';
+import { applyToolChange, byName, isMedia, toolChangeBetween } from './history';
 import { lateInstructions } from './system-prompt';
 
 export interface SentMedia {

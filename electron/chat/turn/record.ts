@@ -15,7 +15,6 @@ import type { ModelTraits } from '../../model/traits';
 import { cutNotice, wasInputCut } from './silent-cut';
 import type { AssistantMessage, Path } from '../../store/entries/entry';
 import { lastOf } from '../request/history';
-import { runningTotal } from '../../store/entries/running-total';
 import { handlingOf } from '../../store/entries/reply-blocks';
 import { isWebCall, isWebResult } from '../../store/entries/web-blocks';
 import { webBefore } from '../web/history';
@@ -38,14 +37,6 @@ export function toolUsesOf({ blocks }: AssistantMessage): BetaToolUseBlockParam[
 const isTooDeep = ({ blocks }: StreamedReply): boolean =>
   blocks.some((block) => block.type === 'tool_use' && nestsDeeperThan(block.input, LIMITS.valueDepth));
 
-const callIdsIn = runningTotal(
-  () => new Set<string>(),
-  (ids, entry) => {
-    if (entry.kind === 'results') for (const { toolUseId } of entry.results) ids.add(toolUseId);
-    return ids;
-  },
-);
-
 /** The blocks as received, less what the API would refuse to take back. */
 function keptBlocks(reply: StreamedReply, path: Path): BetaContentBlockParam[] {
   if (reply.complete && DISCARDED.has(reply.stopReason)) return [];
@@ -58,11 +49,11 @@ function keptBlocks(reply: StreamedReply, path: Path): BetaContentBlockParam[] {
     return blocks.flatMap((block) => handlingOf(block).remnant ?? []);
 
   // Compatible endpoints may reuse ids from one reply to the next.
-  const earlier = callIdsIn(path);
-  const used = new Set<string>();
+  const earlier = path.flatMap((entry) => (entry.kind === 'results' ? entry.results : []));
+  const used = new Set(earlier.map(({ toolUseId }) => toolUseId));
   return blocks.map((block) => {
     if (block.type !== 'tool_use') return block;
-    const isUsable = /^[\w-]+$/.test(block.id) && !earlier.has(block.id) && !used.has(block.id);
+    const isUsable = /^[\w-]+$/.test(block.id) && !used.has(block.id);
     const id = isUsable ? block.id : `toolu_${randomUUID()}`;
     used.add(id);
     return { ...block, id, input: asObject(block.input) };

@@ -8,7 +8,6 @@ import type { ModelTraits } from '../../model/traits';
 import { inputOf } from '../request/cost';
 import { carriersOf, type Path } from '../../store/entries/entry';
 import { mediaIn, sinceSummary } from '../request/history';
-import { landmarksOf } from '../request/landmarks';
 
 /** The least and the most that a tokenizer makes of ordinary text, as shares of the estimate. The most is a token a byte. */
 const LEAST_SHARE = 0.25;
@@ -19,9 +18,7 @@ const BRIM = 8;
 
 /** Models count an image in very different ways, so media prove nothing. */
 const mediaTokens = (entries: Path, model: ModelTraits): number =>
-  blockTokens(
-    mediaIn(landmarksOf(entries).flatMap(carriersOf)).filter((block) => !whySentAsText(block, model)),
-  );
+  blockTokens(mediaIn(entries.flatMap(carriersOf)).filter((block) => !whySentAsText(block, model)));
 
 /**
  * Ollama reads what fits and drops the rest without a word: the start of a long message, or whole old ones. Only the

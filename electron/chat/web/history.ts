@@ -6,7 +6,6 @@ import type { AssistantMessage, Entry, WebBefore, Path } from '../../store/entri
 import { handlingOf } from '../../store/entries/reply-blocks';
 import { isWebCall, isWebResult, sourcesOf, type WebCall } from '../../store/entries/web-blocks';
 import { lastOf, sinceSummary } from '../request/history';
-import { landmarksOf } from '../request/landmarks';
 
 const MOST_PAGES = 50;
 
@@ -30,7 +29,7 @@ function openCallsOf(reply?: AssistantMessage): WebCall[] {
 export function webBefore(path: Path): WebBefore | undefined {
   const visible = sinceSummary(path);
   const calls = openCallsOf(lastOf(visible, 'assistant'));
-  const pages = blocksIn(landmarksOf(visible))
+  const pages = blocksIn(visible)
     .flatMap((block) => (block.type === 'web_fetch_tool_result' ? sourcesOf(block) : []))
     .slice(-MOST_PAGES);
   return calls.length + pages.length > 0 ? { calls, pages } : undefined;
@@ -59,16 +58,13 @@ export class WebHistory {
     visible: Path,
     private readonly provider: string,
   ) {
-    const landmarks = landmarksOf(visible);
-    this.#from = unchangedFrom(landmarks);
-    this.#isOn = lastOf(landmarks, 'setup')?.web !== undefined;
+    this.#from = unchangedFrom(visible);
+    this.#isOn = lastOf(visible, 'setup')?.web !== undefined;
     const last = lastOf(visible, 'assistant', 'user', 'prompt', 'instructions', 'tool-change');
     const reply = last?.kind === 'assistant' && this.#isReadable(last) ? last : undefined;
     const open = openCallsOf(reply);
     if (reply?.stopReason === 'pause_turn' || open.length > 0) this.resumed = reply;
-    const blocks = blocksIn(
-      landmarks.filter((entry) => entry.kind === 'assistant' && this.#isReadable(entry)),
-    );
+    const blocks = blocksIn(visible.filter((entry) => entry.kind === 'assistant' && this.#isReadable(entry)));
     const answered = answeredIn(blocks);
     const whole = blocks.filter(isWebCall).filter(({ id }) => answered.has(id));
     this.#sentCalls = new Set([...whole, ...open].map(({ id }) => id));

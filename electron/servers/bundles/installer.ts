@@ -77,9 +77,7 @@ export class BundleInstaller {
             })),
       ),
     );
-    const known = await Promise.all(
-      read.map(async (one) => 'source' in one && this.#installed(one.source.manifest)),
-    );
+    const known = read.map((one) => 'source' in one && this.#installed(one.source.manifest));
     const proposal = await editor.proposeClient(
       'Claude Desktop',
       read.map((one) => ('found' in one ? one.found : { name: one.name, config: {} })),

@@ -166,7 +166,8 @@ async function dialRemote(launch: RemoteLaunch, attempt: Attempt, dialling: Dial
         status === 500 && greeting !== 'legacy'
           ? viaHttp('legacy')
           : [400, 404, 405].includes(status) && viaSse();
-      return next ? next.catch(() => Promise.reject(error as Error)) : Promise.reject(error);
+      if (!next) throw error;
+      return next.catch(() => Promise.reject(error as Error));
     }
   };
   return launch.sseOnly ? viaSse() : viaHttp(FORCED[attempt.config.protocol ?? 'modern']);

@@ -138,3 +138,8 @@ export function carriersOf(entry: EntryBody): Carrier[] {
   if (entry.kind === 'prompt') return entry.messages;
   return entry.kind === 'results' ? entry.results : [];
 }
+
+/** The names of the tables that Claude has been told of, even before a summary. */
+export function tablesOn(path: Path): string[] {
+  return [...new Set(path.flatMap(carriersOf).flatMap(({ tables = [] }) => tables))];
+}

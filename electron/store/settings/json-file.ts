@@ -18,6 +18,7 @@ import {
   replaceInJson,
 } from '#shared/json/jsonc';
 import { decodeText } from '../../base/text';
+import { CannotSave } from '../sqlite/faults';
 
 const POLL_MS = 300;
 /** On Windows, a virus scanner may hold a file for a moment. */
@@ -127,7 +128,11 @@ export class JsonFile<Value> {
   }
 
   #write(text: string): void {
-    writeFileSync(this.path, text, { mode: 0o600, timeout: WRITE_RETRY_MS });
+    try {
+      writeFileSync(this.path, text, { mode: 0o600, timeout: WRITE_RETRY_MS });
+    } catch (error) {
+      throw new CannotSave(this.path, error);
+    }
     this.reload();
   }
 

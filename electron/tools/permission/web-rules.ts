@@ -11,17 +11,8 @@ export const namedWebTool = (rule: string): WebTool | undefined =>
 
 type Rules = Partial<Record<RuleList, string[]>>;
 
-/** Every use of a chat's scope asks, and the rules change only when settings.json is read again. */
-const reasons = new WeakMap<Rules, Map<WebTool, string | undefined>>();
-
 /** The API runs these tools without Trefoil, so a rule can neither ask nor look at arguments. It can only turn one off. */
 export function whyOff(tool: WebTool, rules: Rules): string | undefined {
-  const known = reasons.get(rules) ?? new Map(WEB_TOOLS.map((each) => [each, findReason(each, rules)]));
-  reasons.set(rules, known);
-  return known.get(tool);
-}
-
-function findReason(tool: WebTool, rules: Rules): string | undefined {
   const covers = (rule: string): boolean => matchesGlob(plain(splitRule(rule).tools), plain(tool));
   const [denying, asking] = [rules.deny?.find(covers), rules.ask?.find(covers)];
   const off = `${WEB_TOOL_WORDS[tool]} is off`;

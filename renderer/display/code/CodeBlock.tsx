@@ -3,7 +3,6 @@ import { memo, type ReactNode, startTransition, useEffect, useRef, useState } fr
 import { act } from '../../state/bridge';
 import { IconButton } from '../../ui/Button';
 import { CopyButton } from '../../ui/CopyButton';
-import { betweenKeys } from '../../ui/input/between-keys';
 import { Offscreen } from '../../ui/offscreen/Offscreen';
 import { highlight, type Token } from './highlight';
 import { fileNameOf, languageOf } from './info';
@@ -40,7 +39,7 @@ export function useHighlight(code: string, language: string): { code: string; li
     if (busy.current || done.code === code || !language || code.length > MOST_COLOURED_CHARS) return;
     busy.current = true;
     void highlight(code, language).then((lines) => {
-      betweenKeys(() => startTransition(() => setDone({ code, lines })));
+      startTransition(() => setDone({ code, lines }));
       setTimeout(() => {
         busy.current = false;
         setRests((count) => count + 1);

@@ -1,5 +1,4 @@
 import { memo, type ReactNode, startTransition, useEffect, useMemo, useRef, useState } from 'react';
-import { betweenKeys } from '../../ui/input/between-keys';
 import { Blocks } from './Blocks';
 import { KnownReferences } from './Inline';
 import { GrowingDocument } from './syntax/growing';
@@ -32,7 +31,7 @@ export const Document = memo(function Document({ text }: { text: string }): Reac
     const next = nextStep(shown, text);
     const show = (): void => startTransition(() => setShown(next));
     const wait = restsUntil.current - performance.now();
-    if (wait <= 0 || next !== text) return betweenKeys(show);
+    if (wait <= 0 || next !== text) return show();
     const timer = setTimeout(show, wait);
     return () => clearTimeout(timer);
   }, [shown, text]);

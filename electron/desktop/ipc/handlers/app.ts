@@ -3,18 +3,16 @@ import { shell } from 'electron';
 import { Problem } from '#shared/base/failure';
 import type { HandlersOf } from '#shared/contract';
 import { openLink } from '../../window/security';
-import type { Settings } from '../../../store/settings/settings';
-import type { Servers } from '../../../servers/servers';
+import type { Basis } from '../../../core/basis';
+import type { ServerPart } from '../../../core/servers';
 import type { Mirror } from '../mirror';
 
-interface Needs {
-  settings: Settings;
-  servers: Servers;
-  mirror: Mirror;
-  onPainted: () => void;
-}
-
-export function appHandlers({ settings, servers, mirror, onPainted }: Needs): HandlersOf<'app' | 'proxy'> {
+export function appHandlers(
+  { settings }: Basis,
+  { servers }: ServerPart,
+  mirror: Mirror,
+  onPainted: () => void,
+): HandlersOf<'app' | 'proxy'> {
   return {
     'app.sync': () => mirror.sync(),
     'app.toggleSidebar': () => mirror.toggleSidebar(),

@@ -1,49 +1,24 @@
 import type { HandlersOf } from '#shared/contract';
 import { exportChat } from '../../../chat/archive/export';
-import type { Chat } from '../../../chat/chat';
 import { passagesFrom } from '../../../chat/passages';
 import { replyText } from '../../../chat/reply-text';
-import type { Store } from '../../../store/store';
-import type { Settings } from '../../../store/settings/settings';
-import type { Models } from '../../../model/models';
-import type { ProviderEditor } from '../../../model/providers/editor';
-import type { Conversation } from '../../../chat/conversation';
-import type { Drafts } from '../../../context/drafts';
-import type { Consent } from '../../../tools/permission/consent';
-import type { ToolRunner } from '../../../tools/runner';
-import type { Tables } from '../../../content/tables/tables';
 import type { Mirror } from '../mirror';
+import type { Basis } from '../../../core/basis';
+import type { ChatPart } from '../../../core/chats';
+import type { ContextPart } from '../../../core/context';
+import type { ModelPart } from '../../../core/model';
+import type { ToolPart } from '../../../core/tools';
 import type { FileDialogs } from '../file-dialogs';
 
-interface Needs {
-  store: Store;
-  settings: Settings;
-  models: Models;
-  providerEditor: ProviderEditor;
-  conversation: Conversation;
-  drafts: Drafts;
-  consent: Consent;
-  runner: ToolRunner;
-  tables: Tables;
-  mirror: Mirror;
-  dialogs: FileDialogs;
-  chat: (chatId: string) => Chat;
-}
-
-export function chatHandlers({
-  store,
-  settings,
-  models,
-  providerEditor,
-  conversation,
-  drafts,
-  consent,
-  runner,
-  tables,
-  mirror,
-  dialogs,
-  chat,
-}: Needs): HandlersOf<'chat' | 'call'> {
+export function chatHandlers(
+  { store, settings, chat }: Basis,
+  { models, providerEditor }: ModelPart,
+  { drafts }: ContextPart,
+  { consent, runner, tables }: ToolPart,
+  { conversation }: ChatPart,
+  mirror: Mirror,
+  dialogs: FileDialogs,
+): HandlersOf<'chat' | 'call'> {
   return {
     'chat.more': ({ chatId, side, entryId }) => mirror.more(chatId, side, entryId),
     'chat.passages': ({ chatId, from }) => passagesFrom(store, chatId, from),

@@ -19,34 +19,15 @@ export function createHandlers(
   window: BrowserWindow,
   onPainted: () => void,
 ): Handlers {
-  const { store, settings, chat } = basis;
-  const { models, providerEditor, account, ledger } = model;
-  const { consent, runner, tables } = tools;
-  const { conversation, organiser, projectChats, transfers } = chats;
-  const { drafts, reader } = context;
-  const { servers } = mcp;
-  const dialogs = new FileDialogs(window, store.blobs);
+  const dialogs = new FileDialogs(window, basis.store.blobs);
   return {
-    ...appHandlers({ settings, servers, mirror, onPainted }),
-    ...providerHandlers({ account, models, providerEditor, mirror }),
-    ...settingsHandlers({ store, settings, consent, ledger, dialogs }),
-    ...libraryHandlers({ store, organiser, projectChats, transfers, mirror, dialogs }),
-    ...chatHandlers({
-      store,
-      settings,
-      chat,
-      models,
-      providerEditor,
-      conversation,
-      drafts,
-      consent,
-      runner,
-      tables,
-      mirror,
-      dialogs,
-    }),
+    ...appHandlers(basis, mcp, mirror, onPainted),
+    ...providerHandlers(model, mirror),
+    ...settingsHandlers(basis, tools, model, dialogs),
+    ...libraryHandlers(basis, chats, mirror, dialogs),
+    ...chatHandlers(basis, model, context, tools, chats, mirror, dialogs),
     ...attachmentHandlers(basis, context, dialogs),
     ...serverHandlers(mcp, tools, dialogs),
-    ...viewHandlers({ store, servers, consent, runner, drafts, reader }, window),
+    ...viewHandlers({ ...basis, ...mcp, ...context, ...tools }, window),
   };
 }

@@ -1,28 +1,15 @@
 import type { HandlersOf } from '#shared/contract';
-import type { Store } from '../../../store/store';
-import type { Organiser } from '../../../chat/organiser';
-import type { ProjectChats } from '../../../chat/projects/project-chats';
-import type { Transfers } from '../../../chat/archive/everything/transfers';
 import type { Mirror } from '../mirror';
+import type { Basis } from '../../../core/basis';
+import type { ChatPart } from '../../../core/chats';
 import type { FileDialogs } from '../file-dialogs';
 
-interface Needs {
-  store: Store;
-  organiser: Organiser;
-  projectChats: ProjectChats;
-  transfers: Transfers;
-  mirror: Mirror;
-  dialogs: FileDialogs;
-}
-
-export function libraryHandlers({
-  store,
-  organiser,
-  projectChats,
-  transfers,
-  mirror,
-  dialogs,
-}: Needs): HandlersOf<'chats' | 'projects' | 'archive'> {
+export function libraryHandlers(
+  { store }: Basis,
+  { organiser, projectChats, transfers }: ChatPart,
+  mirror: Mirror,
+  dialogs: FileDialogs,
+): HandlersOf<'chats' | 'projects' | 'archive'> {
   return {
     'chats.new': ({ projectId }) => mirror.open(projectChats.newChat(projectId)),
     'chats.move': ({ chatId, projectId }) => projectChats.move(chatId, projectId),

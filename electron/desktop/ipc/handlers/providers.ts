@@ -1,23 +1,12 @@
 import type { HandlersOf } from '#shared/contract';
 import { keychain } from '../../keychain';
-import type { Account } from '../../../model/providers/account';
-import type { Models } from '../../../model/models';
-import type { ProviderEditor } from '../../../model/providers/editor';
+import type { ModelPart } from '../../../core/model';
 import type { Mirror } from '../mirror';
 
-interface Needs {
-  account: Account;
-  models: Models;
-  providerEditor: ProviderEditor;
-  mirror: Mirror;
-}
-
-export function providerHandlers({
-  account,
-  models,
-  providerEditor,
-  mirror,
-}: Needs): HandlersOf<'providers'> {
+export function providerHandlers(
+  { account, models, providerEditor }: ModelPart,
+  mirror: Mirror,
+): HandlersOf<'providers'> {
   return {
     'providers.hasKeychain': () => keychain.isAvailable(),
     'providers.save': async ({ form, check }) => {

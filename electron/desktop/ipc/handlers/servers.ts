@@ -1,18 +1,17 @@
 import type { HandlersOf } from '#shared/contract';
 import { isBundleName } from '#shared/servers/bundles';
 import type { ServerPart } from '../../../core/servers';
+import type { ToolPart } from '../../../core/tools';
 import { suggestedSandbox } from '../../../servers/sandbox/offer';
-import type { Bench } from '../../../tools/bench';
 import { argumentErrors } from '../../../tools/permission/approval';
 import { fileOnDisk } from '../../../tools/permission/arguments/file-on-disk';
-import type { Toolbox } from '../../../tools/toolbox';
 import { rereadPath } from '../../login-shell';
 import { openLink } from '../../window/security';
 import type { FileDialogs } from '../file-dialogs';
 
 export function serverHandlers(
   { servers, icons, editor, bundles, catalogue, questions, vault }: ServerPart,
-  { bench, toolbox }: { bench: Bench; toolbox: Toolbox },
+  { bench, toolbox }: ToolPart,
   dialogs: FileDialogs,
 ): HandlersOf<'servers' | 'catalogue' | 'question'> {
   return {

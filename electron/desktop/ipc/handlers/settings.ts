@@ -3,27 +3,17 @@ import { LIMITS } from '#shared/base/limits';
 import type { HandlersOf } from '#shared/contract';
 import { formatNumber } from '#shared/text/format';
 import { parseCount } from '../../../store/settings/values';
-import type { Store } from '../../../store/store';
-import type { Settings } from '../../../store/settings/settings';
-import type { Consent } from '../../../tools/permission/consent';
-import type { Ledger } from '../../../model/prices/ledger';
+import type { Basis } from '../../../core/basis';
+import type { ModelPart } from '../../../core/model';
+import type { ToolPart } from '../../../core/tools';
 import type { FileDialogs } from '../file-dialogs';
 
-interface Needs {
-  store: Store;
-  settings: Settings;
-  consent: Consent;
-  ledger: Ledger;
-  dialogs: FileDialogs;
-}
-
-export function settingsHandlers({
-  store,
-  settings,
-  consent,
-  ledger,
-  dialogs,
-}: Needs): HandlersOf<'settings'> {
+export function settingsHandlers(
+  { store, settings }: Basis,
+  { consent }: ToolPart,
+  { ledger }: ModelPart,
+  dialogs: FileDialogs,
+): HandlersOf<'settings'> {
   return {
     'settings.spending': () => ledger.thisMonth(),
     'settings.damagedCopies': () => store.damagedCopies,

@@ -1,7 +1,7 @@
 import type { DatabaseSync } from 'node:sqlite';
 import type { ModelUse } from '#shared/model/spending';
 import type { AssistantMessage } from '../../entries/entry';
-import { monthOf } from '../../spending';
+import { type Charge, columnsOf, monthOf } from '../../spending';
 import { rowsOf } from './rows';
 
 // Replies that were stored before tallies were kept, and that no launch has counted since.
@@ -15,47 +15,23 @@ const MONTHS =
 /** A chat's tally and a month's were kept apart, so each becomes rows that count towards only the one. */
 export function convertSpending(sqlite: DatabaseSync): void {
   const insert = sqlite.prepare('INSERT INTO spending VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
-  const add = (chatId: string | null, month: string | null, use: ModelUse): void => {
-    const {
-      provider,
-      model,
-      claude = null,
-      requests,
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-      searches = 0,
-    } = use;
-    insert.run(
-      chatId,
-      month,
-      provider,
-      model,
-      claude,
-      requests,
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-      searches,
-    );
-  };
+  const add = (charge: Charge): unknown => insert.run(...columnsOf(charge));
   const chats = rowsOf<{ id: string; body: { uses?: ModelUse[] } }>(
     sqlite,
     'SELECT id, options AS body FROM chats',
   );
   // An imported tally may lack the cache's counts.
   const uncached = { cacheRead: 0, cacheWrite: 0 };
-  for (const { id, body } of chats) for (const use of body.uses ?? []) add(id, null, { ...uncached, ...use });
+  for (const { id, body } of chats)
+    for (const use of body.uses ?? []) add({ chatId: id, use: { ...uncached, ...use } });
   for (const { key, body } of rowsOf<{ key: string; body: ModelUse[] }>(sqlite, MONTHS))
-    for (const use of body) add(null, key, use);
+    for (const use of body) add({ month: key, use });
   for (const { chatId, at, body } of rowsOf<{ chatId: string; at: number; body: AssistantMessage }>(
     sqlite,
     UNCOUNTED,
   )) {
     const { provider = 'default', model, usage, turnUses } = body;
     if (usage && !turnUses)
-      add(chatId, monthOf(at), { provider, model, claude: model, requests: 1, ...usage });
+      add({ chatId, month: monthOf(at), use: { provider, model, claude: model, requests: 1, ...usage } });
   }
 }
