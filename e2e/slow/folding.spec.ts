@@ -3,6 +3,8 @@ import { gate, use } from '../model/double.ts';
 import { allowing, expect, test } from '../support/app.ts';
 import { filesystem } from '../support/servers.ts';
 
+const FIRST_RUN = 'Edit File 4 times · Read Text File 14 times';
+
 test('a long turn folds as it goes, and can still be opened, searched and copied', async ({
   trefoil,
   model,
@@ -38,8 +40,8 @@ test('a long turn folds as it goes, and can still be opened, searched and copied
   pause.open();
   await trefoil.finished('The totals are fixed.');
   expect(await scrolled()).toBe(before);
-  await expect(trefoil.runs()).toHaveText(['Read 12 files, edited 4', 'Read 5 files']);
-  await expect(trefoil.card('read_text_file')).toHaveText([/pear/, /Failed.*ENOENT/]);
+  await expect(trefoil.runs()).toHaveText([FIRST_RUN, 'Read Text File 6 times (1 failed)']);
+  await expect(trefoil.card('read_text_file')).toHaveText([/pear/]);
 
   // The turn is longer than a page, so after a reload its start has to be fetched.
   await page.setViewportSize({ width: 720, height: 700 });
@@ -48,7 +50,7 @@ test('a long turn folds as it goes, and can still be opened, searched and copied
   await expect
     .poll(() => trefoil.inMain(({ clipboard }) => clipboard.readText()))
     .toBe(`${opening}\n\nOne more to check.\n\nThe totals are fixed.`);
-  await expect(trefoil.runs().first()).toHaveText('Read 12 files, edited 4');
+  await expect(trefoil.runs().first()).toHaveText(FIRST_RUN);
   await expect(trefoil.card('edit_file')).toHaveCount(0);
   await trefoil.inspect('folded');
 

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 
 const PAGE_BYTES = 4_096;
 
 /** The first column of each row. */
 export function query(path, sql) {
-  const sqlite = new DatabaseSync(path);
+  // Playwright's Node has no SQLite, and uses only the functions that do without it.
+  const sqlite = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path);
   const rows = sqlite.prepare(sql).all();
   sqlite.close();
   return rows.map((row) => Object.values(row)[0]);

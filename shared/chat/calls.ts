@@ -1,5 +1,6 @@
 import type { BlobId, Carrier, MediaBlock, Part } from '../content/content';
 import type { JsonObject } from '../json/json';
+import type { ToolLabels } from '../servers/servers';
 import type { PermissionMode } from '../settings/settings';
 
 export type Approver =
@@ -49,6 +50,8 @@ export interface Call {
   server?: string;
   tool: string;
   title?: string;
+  /** What the tool said of itself when it ran. */
+  labels?: ToolLabels;
   /** For an imported call, the id that Claude was told when its result was cut. */
   formerId?: string;
   arguments: JsonObject;

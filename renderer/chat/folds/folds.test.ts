@@ -19,39 +19,21 @@ const call = (tool, args = {}, more = {}) => ({
   outcome: outcome(),
   ...more,
 });
-const read = (path) => call('read_text_file', { path });
+const read = (path) => call('read_text_file', { path }, { title: 'Read File', labels: { readOnly: true } });
+const list = (more) => call('list', {}, { labels: { readOnly: true }, ...more });
+const change = (title) => call(title.toLowerCase(), {}, { title });
 
 test.each([
-  ['Read 2 files, edited 1', [read('/a'), read('/b'), call('editFile', { path: '/a' })]],
-  ['Read 1 file', ['/r/src/a', '/r/src/../src//a', './src/a', '~/src/a'].map(read)],
-  ['Read 3 files', [read('/a'), call('read_multiple_files', { paths: ['/a', '/b', '/c'] })]],
+  ['Read File twice', [read('/a'), read('/b')]],
   [
-    'Read 1 file',
-    [call('read_files', { paths: ['/a', '/b'] }, { outcome: outcome('/a:\nhi\n/b: Error - ENOENT') })],
+    'Edit File · 3 reads from shop (1 failed)',
+    [read('/a'), list(), list({ state: 'failed' }), change('Edit File')],
   ],
-  ['Moved 1 file', [call('move_file', { source: '/a', destination: '/b' })]],
-  ['Listed 1 folder, searched files', [call('list_files', { path: '/a' }), call('search_files')]],
-  ['Created 2 issues', [call('shop_create_issue'), call('shop_create_issue')]],
-  ['Read 1 file', [call('fs1', { path: '/a' }, { title: 'Read a file' })]],
-  ['Used shop 3 times', [call('query'), call('query'), call('explain')]],
-  ['Used Edit File', [call('edit_file', { path: '/a', dryRun: true }, { title: 'Edit File' })]],
-  ['Used shop twice', [call('can_delete_file', { path: '/a' }), call('get_file_info', { path: '/a' })]],
-  ['Used shop twice', [call('search_and_replace'), call('constructor')]],
-  [
-    'Listed tables, listed users, deleted 1 file, and 2 more calls',
-    [
-      ...['tables', 'users', 'orders', 'teams'].map((noun) => call(`list_${noun}`)),
-      call('delete_file', { path: 'a' }),
-    ],
-  ],
+  ['Ticket löschen 8 times · Refund', [...Array(8).fill(change('Ticket löschen')), change('Refund')]],
+  ['A · B · C · D · E · F', [...'ABCDEF'].map(change)],
+  ['read_file twice', [call('read_file'), call('read_file')]],
 ])('the summary is “%s”', (words, calls) => {
-  expect(summarise(calls, () => undefined).words).toBe(words);
-});
-
-test('labels can bear a name out, or contradict it', () => {
-  expect(summarise([call('query')], () => ({ readOnly: true })).words).toBe('Queried shop');
-  expect(summarise([read('/a')], () => ({ destructive: true })).words).toBe('Used shop');
-  expect(summarise([call('edit_file', { path: '/a' })], () => ({ readOnly: true })).words).toBe('Used shop');
+  expect(summarise(calls)).toBe(words);
 });
 
 /** How each call is shown, when each is a reply of its own. */
@@ -83,4 +65,8 @@ test('what was opened stays so as its run grows', () => {
   const calls = ['a', 'b', 'c'].map(read);
   expect(shown(calls, { unfolded: ['1'] })).toEqual(['in-run', 'in-run', 'in-run']);
   expect(shown(calls, { kept: ['1'] })).toEqual(['not', 'alone', 'not']);
+});
+
+test('a read that failed folds with the others', () => {
+  expect(shown([read('a'), list({ state: 'failed' }), read('b')])).toEqual(['not', 'not', 'not']);
 });

@@ -3,6 +3,7 @@ import { isBlank } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
 import type { WebTool } from '#shared/chat/web';
 import { isStreaming, type Row } from '../transcript/rows';
+import { isRead } from './summary';
 
 /** Finished calls and thinking that follow one another, in one reply or across several. */
 export interface Run {
@@ -34,7 +35,9 @@ export function isLarge({ fullTokens, overflow }: Outcome): boolean {
 }
 
 function canFold(call?: Call): boolean {
-  if (call?.state !== 'done' || call.origin !== 'model' || call.view || !call.outcome) return false;
+  // A read that failed has done no harm, and the line counts it.
+  const hasEnded = call?.state === 'done' || (call?.state === 'failed' && isRead(call));
+  if (!hasEnded || call.origin !== 'model' || call.view || !call.outcome) return false;
   const { parts, warnings } = call.outcome;
   // A stored result that is damaged stays in sight, where its card says so.
   if (!Array.isArray(parts) || !Array.isArray(warnings)) return false;

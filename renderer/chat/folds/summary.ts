@@ -1,79 +1,39 @@
-import { stringifyJson } from '#shared/json/exact-json';
 import type { Call } from '#shared/chat/calls';
-import { count, formatNumber, truncate } from '#shared/text/format';
-import type { ToolLabels } from '#shared/servers/servers';
 import type { WebTool } from '#shared/chat/web';
-import { type Deed, deedOf, type Effect, isChange } from './deeds';
-import { countDistinct } from './paths';
+import { count, formatNumber, truncate } from '#shared/text/format';
 
-const MOST_PHRASES = 4;
 const NAME_CHARS = 40;
 
-export interface RunSummary {
-  words: string;
-  /** What best stands for the run, where that is known. */
-  effect?: Effect;
-}
-
-interface Step {
-  call: Call;
-  deed?: Deed;
-}
+/** As MCP has it, a tool may change anything unless it is labelled read-only. */
+export const isRead = ({ labels }: Call): boolean => labels?.readOnly === true;
 
 const times = (amount: number): string =>
   amount === 1 ? '' : amount === 2 ? ' twice' : ` ${formatNumber(amount)} times`;
 
-function nameOf(calls: Call[]): string {
-  const [{ server = 'Trefoil', tool, title } = {} as Partial<Call>] = calls;
-  return truncate((calls.every((call) => call.tool === tool) && title) || server, NAME_CHARS);
+const nameOf = ({ title, tool }: Call): string => truncate(title || tool, NAME_CHARS);
+
+/** Calls of one tool go by its title, and several kinds of read by their server. */
+function phraseOf(calls: Call[]): string[] {
+  const [first] = calls;
+  if (!first) return [];
+  const failed = calls.filter(({ state }) => state === 'failed').length;
+  const words = calls.every(({ tool }) => tool === first.tool)
+    ? nameOf(first) + times(calls.length)
+    : `${count(calls.length, 'read')} from ${truncate(first.server ?? 'Trefoil', NAME_CHARS)}`;
+  return [failed > 0 ? `${words} (${formatNumber(failed)} failed)` : words];
 }
 
-/** `before` is the deed of the phrase before this one, whose noun need not be said again. */
-function phraseOf(steps: Step[], before?: Deed): string {
-  const deed = steps[0]?.deed;
-  if (!deed) return `used ${nameOf(steps.map(({ call }) => call))}${times(steps.length)}`;
-  const { verb, noun, countedBy } = deed;
-  if (countedBy === 'times') return `${verb} ${truncate(noun, NAME_CHARS)}${times(steps.length)}`;
-  if (countedBy === 'things') return `${verb} ${count(steps.length, truncate(noun, NAME_CHARS))}`;
-  const amount = countDistinct(
-    steps.flatMap((step) => (step.deed?.countedBy === 'paths' ? step.deed.paths : [])),
+/** One line for finished calls, such as "Edit File 4 times · 12 reads from files". It names every tool that may have changed anything. */
+export function summarise(calls: Call[], webUses: WebTool[] = []): string {
+  const changes = Map.groupBy(
+    calls.filter((call) => !isRead(call)),
+    ({ server = '', tool }) => `${server} ${tool}`,
   );
-  const isUnderstood = before?.countedBy === 'paths' && before.noun === noun;
-  return `${verb} ${isUnderstood ? formatNumber(amount) : count(amount, noun)}`;
-}
-
-/** Where there is not room for all, changes matter most, and then what might be one. */
-const rank = ([step]: Step[]): number => (!step?.deed ? 1 : isChange(step.deed.effect) ? 0 : 2);
-
-function webPhrases(uses: WebTool[]): string[] {
-  const searches = uses.filter((tool) => tool === 'web_search').length;
+  const reads = Map.groupBy(calls.filter(isRead), ({ server }) => server);
+  const searches = webUses.filter((tool) => tool === 'web_search').length;
   return [
-    ...(searches > 0 ? [`searched the web${times(searches)}`] : []),
-    ...(uses.length > searches ? [`fetched ${count(uses.length - searches, 'page')}`] : []),
-  ];
-}
-
-/** One line for finished calls, such as "Read 8 files, edited 4". */
-export function summarise(
-  calls: Call[],
-  labelsOf: (call: Call) => ToolLabels | undefined,
-  webUses: WebTool[] = [],
-): RunSummary {
-  const steps = calls.map((call): Step => ({ call, deed: deedOf(call, labelsOf(call)) }));
-  const groups = [
-    ...Map.groupBy(steps, ({ call, deed }) =>
-      stringifyJson(deed ? [deed.verb, deed.noun, deed.countedBy] : [call.server]),
-    ).values(),
-  ];
-  const ranked = groups.toSorted((a, b) => rank(a) - rank(b));
-  const chosen = new Set(ranked.slice(0, groups.length > MOST_PHRASES ? MOST_PHRASES - 1 : MOST_PHRASES));
-  const told = groups.filter((group) => chosen.has(group));
-  const phrases = told.map((group, index) => phraseOf(group, told[index - 1]?.[0]?.deed));
-  const untold = calls.length - told.flat().length;
-  const line = [
-    ...phrases,
-    ...webPhrases(webUses),
-    ...(untold > 0 ? [`and ${count(untold, 'more call')}`] : []),
-  ].join(', ');
-  return { words: line.charAt(0).toUpperCase() + line.slice(1), effect: ranked[0]?.[0]?.deed?.effect };
+    ...[...changes.values(), ...reads.values()].flatMap(phraseOf),
+    ...(searches > 0 ? [`Searched the web${times(searches)}`] : []),
+    ...(webUses.length > searches ? [`Fetched ${count(webUses.length - searches, 'page')}`] : []),
+  ].join(' · ');
 }

@@ -13,7 +13,6 @@ import { Branches } from './Branches';
 import { EmptyChat } from './EmptyChat';
 import { useChoices } from '../folds/choices';
 import { placesOf } from '../folds/runs';
-import { KnownLabels, useLabels } from '../folds/use-labels';
 import { Message } from './Messages';
 import { rowsOf } from './rows';
 import { useFollow } from './use-follow';
@@ -96,7 +95,6 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
   const atEnd = after === undefined;
   const rows = rowsOf(items, atEnd ? streaming : [], forks, busy);
   const places = placesOf(rows, calls, useChoices());
-  const labelsOf = useLabels(places.flat().some(({ starts }) => starts));
   const lastId = rows.at(-1)?.item.id ?? 0;
   return (
     <div hidden={hidden} className="relative flex min-h-24 flex-1 flex-col">
@@ -119,16 +117,14 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
           )}
         >
           {before !== undefined && <More side="before" from={before} />}
-          <KnownLabels value={labelsOf}>
-            {rows.map(({ key, ...row }, index) => (
-              <Message
-                key={key}
-                {...row}
-                places={places[index] ?? []}
-                isLast={atEnd && row.item.id === lastId}
-              />
-            ))}
-          </KnownLabels>
+          {rows.map(({ key, ...row }, index) => (
+            <Message
+              key={key}
+              {...row}
+              places={places[index] ?? []}
+              isLast={atEnd && row.item.id === lastId}
+            />
+          ))}
           {atEnd && !busy && <Branches forks={forks.filter(({ taken }) => taken > lastId)} />}
           {atEnd ? <ActivityRow streaming={streaming.length > 0} /> : <More side="after" from={after} />}
           {rows.length === 0 && !busy && <EmptyChat />}
