@@ -1,10 +1,8 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { _electron, chromium } from '@playwright/test';
+import { _electron } from '@playwright/test';
 import { KEY, ModelDouble } from '../model/double.ts';
 import { electronFlags, ROOT, scripted, writeJson } from '../support/servers.ts';
 
@@ -17,31 +15,6 @@ export async function repeat(times, measure) {
   const values = [];
   for (let n = 0; n < times; n++) values.push(await measure(n));
   return values;
-}
-
-function ownPss(pid) {
-  try {
-    if (readlinkSync(`/proc/${pid}/exe`) !== process.execPath) return 0;
-    return Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1]) / 1024;
-  } catch (error) {
-    // It has ended since it was listed.
-    if (['ENOENT', 'ESRCH'].includes(error.code)) return 0;
-    throw error;
-  }
-}
-
-/** The proportional set size of an app's own processes, in MB. Its servers are other programs. */
-export function pss(root) {
-  const all = execFileSync('ps', ['-eo', 'pid=,ppid='])
-    .toString()
-    .trim()
-    .split('\n')
-    .map((line) => line.trim().split(/\s+/).map(Number));
-  const tree = (pid) => [
-    pid,
-    ...all.filter(([, parent]) => parent === pid).flatMap(([child]) => tree(child)),
-  ];
-  return tree(root).reduce((total, pid) => total + ownPss(pid), 0);
 }
 
 /** A data folder and a model double, for one measurement. */
@@ -67,11 +40,11 @@ export class Rig {
     writeJson(join(this.home, 'settings.json'), { permissions: { allow: ['mcp__s0'] }, ...settings });
   }
 
-  async open(env = {}) {
+  async open() {
     this.app = await _electron.launch({
       executablePath: process.execPath,
       args: [ROOT, ...electronFlags],
-      env: { ...this.env, ...env },
+      env: this.env,
     });
     this.page = await this.app.firstWindow();
     this.composer = this.page.getByLabel('Message', { exact: true });
@@ -97,50 +70,43 @@ export class Rig {
     this.model.requests.length = 0;
   }
 
-  /** Nothing is attached to the app until it has been timed and weighed. */
-  async launchAndIdle(path, idleMs) {
-    const startedAt = Date.now();
-    const child = spawn(process.execPath, [path, ...electronFlags, '--remote-debugging-port=0'], {
-      env: this.env,
-      stdio: ['ignore', 'ignore', 'pipe'],
-    });
-    let printed = '';
-    child.stderr.on('data', (text) => (printed += text));
-    await delay(idleMs);
-    const memory = pss(child.pid);
-    const browser = await chromium.connectOverCDP(/ws:\S+/.exec(printed)[0]);
-    const [page] = browser.contexts()[0].pages();
-    // Neither page paints anything before its text box.
-    const paint = await page.waitForFunction(() => {
-      const [first] = performance.getEntriesByName('first-contentful-paint');
-      return first && performance.timeOrigin + first.startTime;
-    });
-    const paintedAt = await paint.jsonValue();
-    if ((await page.evaluate(() => document.activeElement.ariaLabel)) !== 'Message')
-      throw new Error('The text box has no focus');
-    child.kill();
-    await once(child, 'exit');
-    return { launch: paintedAt - startedAt, memory };
+  /** Makes a request of the IPC contract, as the window does. */
+  async request(name, input = {}) {
+    const { ok, value, failure } = await this.page.evaluate(
+      (call) => window.trefoil.request(...call),
+      [name, input],
+    );
+    if (!ok) throw new Error(`${name} failed: ${failure.message}`);
+    return value;
   }
 
-  /** From each key or click, the time to the first paint at which `isShown` holds in the page. */
-  async timeInputs(isShown, perform) {
-    await this.page.evaluate(`globalThis.isShown = ${isShown}`);
-    await this.page.evaluate(() => {
-      globalThis.onInput ??= ({ timeStamp, target }) => {
-        globalThis.timed = new Promise((resolve) => {
-          const check = () =>
-            globalThis.isShown(target)
-              ? scheduler.postTask(() => resolve(performance.now() - timeStamp), {
-                  priority: 'user-blocking',
-                })
-              : requestAnimationFrame(check);
-          requestAnimationFrame(check);
-        });
-      };
-      for (const type of ['keydown', 'click']) addEventListener(type, globalThis.onInput, true);
+  /** A call that arrives while main is busy can lose its answer, and is then made again. */
+  inMain(run, argument) {
+    return this.app.evaluate(run, argument).catch((error) => {
+      if (!error.message.includes('garbage collected')) throw error;
+      return this.inMain(run, argument);
     });
-    return perform(() => this.page.evaluate(() => globalThis.timed));
+  }
+
+  /** Has the system's file dialogs answer with this path. */
+  pick(path) {
+    return this.inMain(({ dialog }, filePath) => {
+      dialog.showOpenDialog = async () => ({ filePaths: [filePath] });
+      dialog.showSaveDialog = async () => ({ filePath });
+    }, path);
+  }
+
+  /** The longest delay of main's event loop while `work` runs. */
+  async longestBlock(work) {
+    await this.inMain(() => {
+      globalThis.lag ??= process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 1 });
+      globalThis.lag.enable();
+      globalThis.lag.reset();
+    });
+    // The monitor misses a block that comes before its second tick.
+    await delay(20);
+    await work();
+    return this.inMain(() => globalThis.lag.max / 1e6);
   }
 }
 

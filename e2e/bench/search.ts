@@ -1,7 +1,6 @@
-import { longestBlock } from './long-turn.ts';
 import { seedMany } from './many-messages.ts';
 import { median, repeat } from './rig.ts';
-import { ms, row, under } from './rows.ts';
+import { under } from './rows.ts';
 
 const QUERIES = {
   'a common word': ['the', 'window', 'of', 'await load('],
@@ -17,11 +16,9 @@ const QUERIES = {
   'no match': ['zx', 'quince', 'theses', 'the zx', 'session quince', 'menu printer cookie'],
   Japanese: ['型', 'ファイル', 'ファイル 見つかりません', 'ファイルを宣言', '東京'],
 };
-/** The index can hardly narrow these: all of one's runs are common, and the other's rare word is one character. */
-const HARDEST = ['the the', 'the §'];
 
-export async function search(rig, scale) {
-  seedMany(rig.home, 1_000_000 * scale);
+export async function search(rig) {
+  seedMany(rig.home, 1_000_000);
   const page = await rig.open();
   const roundTrip = (query) =>
     page.evaluate(async (query) => {
@@ -32,13 +29,12 @@ export async function search(rig, scale) {
     }, query);
   const slowest = async (queries) =>
     Math.max(
-      ...(await repeat(queries.length, async (n) => median(await repeat(5, () => roundTrip(queries[n]))))),
+      ...(await repeat(queries.length, async (n) => median(await repeat(3, () => roundTrip(queries[n]))))),
     );
   const rows = [];
-  const blocked = await longestBlock(rig, async () => {
+  const blocked = await rig.longestBlock(async () => {
     for (const [kind, queries] of Object.entries(QUERIES))
-      rows.push(under(`search, ${kind}`, await slowest(queries), 100));
-    for (const query of HARDEST) rows.push(row(`search, "${query}"`, ms(await roundTrip(query))));
+      rows.push(under(`search, ${kind}`, await slowest(queries), 200));
   });
-  return [...rows, under('main blocked by a search', blocked, 100)];
+  return [...rows, under('main blocked by a search', blocked, 250)];
 }

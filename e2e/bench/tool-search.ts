@@ -1,31 +1,25 @@
-// Counts the tokens that tools on demand save, for a folder of tool lists, each a JSON file of `{"tools": […]}` named for its server.
+// Counts the tokens that tools on demand save, for a folder of tool lists, each a JSON file of `{"tools": […]}`.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { jsonTokens, sum } from '../../electron/content/tokens';
-import { readTool } from '../../electron/servers/catalog';
-import { BUILT_IN_TOOLS } from '../../electron/tools/built-in/readers';
-import { OnDemandTools } from '../../electron/tools/built-in/on-demand';
-import { loadValidator } from '../../electron/tools/schema/validate';
-import { prepareTool } from '../../electron/tools/toolbox';
+import { jsonTokens } from '../../electron/content/tokens';
+import { scripted, writeJson } from '../support/servers.ts';
+import { withRig } from './rig.ts';
 
-await loadValidator();
 const [folder] = process.argv.slice(2);
-const tools = readdirSync(folder)
-  .filter((file) => file.endsWith('.json'))
-  .flatMap((file) =>
-    JSON.parse(readFileSync(join(folder, file), 'utf8')).tools.map((raw) =>
-      prepareTool(basename(file, '.json'), readTool(raw)),
-    ),
-  );
+const files = readdirSync(folder).filter((file) => file.endsWith('.json'));
 
-const onDemand = new OnDemandTools(
-  { offeredIn: () => tools },
-  { find: () => undefined },
-  { value: { toolsOnDemand: 'always' } },
-  () => ({}),
-);
-const full = sum(tools.map(({ tokens }) => tokens));
-const first = jsonTokens([BUILT_IN_TOOLS, onDemand.offerIn('', () => new Set()).finder]);
-console.log(
-  `${tools.length} tools: ${full} tokens in full, ${first} on demand (${((100 * first) / full).toFixed(1)}%)`,
-);
+const firstTurnTokens = (toolsOnDemand) =>
+  withRig(async (rig) => {
+    const servers = files.map((file) => [
+      basename(file, '.json'),
+      scripted(rig.home, JSON.parse(readFileSync(join(folder, file), 'utf8'))).config,
+    ]);
+    writeJson(join(rig.home, 'mcp.json'), { mcpServers: Object.fromEntries(servers) });
+    writeJson(join(rig.home, 'settings.json'), { toolsOnDemand });
+    await rig.open();
+    await rig.turn();
+    return jsonTokens(JSON.parse(rig.model.lastText).tools);
+  });
+
+const [full, onDemand] = [await firstTurnTokens('never'), await firstTurnTokens('always')];
+console.log(`${full} tokens in full, ${onDemand} on demand (${((100 * onDemand) / full).toFixed(1)}%)`);

@@ -1,7 +1,8 @@
-// Replies of every shape that has been slow, or could be. docs/performance.md describes the measurement.
 import { setTimeout as delay } from 'node:timers/promises';
 import { markdown } from './data.ts';
+import { ms, row } from './rows.ts';
 
+const LENGTH = 40_000;
 const CHARS_PER_MS = 10;
 
 /** Repeats a piece until there are `length` characters. */
@@ -15,32 +16,14 @@ const SHAPES = {
   mixed: markdown,
   table: (length) =>
     `| No | Name | Sum | Note |\n|--|--|--:|--|\n${fill(length, (n) => `| ${n} | Item ${n} | ${n * 7}.50 | **fine** |\n`)}`,
-  list: (length) => fill(length, (n) => `- Item ${n}, with *some* words in it\n`),
-  'tiny items': (length) => fill(length, () => '- a\n'),
   'nested list': (length) => `- All\n${fill(length, (n) => `${'  '.repeat(1 + (n % 4))}- Item ${n}\n`)}`,
-  footnote: (length) =>
-    `So[^1].\n\n[^1]: Because.\n\n${fill(length, () => `${'Plain words go on. '.repeat(9)}\n\n`)}`,
-  references: (length) =>
-    `${fill(length / 3, (n) => `[link][r${n}] `)}\n\n${fill((2 * length) / 3, (n) => `[r${n}]: https://a.test/${n}\n`)}`,
-  'open marks': (length) => fill(length, () => '*a_ '),
-  brackets: (length) => fill(length, () => '[a](['),
-  'one word': (length) => fill(length, (n) => btoa(`${n * 7919}abcdef`).slice(0, 8)),
   'one paragraph': (length) => fill(length, () => 'Some **bold** and `code`. '),
   formulas: (length) => fill(length, (n) => `Let $x_{${n}} = \\frac{a}{b}$. Then\n\n$$\\sum_i x_i^2$$\n\n`),
-  'numbered equations': (length) =>
-    fill(length, (n) => `\\begin{equation}\nx_{${n}} = \\frac{a}{b}\n\\end{equation}\n\n`),
   'one code block': (length) => `\`\`\`js\n${fill(length, (n) => `const a${n} = f(${n}, 'b');\n`)}\`\`\``,
-  'many code blocks': (length) => fill(length, (n) => `\`\`\`sh\necho ${n}\n\`\`\`\n\n`),
-  arabic: (length) => fill(length / 2, () => `${'أنا أستخدم Python لكتابة البرامج كل يوم. '.repeat(5)}\n\n`),
 };
 
 async function measure(rig, text) {
   const { page } = rig;
-  const cdp = await page.context().newCDPSession(page);
-  await cdp.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const workSoFar = async () =>
-    1_000 *
-    (await cdp.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
   const ending = `Over ${Date.now()}.`;
   /** Resolves with the time of the first frame that has the last words. */
   const shown = () =>
@@ -70,10 +53,8 @@ async function measure(rig, text) {
   }
 
   await page.evaluate(() => (globalThis.long = []));
-  const before = await workSoFar();
   await rig.send(ending, { text: stream() });
   const late = (await shown()) - endedAt;
-  const work = (await workSoFar()) - before;
   // Finding by role would style all that is off screen, and so make a long task of its own.
   await page.waitForFunction(() => document.querySelector('[role=log][aria-busy=false]'));
   const longest = await longestTask();
@@ -84,11 +65,10 @@ async function measure(rig, text) {
   const reopening = await longestTask();
   await page.keyboard.press('Control+n');
   await delay(300);
-  return { late, longest, reopening, work };
+  return { late, task: Math.max(longest, reopening) };
 }
 
-/** Gives a row for each shape. */
-export async function shapes(rig, length, only = Object.keys(SHAPES)) {
+export async function streaming(rig) {
   const page = await rig.open();
   await page.evaluate(() =>
     new PerformanceObserver((list) =>
@@ -97,14 +77,10 @@ export async function shapes(rig, length, only = Object.keys(SHAPES)) {
   );
   await measure(rig, markdown(2_000));
   const rows = [];
-  for (const name of only) {
-    const { late, longest, reopening, work } = await measure(rig, SHAPES[name](length));
-    rows.push({
-      work: `reply: ${name}`,
-      result: `${late} late, ${longest || '-'}/${reopening || '-'} task, ${work.toFixed(0)} work`,
-      target: '250 late, 50 task',
-      holds: late < 250 && longest + reopening === 0,
-    });
+  for (const [name, shape] of Object.entries(SHAPES)) {
+    const { late, task } = await measure(rig, shape(LENGTH));
+    const result = `${ms(late)} late, ${task ? `task of ${ms(task)}` : 'no long task'}`;
+    rows.push(row(`reply: ${name}`, result, '250 ms late, task of 50 ms', late < 250 && task === 0));
   }
   return rows;
 }

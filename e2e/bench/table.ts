@@ -1,0 +1,42 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { jsonTokens } from '../../electron/content/tokens';
+import { resultsIn, use } from '../model/double.ts';
+import { row, under } from './rows.ts';
+
+export async function table(rig) {
+  const cents = Array.from({ length: 100_000 }, (_, n) => (n * 7_919) % 1_000_003);
+  const regions = ['North', 'South', 'East', 'West'];
+  const rows = cents.map(
+    (amount, n) =>
+      `${n},2024-03-${10 + (n % 20)},${regions[n % 4]},Customer ${n % 997},${(amount / 100).toFixed(2)}`,
+  );
+  const path = join(rig.home, 'sales.csv');
+  writeFileSync(path, ['id,date,region,customer,amount', ...rows].join('\n'));
+  const page = await rig.open();
+  await rig.pick(path);
+  const query = (request) =>
+    use('trefoil_query', {
+      sql: `SELECT sum(amount) FROM ${/sales_[\da-f]{8}/.exec(JSON.stringify(request))[0]}`,
+    });
+  await page.getByRole('button', { name: 'Attach', exact: true }).click();
+  const startedAt = performance.now();
+  await page.getByRole('dialog').getByRole('button', { name: /file/i }).click();
+  await page.getByRole('button', { name: 'Use every row' }).waitFor();
+  await rig.send('What is the total?', query, 'That is the total.');
+  await page.getByText('That is the total.').first().waitFor();
+  const time = performance.now() - startedAt;
+  const { last } = rig.model;
+  const total = resultsIn(last)[0].text.split('\n')[1];
+  const isExact = total === String(cents.reduce((sum, amount) => sum + amount) / 100);
+  const tokens = jsonTokens([last.tools, last.messages]);
+  return [
+    row(
+      'total of a large table, tokens',
+      `${tokens}, ${isExact ? 'exact' : 'WRONG'}`,
+      '2000',
+      isExact && tokens < 2_000,
+    ),
+    under('attaching that table to its total', time, 3_000),
+  ];
+}
