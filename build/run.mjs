@@ -44,7 +44,7 @@ const PRETTIER_CACHE = [
 const STATIC_CHECKS = [
   check('Format check', 'prettier/bin/prettier.cjs', ['--check', ...PRETTIER_CACHE, '.']),
   check('Lint', 'oxlint/bin/oxlint', ['--config=build/lint/oxlint.config.mjs']),
-  { name: 'Own lint rules', commandLine: [process.execPath, 'build/lint/own-rules.mjs'] },
+  { name: 'Import circles', commandLine: [process.execPath, 'build/lint/import-circles.mjs'] },
   check('Type check', 'typescript/bin/tsc', ['--incremental', '--tsBuildInfoFile', join(cache, 'tsc')]),
 ];
 

@@ -25,6 +25,7 @@ const EXACT_JSON = inRepository(
 /** Main's folders, highest first. A folder may import only from the rows below its own. */
 const LAYERS = [
   ['desktop'],
+  ['core'],
   ['apps'],
   ['chat'],
   ['capabilities'],

@@ -20,7 +20,11 @@ const exported = (name, length) =>
   );
 
 function setUp(rig, sizes) {
-  const [long, toDelete] = seed(rig.home, [sizes.longChat, sizes.longChat, ...Array(sizes.chats).fill(10)]);
+  const [long, toDelete] = await seed(rig.home, [
+    sizes.longChat,
+    sizes.longChat,
+    ...Array(sizes.chats).fill(10),
+  ]);
   const inputSchema = { type: 'object', properties: { path: { type: 'string' } } };
   // Some rules have a condition, and one in twenty names a tool that the server no longer has.
   const allow = times(sizes.rules, (n) => {

@@ -44,7 +44,7 @@ function addChat({ whole }, size, index, at, prose) {
 }
 
 /** Stores chats of these many messages, oldest first, and gives their ids. One reply in five has code. */
-export function seed(home, sizes, prose = words) {
+export async function seed(home, sizes, prose = words) {
   const store = new Store(home, startProcess);
   const firstAt = Date.now() - sizes.length;
   const ids = [];
@@ -54,6 +54,8 @@ export function seed(home, sizes, prose = words) {
         ids.push(addChat(store, size, ids.length, firstAt + ids.length, prose));
     });
   store.remember('window').set('chat', ids.at(-1));
+  await store.search.catchUp();
+  await store.upkeep.run();
   store.close();
   return ids;
 }

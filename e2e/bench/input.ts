@@ -50,7 +50,7 @@ const timeKeys = (page, keys, isShown) =>
 export async function longChat(rig) {
   // More long chats than the app keeps in memory, so that each is read from disk.
   const sizes = Array.from({ length: 12 }, (_, n) => (n % 2 ? 50 : 5_000));
-  seed(rig.home, sizes);
+  await seed(rig.home, sizes);
   rig.configure([{ tools: [tool('quick')] }]);
   const page = await rig.open();
   const isOpen = (button) =>

@@ -61,7 +61,7 @@ async function launchAndIdle(rig, path, idleMs) {
 }
 
 export async function launch(rig) {
-  seed(rig.home, Array(1_000).fill(10));
+  await seed(rig.home, Array(1_000).fill(10));
   rig.configure(Array(10).fill({ tools: Array.from({ length: 10 }, (_, n) => tool(`tool${n}`)) }));
   const pair = async (idleMs) => [
     await launchAndIdle(rig, ROOT, idleMs),

@@ -18,7 +18,7 @@ const QUERIES = {
 };
 
 export async function search(rig) {
-  seedMany(rig.home, 1_000_000);
+  await seedMany(rig.home, 1_000_000);
   const page = await rig.open();
   const roundTrip = (query) =>
     page.evaluate(async (query) => {

@@ -7,7 +7,7 @@ import { under } from './rows.ts';
 const CALLS = 30;
 
 export async function tools(rig) {
-  const [long] = seed(rig.home, [5_000, 2]);
+  const [long] = await seed(rig.home, [5_000, 2]);
   rig.configure([{ tools: [tool('quick'), tool('large', { does: { bytes: 10e6 } })] }]);
   const page = await rig.open();
   const gap = async () => {

@@ -25,7 +25,7 @@ function starting(call: Call, { approver, target, note, arguments: args }: Allow
     state: 'running',
     approver,
     note,
-    title: call.title ?? target.definition.title,
+    title: target.through ? call.title : target.definition.title,
     labels: target.definition.labels,
     arguments: args,
     edited: !sameJson(args, call.arguments) || undefined,
