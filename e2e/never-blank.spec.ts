@@ -65,7 +65,7 @@ test('a damaged chat is repaired as it opens, says what it lost, and its copy ca
   await expect(
     trefoil.page.getByText(/repaired its damaged database.*missing from “The old chat”/),
   ).toBeVisible();
-  await expect(trefoil.transcript).toContainText(/Before word[^]*were lost here[^]*After word/);
+  await expect(trefoil.transcript).toContainText(/Before word[^]*were lost here[^]*Reply 3 is done/);
   await trefoil.inspect('damaged-chat');
   await trefoil.pick('word word', /The sound chat/);
   await trefoil.turn('Still there?');

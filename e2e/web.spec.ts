@@ -40,7 +40,7 @@ test('the web is switched on, searched and cited, and reads the same live and sa
   end.open();
   await expect(log.getByRole('button', { name: 'Copy reply' })).toBeVisible();
   await check();
-  await log.getByRole('button', { name: 'Searched the web, fetched 1 page' }).click();
+  await log.getByRole('button', { name: 'Searched the web · Fetched 1 page' }).click();
   await log.getByRole('button', { name: 'Searched the web tides in Porto' }).click();
   await expect(log.getByRole('link', { name: TIDES.title })).toBeVisible();
   await trefoil.inspect('web');

@@ -19,7 +19,7 @@ const exported = (name, length) =>
     times(length, (n) => message(n + 1, n % 2 ? 'assistant' : 'human', markdown(1))),
   );
 
-function setUp(rig, sizes) {
+async function setUp(rig, sizes) {
   const [long, toDelete] = await seed(rig.home, [
     sizes.longChat,
     sizes.longChat,
@@ -76,7 +76,7 @@ const quiet = (rig) =>
 /** Main's longest block during each of the heaviest requests, at `scale` times the usual sizes. */
 export async function blocks(rig, scale, targetMs) {
   const sizes = Object.fromEntries(Object.entries(USUAL).map(([name, size]) => [name, scale * size]));
-  const data = setUp(rig, sizes);
+  const data = await setUp(rig, sizes);
   await rig.open();
   const scene = { rig, sizes, ...data, until: await watchState(rig) };
   await scene.until(({ servers }) => servers.servers.every(({ status }) => status.state !== 'starting'));
