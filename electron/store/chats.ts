@@ -3,6 +3,7 @@ import type { ChatSummary } from '#shared/chat/chat';
 import { Emitter } from '#shared/base/emitter';
 import { Problem } from '#shared/base/failure';
 import { stringifyJson } from '#shared/json/exact-json';
+import { DEFAULT_PROVIDER } from '#shared/model/providers';
 import type { Effort, PermissionMode } from '#shared/settings/settings';
 import type { Database } from './sqlite/database';
 
@@ -143,6 +144,16 @@ export class Chats {
       member(to),
     );
     this.database.afterCommit(() => renamed.forEach(({ id }) => this.optionsChanged.emit(id)));
+  }
+
+  replaceProvider(from: string, to: string): void {
+    const moved = this.database.all<{ id: string }>(
+      "UPDATE chats SET options = json_set(options, '$.provider', ?2) WHERE options ->> 'model' IS NOT NULL AND coalesce(options ->> 'provider', ?3) = ?1 RETURNING id",
+      from,
+      to,
+      DEFAULT_PROVIDER,
+    );
+    this.database.afterCommit(() => moved.forEach(({ id }) => this.optionsChanged.emit(id)));
   }
 
   setOptions(id: string, change: ChatOptions): void {

@@ -75,6 +75,11 @@ export class Projects {
       });
   }
 
+  replaceProvider(from: string, to: string): void {
+    for (const { id, model } of this.list())
+      if (model?.provider === from) this.change(id, { model: { ...model, provider: to } });
+  }
+
   #save(id: string, { name: typed, ...setup }: ProjectSetup): void {
     const name = typed.toWellFormed().replace(/\s+/g, ' ').trim();
     if (name === '' || name.length > LIMITS.titleChars)

@@ -114,7 +114,7 @@ export class ProviderEditor {
       values: { ...secrets, ...forgotten },
     });
     const isCurrent = (this.settings.value.provider ?? DEFAULT_PROVIDER) === name;
-    if (form.isNew || (isCurrent && before?.destination !== destination)) this.#makeCurrent(name);
+    if (form.isNew || (isCurrent && before?.destination !== destination)) this.setDefault(name);
     return 'saved';
   }
 
@@ -122,7 +122,7 @@ export class ProviderEditor {
     const address = ollamaAddress((await this.network.env()).OLLAMA_HOST);
     const existing = this.providers.all.find(({ destination }) => destination === address);
     if (existing) {
-      this.#makeCurrent(existing.name);
+      this.setDefault(existing.name);
       return;
     }
     const form = {
@@ -150,7 +150,7 @@ export class ProviderEditor {
     this.#refuseIfBroken();
     if (name in this.settings.value.providers) this.settings.set(['providers', name], undefined);
     this.account.remove(name);
-    if ((this.settings.value.provider ?? DEFAULT_PROVIDER) === name) this.#makeCurrent(DEFAULT_PROVIDER);
+    if ((this.settings.value.provider ?? DEFAULT_PROVIDER) === name) this.setDefault(DEFAULT_PROVIDER);
   }
 
   /** A change takes both files, and must not be made to only one. */
@@ -159,14 +159,14 @@ export class ProviderEditor {
     this.account.file.current();
   }
 
-  /** New chats start with this provider's own default model. */
-  #makeCurrent(name: string): void {
+  /** With no model, new chats start with this provider's own default one. */
+  setDefault(name: string, model?: string): void {
     const provider = name === DEFAULT_PROVIDER ? undefined : name;
     const { value } = this.settings;
-    if (value.provider === provider && value.model === undefined) return;
+    if (value.provider === provider && value.model === model) return;
     this.settings.setAll([
       { path: ['provider'], value: provider },
-      { path: ['model'], value: undefined },
+      { path: ['model'], value: model },
     ]);
   }
 

@@ -22,7 +22,7 @@ export function createHandlers(
   const dialogs = new FileDialogs(window, basis.store.blobs);
   return {
     ...appHandlers(basis, mcp, mirror, onPainted),
-    ...providerHandlers(model, mirror),
+    ...providerHandlers(basis, model, mirror),
     ...settingsHandlers(basis, tools, model, dialogs),
     ...libraryHandlers(basis, chats, mirror, dialogs),
     ...chatHandlers(basis, model, context, tools, chats, mirror, dialogs),

@@ -1,9 +1,11 @@
 import type { HandlersOf } from '#shared/contract';
 import { keychain } from '../../keychain';
+import type { Basis } from '../../../core/basis';
 import type { ModelPart } from '../../../core/model';
 import type { Mirror } from '../mirror';
 
 export function providerHandlers(
+  { store }: Basis,
   { account, models, providerEditor }: ModelPart,
   mirror: Mirror,
 ): HandlersOf<'providers'> {
@@ -19,6 +21,12 @@ export function providerHandlers(
       mirror.finishWelcome();
     },
     'providers.removeKey': ({ name }) => account.removeKey(name),
+    'providers.setDefault': ({ provider, model }) => providerEditor.setDefault(provider, model),
+    'providers.standIn': ({ missing, provider }) =>
+      store.transaction(() => {
+        store.chats.replaceProvider(missing, provider);
+        store.projects.replaceProvider(missing, provider);
+      }),
     'providers.remove': ({ name }) => providerEditor.remove(name),
     'providers.listModels': async ({ afresh }) => {
       if (afresh) models.forgetLessons();
