@@ -6,7 +6,7 @@ const ajv = new Ajv2020({ strict: false, validateFormats: false });
 const IMAGE_TYPES = { 'image/png': 'png', 'image/jpeg': 'jpg', 'image/gif': 'gif', 'image/webp': 'webp' };
 
 export function checkTool(tool, path) {
-  onlyKeys(tool, 'name description input_schema cache_control defer_loading', path);
+  onlyKeys(tool, 'name description input_schema cache_control defer_loading eager_input_streaming', path);
   refuseIf(!/^[a-zA-Z0-9_-]{1,128}$/.test(tool.name), `${path}.name`, 'String should match pattern');
   refuseIf(
     tool.description !== undefined && typeof tool.description !== 'string',
@@ -64,7 +64,8 @@ function checkImage({ source }, path, seen) {
   seen.images.push({ path, ...size });
 }
 
-function checkDocument({ source }, path, seen) {
+function checkDocument({ source, citations }, path, seen) {
+  seen.citations.add(citations?.enabled ?? false);
   const pdf = Buffer.from(source.data, 'base64').toString('latin1');
   const failed = { error_code: 'media_processing_failed', paths: [path] };
   refuseIf(
@@ -79,7 +80,7 @@ function checkDocument({ source }, path, seen) {
 const KEYS = {
   text: 'text citations',
   image: 'source',
-  document: 'source title context',
+  document: 'source title context citations',
   thinking: 'thinking signature',
   redacted_thinking: 'data',
   tool_use: 'id name input caller',

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
+import { PromptCache } from './cache.ts';
 import { listing, MODELS } from './models.ts';
-import { blocksOf, Rejection } from './rejection.ts';
+import { blocksOf, Rejection, systemBlocksOf } from './rejection.ts';
 import { checkRequest, countTokens } from './rules.ts';
 import { Signatures } from './signatures.ts';
 import { eventsOf } from './web.ts';
@@ -13,6 +14,7 @@ export const KEY = 'sk-ant-test-key-0123456789';
 const ERROR_TYPES = {
   400: 'invalid_request_error',
   401: 'authentication_error',
+  403: 'permission_error',
   404: 'not_found_error',
   429: 'rate_limit_error',
   529: 'overloaded_error',
@@ -20,7 +22,7 @@ const ERROR_TYPES = {
 
 const inPieces = (text) => text.match(/[^]{1,40}/gu) ?? [];
 
-export const asksForTitle = (body) => String(body.system).startsWith('Write a title');
+export const asksForTitle = (body) => systemOf(body).startsWith('Write a title');
 
 /** A step of the script that calls one tool. */
 export const use = (name, input = {}) => ({ calls: [{ name, input }] });
@@ -40,6 +42,8 @@ export const textOf = (holder) =>
     .flatMap((block) => block.text ?? [])
     .join('\n');
 
+export const systemOf = (request) => textOf({ content: systemBlocksOf(request) });
+
 /** The latest tool results in a request, each with its text joined. */
 export function resultsIn({ messages }) {
   const last = messages.findLast((message) => blocksOf(message).some(({ type }) => type === 'tool_result'));
@@ -50,9 +54,10 @@ export function resultsIn({ messages }) {
  * The only double in the tests: a Messages API on loopback that follows a script and refuses what the real one would.
  *
  * A step is a string, a function of the request that gives a step, or an object with any of: `text` (a string,
- * or an iterable of strings and of promises to wait for), `thinking`, `textBeforeThinking`, `calls`, `stopReason`,
+ * or an iterable of strings and of promises to wait for), `thinking`, `textBeforeThinking`, `stopReason`,
+ * `calls` (each may have `midway`, a promise to wait for halfway through its arguments),
  * `blocks` (whole ones, as web.ts makes them, and promises to wait for),
- * `cached`, `cut` to drop the connection after the text, `cutAfterEvents` to drop it after that many events (or after
+ * `cut` to drop the connection after the text, `cutAfterEvents` to drop it after that many events (or after
  * the last, if there are fewer), and `error` ({status, message, details, headers}).
  */
 export class ModelDouble {
@@ -70,6 +75,9 @@ export class ModelDouble {
   title;
   /** For each request, the milliseconds from the end of the reply before it to the arrival of its last byte. */
   gaps = [];
+  cache = new PromptCache();
+  /** Models that this organisation's retention rule does not let it use. */
+  barred = [];
   #answeredAt;
   #script = [];
   /** The last block of each reply that was paused. */
@@ -122,6 +130,11 @@ export class ModelDouble {
     if (!body) return response.destroy();
     const model = this.models.find(({ id }) => id === body.model);
     if (!model) return fail({ status: 404, message: `model: ${body.model}` });
+    if (this.barred.includes(model.id))
+      return fail({
+        status: 400,
+        message: `${model.name} requires 30-day data retention for your organization.`,
+      });
     try {
       const last = (body.messages ?? []).flatMap(blocksOf).at(-1);
       checkRequest(
@@ -160,7 +173,6 @@ export class ModelDouble {
       stopReason,
       cut,
       cutAfterEvents,
-      cached = 0,
     } = step;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     const drop = () => response.write('', () => response.destroy());
@@ -179,11 +191,12 @@ export class ModelDouble {
     };
     const delta = (change) => send('content_block_delta', { index, delta: change });
     const stop = () => send('content_block_stop', { index });
+    const cache = this.cache.use(request);
     const usage = {
-      input_tokens: countTokens(request) - cached,
+      input_tokens: countTokens(request) - cache.read - cache.written,
       output_tokens: 1,
-      cache_read_input_tokens: cached,
-      cache_creation_input_tokens: 0,
+      cache_read_input_tokens: cache.read,
+      cache_creation_input_tokens: cache.written,
     };
     let written = 0;
 
@@ -244,11 +257,21 @@ export class ModelDouble {
       name,
       input = {},
       json: partial = JSON.stringify(input),
+      midway,
     } of calls) {
       start({ type: 'tool_use', id, name, input: {}, caller: { type: 'direct' } });
       // The first piece is empty, and a call with no arguments has no other.
-      for (const piece of ['', ...(partial === '{}' ? [] : inPieces(partial))])
-        delta({ type: 'input_json_delta', partial_json: piece });
+      const pieces = ['', ...(partial === '{}' ? [] : inPieces(partial))];
+      const write = (piece) => delta({ type: 'input_json_delta', partial_json: piece });
+      if (midway) {
+        // Unless the tool asks otherwise, a long argument is held back, and only pings arrive.
+        if (toolsIn(request).find((tool) => tool.name === name)?.eager_input_streaming)
+          pieces.splice(0, pieces.length / 2).forEach(write);
+        const pings = setInterval(() => send('ping'), 100);
+        await midway;
+        clearInterval(pings);
+      }
+      pieces.forEach(write);
       stop();
     }
     const reason = stopReason ?? (calls.length > 0 ? 'tool_use' : 'end_turn');

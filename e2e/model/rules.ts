@@ -1,14 +1,9 @@
 // What the Messages API refuses, for every feature that Trefoil uses. A field that it does not use is refused too.
 import { ALLOWED, checkBlock, checkTool } from './block-rules.ts';
-import { blocksOf, isThinking, onlyKeys, refuseIf } from './rejection.ts';
+import { blocksOf, estimate, isThinking, onlyKeys, refuseIf, systemBlocksOf } from './rejection.ts';
 import { checkWebPairing, checkWebTool } from './web.ts';
 
-export function countTokens({ system, tools, messages }) {
-  const json = JSON.stringify([system, tools, messages], (key, value) =>
-    key === 'source' ? 'x'.repeat(2_000) : value,
-  );
-  return Math.ceil(json.length / 2.8);
-}
+export const countTokens = ({ system, tools, messages }) => Math.ceil(estimate([system, tools, messages]));
 
 function checkParameters(request, headers, model) {
   refuseIf(!headers['anthropic-version'], '', 'anthropic-version: header is required');
@@ -37,7 +32,7 @@ function checkParameters(request, headers, model) {
     'output_config.effort',
     'is not supported for this model',
   );
-  refuseIf(request.system?.trim() === '', 'system', 'text content blocks must contain non-whitespace text');
+  systemBlocksOf(request).forEach((block, index) => checkBlock(block, ['text'], `system.${index}`));
   refuseIf(
     JSON.stringify(request).split('"cache_control":{').length > 5,
     '',
@@ -134,7 +129,9 @@ export function checkRequest(request, headers, model, isResuming = false) {
   const names = new Set(tools.map(({ name }) => name));
   refuseIf(names.size < tools.length, 'tools', 'Tool names must be unique');
 
-  const seen = { toolUseIds: new Set(), images: [], pages: 0 };
+  const seen = { toolUseIds: new Set(), images: [], pages: 0, citations: new Set() };
+  for (const { name, citations } of tools)
+    if (name === 'web_fetch') seen.citations.add(citations?.enabled ?? false);
   messages.forEach((message, index) => {
     const path = `messages.${index}`;
     onlyKeys(message, 'role content', path);
@@ -154,6 +151,11 @@ export function checkRequest(request, headers, model, isResuming = false) {
   checkPairing(messages);
   checkWebPairing(request);
   checkMedia(seen, model);
+  refuseIf(
+    seen.citations.size > 1,
+    '',
+    'Citations must be either enabled or disabled on all `document` blocks',
+  );
   refuseIf(
     countTokens(request) > model.window,
     '',

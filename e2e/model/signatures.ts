@@ -1,13 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { blocksOf, isThinking, refuseIf } from './rejection.ts';
-
-const canonical = (value) =>
-  JSON.stringify(value, (key, item) => {
-    if (key === 'cache_control') return undefined;
-    return item && typeof item === 'object' && !Array.isArray(item)
-      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : item;
-  });
+import { blocksOf, canonical, isThinking, refuseIf } from './rejection.ts';
 
 /** Calls `visit` for each thinking block with a hash of all that precedes it, and returns the hash of the whole. */
 function walk({ system, tools = [], messages }, visit?) {

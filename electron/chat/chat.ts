@@ -1,6 +1,5 @@
 import type { Notice } from '#shared/chat/chat';
 import { type Remedy, toFailure } from '#shared/base/failure';
-import { DEFAULT_PROVIDER } from '#shared/model/providers';
 import type { Entry, EntryBody, Path } from '../store/entries/entry';
 import type { Store } from '../store/store';
 import { type Defaults, resolveScope, type Scope } from './scope';
@@ -39,6 +38,14 @@ export class Chat {
     return this.store.entries.append(this.id, body);
   }
 
+  /** Appends a notice, with the model that it offers to try, if it offers one. */
+  tell(said: Notice): void {
+    const other = said.remedies.includes('model') && this.defaults.models.alternativeTo(this.scope.model);
+    this.append(
+      other ? { ...said, otherModel: { provider: other.provider, id: other.id, name: other.name } } : said,
+    );
+  }
+
   /** With no `tool`, switches the whole server. */
   switchTool(server: string, tool: string | undefined, on: boolean): void {
     const { switchedOff = [] } = this.store.chats.get(this.id).options;
@@ -59,21 +66,5 @@ export class Chat {
     const { model, chosenEffort } = this.scope;
     if (!this.defaults.models.offers(model.provider) || (own.model === model.id && own.effort)) return;
     this.store.chats.setOptions(this.id, { provider: model.provider, model: model.id, effort: chosenEffort });
-  }
-
-  /** Outside a project, the choice also becomes the default. A chat that is still empty just follows that. */
-  chooseModel(provider: string, model: string): void {
-    const { settings } = this.defaults;
-    const setsDefault = !settings.problem && !this.scope.project;
-    const follows = setsDefault && this.path.length === 0;
-    this.store.chats.setOptions(
-      this.id,
-      follows ? { provider: undefined, model: undefined } : { provider, model },
-    );
-    if (!setsDefault) return;
-    settings.setAll([
-      { path: ['provider'], value: provider === DEFAULT_PROVIDER ? undefined : provider },
-      { path: ['model'], value: model },
-    ]);
   }
 }

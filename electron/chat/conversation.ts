@@ -6,7 +6,7 @@ import type { JsonObject } from '#shared/json/json';
 import type { PromptRequest } from '../context/prompts';
 import type { Outgoing } from '../store/unsent';
 import { endInterruptedTurn } from './after-exit';
-import { type Chat, failureNotice } from './chat';
+import { type Chat, failureNotice, notice } from './chat';
 import { type Job, Jobs } from './jobs';
 import type { Briefing } from './request/briefing';
 import { contextCost } from './request/cost';
@@ -162,16 +162,22 @@ export class Conversation {
     });
   }
 
-  /** A message that was still waiting for its reply gets it afterwards. */
+  /** A message that was still waiting for its reply gets it afterwards, and a reply that was cut short can be continued. */
   compact(chatId: string, wishes = ''): Promise<void> {
     const command = `/compact ${wishes}`.trim();
     const giveBack = (): void => this.sources.drafts.prepend(chatId, command);
     const work: Work = async (chat, job) => {
       job.settleMessage();
-      const last = lastOf(chat.path, 'user', 'prompt', 'assistant', 'summary');
-      if (!last) throw new Problem('There is nothing to summarise yet.');
+      const said = chat.path.filter(({ kind }) => kind !== 'summary');
+      const ending = said.findLast(
+        (entry) => lastMessage([entry]) ?? (entry.kind === 'notice' && entry.summaryWishes === undefined),
+      );
+      const isCutShort =
+        ending?.kind === 'notice' &&
+        ending.remedies.some((next) => next === 'continue' || next === 'compact');
+      let summarised: boolean;
       try {
-        await this.workers.replier.summariseAll(chat, job, wishes);
+        summarised = await this.workers.replier.summarise(chat, job, wishes);
       } catch (error) {
         // In the chat, not in a banner, so that Retry is for this chat and these wishes wherever the person has gone since.
         const failure = failureNotice(error);
@@ -181,7 +187,10 @@ export class Conversation {
         else if (wishes) giveBack();
         return;
       }
-      if (last.kind !== 'summary' && awaitsReply([last])) await this.#reply(chat, job);
+      if (summarised && isCutShort)
+        await job.keep(() => chat.append(notice('The last reply is unfinished.', 'continue')));
+      else if (awaitsReply(said)) await this.#reply(chat, job);
+      else if (!summarised) throw new Problem('There is nothing to summarise yet.');
     };
     return this.#queue(chatId, work, { text: command, giveBack });
   }

@@ -49,6 +49,11 @@ const FEATURES: Feature[] = [
     consequence: 'does not support prompt caching here, so it is off, and each turn costs more',
   },
   {
+    wasSent: ({ request }) => request.tools !== undefined,
+    refusal: /eager_input_streaming/,
+    facts: { streamsArguments: false },
+  },
+  {
     wasSent: ({ request }) => request.betas !== undefined,
     refusal: /anthropic[-_]beta|\bbetas?\b|inline-tools|tool_addition|role.{0,20}system|system.{0,20}role/i,
     facts: { toolChanges: false },

@@ -21,6 +21,9 @@ interface Known {
   loading?: Promise<void>;
 }
 
+/** The newest Opus that an organisation which keeps no data may use. */
+const FALLBACK_MODEL = 'claude-opus-5-5';
+
 const PULL_ADVICE =
   'Ollama has no model that can chat yet. Run “ollama pull qwen3” in a terminal, or pull any other.';
 
@@ -73,12 +76,29 @@ export class Models {
   choose(provider: string, wanted?: string): ModelTraits {
     const ids = this.#ids(provider);
     if (wanted && !this.#isForeign(provider, wanted, ids)) return this.traits(provider, wanted);
+    const usual = ids.find((id) => readClaudeId(id)?.id === DEFAULT_MODEL);
+    const model = usual && this.traits(provider, usual);
+    if (model) return (model.isBarred && this.alternativeTo(model)) || model;
     const preferred =
-      ids.find((id) => readClaudeId(id)?.id === DEFAULT_MODEL) ??
       ids.find((id) => this.traits(provider, id).claude) ??
       ids.find((id) => this.traits(provider, id).takesTools);
     const fallback = this.#known.get(provider)?.listing?.dialect === 'ollama' ? 'No model' : DEFAULT_MODEL;
     return this.traits(provider, preferred ?? ids[0] ?? fallback);
+  }
+
+  /** What to try where a Claude has been refused, or has declined: the one before it in its family, or else another. */
+  alternativeTo({ provider, id, claude }: ModelTraits): ModelTraits | undefined {
+    if (!claude) return undefined;
+    const ids = this.#ids(provider);
+    // The clouds have no list, and write each id in the same way.
+    if (this.#known.get(provider)?.listing?.dialect === 'none')
+      ids.push(id.replace(claude.id, FALLBACK_MODEL));
+    const others = ids
+      .map((other) => this.traits(provider, other))
+      .filter((other) => other.claude && other.claude.id !== claude.id && !other.isBarred);
+    const isEarlier = ({ claude: other }: ModelTraits): boolean => (other?.version ?? 0) < claude.version;
+    const earlier = others.filter(isEarlier);
+    return earlier.find((other) => other.claude?.family === claude.family) ?? earlier[0] ?? others[0];
   }
 
   traits(provider: string, id: string): ModelTraits {

@@ -17,6 +17,9 @@ export interface ModelFacts extends ModelOverrides {
   refusedWeb?: WebTool[];
   /** It takes the cache mark only on a block, as a gateway in front of Bedrock or Vertex does. */
   cachesByBlock?: boolean;
+  streamsArguments?: boolean;
+  /** The organisation's retention rule does not allow it. */
+  isBarred?: boolean;
   /** How the person can get a larger window, where that is theirs to set. */
   windowAdvice?: string;
   /** It runs from a file of weights, so whatever it is called, it is not Claude. */
@@ -38,6 +41,9 @@ export interface ModelTraits extends ChatModel {
   thinksUnasked: boolean;
   /** Tool changes can be appended to the conversation, which keeps the cache and the thinking. */
   toolChanges: boolean;
+  /** A call's arguments can be asked for as they are written. */
+  streamsArguments: boolean;
+  isBarred: boolean;
   /** Thinking is refused if anything before it has changed. */
   checksPrefix: boolean;
   /** Where the cache mark goes: on the request, or where that is not taken, on its last block. */
@@ -98,7 +104,8 @@ export function traitsOf(
   const passesBetas = !isBehindCloud && claude !== undefined && id.startsWith(claude.id);
   const { refusedWeb = [], tools: takesTools = true } = facts;
   const hasWeb = facts.hasWeb ?? (provider.type === 'anthropic' ? passesBetas : claude !== undefined);
-  const window = facts.window ?? (version >= 5 ? 1_000_000 : GUESSED_WINDOW);
+  const isLong = version >= 5 || (version >= 4.6 && family !== 'haiku');
+  const window = facts.window ?? (isLong ? 1_000_000 : GUESSED_WINDOW);
   const name = facts.name ?? (claude && readClaudeId(id) ? claude.name : id);
   return {
     provider: provider.name,
@@ -125,6 +132,8 @@ export function traitsOf(
     toolChanges:
       facts.toolChanges ??
       (passesBetas && (checksPrefix || topLine || (family === 'opus' && version >= 4.8))),
+    streamsArguments: facts.streamsArguments ?? claude !== undefined,
+    isBarred: facts.isBarred ?? false,
     checksPrefix: checksPrefix || version === 0,
     caching:
       (facts.caching ?? claude !== undefined)

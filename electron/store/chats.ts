@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Pin } from '#shared/chat/projects';
 import type { ChatSummary } from '#shared/chat/chat';
 import { Emitter } from '#shared/base/emitter';
 import { Problem } from '#shared/base/failure';
@@ -22,6 +23,8 @@ export interface StoredAllowance {
 
 /** A chat's own choices. chat/scope.ts fills in those that are absent. */
 export interface ChatOptions {
+  /** The pins that its first draft was given. One that has no chip was removed by the person. */
+  offeredPins?: Pin[];
   /** It failed while another chat was open, and has not been opened since. */
   failedUnseen?: true;
   /** Absent beside a model, it is the default provider. */

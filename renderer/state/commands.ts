@@ -34,7 +34,7 @@ export function newChat(projectId?: string): void {
 export function runCommand(command: BuiltInCommand | MenuCommand): void {
   switch (command) {
     case 'new':
-      return newChat();
+      return newChat(useApp.getState().chat.project);
     case 'search':
       return openOverlay({ kind: 'palette' });
     case 'sidebar':

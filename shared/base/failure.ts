@@ -1,5 +1,5 @@
 /** The next step that the interface offers as a button beside an error. */
-export type Remedy = 'retry' | 'continue' | 'settings' | 'servers' | 'compact';
+export type Remedy = 'retry' | 'continue' | 'settings' | 'servers' | 'compact' | 'edit' | 'model';
 
 export interface Failure {
   message: string;

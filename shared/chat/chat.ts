@@ -42,13 +42,18 @@ export interface Passages {
   next?: number;
 }
 
+export interface GrowingCall {
+  tool: string;
+  chars: number;
+}
+
 /** What a chat is doing. A chat that is idle has none. */
 export interface Activity {
   step:
     | { kind: 'preparing' }
     | { kind: 'waiting-for-servers'; servers: string[] }
     /** `quietSince` is set once nothing has arrived for a while. */
-    | { kind: 'replying'; quietSince?: number }
+    | { kind: 'replying'; quietSince?: number; writing?: GrowingCall }
     | { kind: 'loading-model' }
     | { kind: 'retrying'; reason: string; at: number }
     /** The storage refuses something that must not be lost. Stop does not end this wait. */
@@ -87,6 +92,10 @@ export interface Notice {
   remedies: Remedy[];
   /** Set when what failed was `/compact`, to the words that followed it, so that Retry summarises again. */
   summaryWishes?: string;
+  /** The model that the remedy `model` tries. */
+  otherModel?: Pick<ChatModel, 'provider' | 'id' | 'name'>;
+  /** The model declined this turn, which is left out of requests once another begins. */
+  isDeclined?: true;
   /** It stands for entries that damage destroyed. This alone is something that Claude is told. */
   isGap?: true;
 }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
+import type { AttachmentSource } from '#shared/content/content';
 import { Problem } from '#shared/base/failure';
 import { canonicalJson, sameJson } from '#shared/json/json';
 import type { Pin, ProjectCost, ProjectSetup } from '#shared/chat/projects';
@@ -13,7 +14,10 @@ import type { Briefing } from '../request/briefing';
 import { contextCost } from '../request/cost';
 import { asSentTo } from '../request/fitting';
 
-const keysOf = (pins: Pin[]): Set<string> => new Set(pins.map((pin) => canonicalJson(pin)));
+const keysOf = (sources: AttachmentSource[]): Set<string> =>
+  new Set(sources.map((source) => canonicalJson(source)));
+
+const nameOf = (pin: Pin): string => (pin.kind === 'file' ? basename(pin.path) : pin.uri);
 
 /** How a project and its chats bear on each other. What it pins waits as chips in its blank chat. */
 export class ProjectChats {
@@ -31,11 +35,14 @@ export class ProjectChats {
     return join(this.home, 'projects', encodeURIComponent(projectId).replaceAll('.', '%2E'));
   }
 
-  /** Gives the chat in which a new one begins, and starts to read what is pinned. */
+  /** Gives the chat in which a new one begins, and starts to read what is pinned, unless the person has removed its chip. */
   newChat(projectId?: string): string {
     const pinned = projectId === undefined ? [] : this.store.projects.get(projectId).pinned;
     const chatId = this.blank(projectId);
-    for (const pin of pinned) this.drafts.attach(chatId, pin);
+    const offered = this.store.chats.get(chatId).options.offeredPins ?? [];
+    const removed = keysOf(offered).difference(keysOf(this.drafts.chips(chatId).map(({ source }) => source)));
+    for (const pin of pinned) if (!removed.has(canonicalJson(pin))) this.drafts.attach(chatId, pin);
+    if (!sameJson(offered, pinned)) this.store.chats.setOptions(chatId, { offeredPins: pinned });
     return chatId;
   }
 
@@ -60,7 +67,7 @@ export class ProjectChats {
       this.store.projects.find(projectId)?.pinned.some((other) => sameJson(other, pin)) ?? true;
     const isOwn = pin.kind === 'file' && pin.imported && pin.path.startsWith(this.folderOf(projectId) + sep);
     this.organiser.offerUndo({
-      description: `${isOwn ? 'Deleted' : 'Unpinned'} “${pin.kind === 'file' ? basename(pin.path) : pin.uri}”`,
+      description: `${isOwn ? 'Deleted' : 'Unpinned'} “${nameOf(pin)}”`,
       undo: () => isPinned() || this.change(projectId, { pinned: pinsNow().toSpliced(place, 0, pin) }),
       finish: () => isOwn && !isPinned() && rmSync(pin.path, { force: true }),
     });
@@ -92,11 +99,17 @@ export class ProjectChats {
     const { window, tools, messages } = contextCost(chat, this.briefing);
     const costs = pinned.map((pin) => {
       const chip = chips.get(canonicalJson(pin));
-      if (chip?.state !== 'ready')
+      if (!chip)
         return {
-          name: chip?.name ?? '',
+          name: nameOf(pin),
           tokens: 0,
-          problem: chip?.state === 'failed' ? chip.reason : undefined,
+          problem: 'You removed it from the next chat. Later ones will have it.',
+        };
+      if (chip.state !== 'ready')
+        return {
+          name: chip.name,
+          tokens: 0,
+          problem: chip.state === 'failed' ? chip.reason : undefined,
         };
       const { name, tokens, warning } = asSentTo(chat.scope.model, chip.attachment, this.store.blobs);
       return { name, tokens, problem: warning };

@@ -1,3 +1,4 @@
+import type { Attachment } from '#shared/content/content';
 import { isBlank, truncate } from '#shared/text/format';
 import { sameJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
@@ -9,6 +10,7 @@ import type { Chat } from '../chat';
 import { WebHistory } from '../web/history';
 import { webDefinitions } from '../web/tools';
 import {
+  attachmentsOn,
   byName,
   lastMessage,
   lastOf,
@@ -18,11 +20,17 @@ import {
   toolChangeBetween,
 } from './history';
 import { aboutOlderMessages, news, situationNow } from './situation';
-import { introduction, systemPrompt } from './system-prompt';
+import { introduction, quoteInstructions } from './system-prompt';
 
 const CARRY_ON = 'Your reply was interrupted here. Carry on with it.';
 
 const toolsOf = ({ loaded, own }: Offer): ApiTool[] => [...loaded.map(({ api }) => api), ...own];
+
+function pinnedIds({ path, scope: { project } }: Chat): string[] {
+  const isPinned = ({ source }: Attachment): boolean =>
+    project?.pinned.some((pin) => sameJson(pin, source)) ?? false;
+  return attachmentsOn(path).flatMap((attachment) => (isPinned(attachment) ? attachment.id : []));
+}
 
 /** The tools and instructions that a chat gives Claude, and the entries that record each change in them. */
 export class Briefing {
@@ -68,7 +76,7 @@ export class Briefing {
     const offer = this.registry.offerIn(chat.id);
     const opening = introduction(scope.model.claude !== undefined, offer.guidance);
     if (!standing?.setup.system.startsWith(opening)) return this.rebuild(chat);
-    if (this.#holdsLeftOut(standing, chat)) return this.rebuild(chat);
+    if (this.#holdsWithdrawn(standing, chat)) return this.rebuild(chat);
     if (!sameJson(standing.setup.web, webDefinitions(scope.webTools))) return this.rebuild(chat);
 
     const change = toolChangeBetween(standing.tools, byName(toolsOf(offer)));
@@ -86,11 +94,10 @@ export class Briefing {
     const instructions = this.serverInstructions(chat).filter(
       (current) => !sameJson(known.get(current.server), current),
     );
-    const custom = scope.instructions === standing.custom ? undefined : scope.instructions;
     const situation = this.situation(chat);
     const told = news(situation, standing.situation);
-    if (instructions.length > 0 || custom !== undefined || told)
-      chat.append({ kind: 'instructions', instructions, custom, ...(told && { situation, news: told }) });
+    if (instructions.length > 0 || told)
+      chat.append({ kind: 'instructions', instructions, ...(told && { situation, news: told }) });
     if (change) chat.append(change);
   }
 
@@ -105,8 +112,10 @@ export class Briefing {
     const older = aboutOlderMessages(situation, first && chat.store.entries.createdAt(first));
     chat.append({
       kind: 'setup',
-      system: systemPrompt(opening, instructions, custom, `${news(situation)} ${older}`.trim()),
+      system: `${opening}\n\n${quoteInstructions(instructions)}`.trim(),
+      pinned: pinnedIds(chat),
       situation,
+      news: `${news(situation)} ${older}`.trim(),
       tools: toolsOf(offer),
       web: webDefinitions(chat.scope.webTools),
       instructions,
@@ -114,13 +123,13 @@ export class Briefing {
     });
   }
 
-  /** What has been given cannot be taken back by appending, so a chat that moves into a stricter project starts again. */
-  #holdsLeftOut({ instructions, setup, tools }: Standing, { scope: { project, sees } }: Chat): boolean {
+  /** What has been given cannot be taken back by appending, so when the person takes it away, the chat starts again. */
+  #holdsWithdrawn({ instructions, setup, tools }: Standing, chat: Chat): boolean {
+    const { project, sees, isOn, instructions: custom } = chat.scope;
+    if ((setup.custom ?? '') !== custom || !sameJson(setup.pinned ?? [], pinnedIds(chat))) return true;
+    if (instructions.some(({ server }) => !isOn(server) || !this.servers.find(server))) return true;
     if (!project) return false;
     const given = new Set([...tools.keys(), ...byName(setup.tools).keys()]);
-    return (
-      instructions.some(({ server }) => !sees(server)) ||
-      this.toolbox.all.some(({ server, alias }) => !sees(server) && given.has(alias))
-    );
+    return this.toolbox.all.some(({ server, alias }) => !sees(server) && given.has(alias));
   }
 }

@@ -9,9 +9,9 @@ import { handlingOf } from '../../store/entries/reply-blocks';
 import { isWebResult } from '../../store/entries/web-blocks';
 import type { Chat } from '../chat';
 import type { Briefing } from './briefing';
-import { lastOf, mediaIn, sinceSummary } from './history';
+import { attachmentsOn, lastOf, mediaIn, sinceSummary } from './history';
 import { news } from './situation';
-import { introduction, quoteInstructions, systemPrompt } from './system-prompt';
+import { introduction, quoteCustom, quoteInstructions, quoteNews } from './system-prompt';
 
 const MOST_CORRECTION = 1.25;
 
@@ -74,19 +74,11 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
     name,
     tokens: scale(tokens - unread(carriers)),
   });
-  const resources = visible.flatMap((entry) =>
-    entry.kind === 'user' ? entry.attachments.map((one) => cost(one, [one])) : [],
-  );
+  const resources = attachmentsOn(visible).map((one) => cost(one, [one]));
   const prompts = visible.flatMap((entry) => (entry.kind === 'prompt' ? [cost(entry, entry.messages)] : []));
   const messages = scale(
-    textTokens(
-      systemPrompt(
-        introduction(model.claude !== undefined, offer.guidance),
-        [],
-        custom,
-        news(briefing.situation(chat)),
-      ),
-    ) +
+    textTokens(introduction(model.claude !== undefined, offer.guidance)) +
+      textTokens(quoteCustom(custom) + quoteNews(news(briefing.situation(chat)))) +
       sum(visible.map(measure)) -
       unread(visible.flatMap((entry) => (entry.kind === 'results' ? entry.results : []))),
   );

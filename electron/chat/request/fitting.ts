@@ -5,7 +5,7 @@ import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';
 import { unreadTokens } from './cost';
 import { carriersOf, type Path } from '../../store/entries/entry';
-import { lastOf, mediaIn, sinceSummary } from './history';
+import { attachmentsOn, lastOf, mediaIn, sinceSummary } from './history';
 
 const NO_TEXT = ' It has no text to send instead, as with a scan.';
 
@@ -46,9 +46,7 @@ export function lostInHandover(path: Path, model: ModelTraits, blobs: Blobs): st
   const unseen = media.filter((block) => whatIsLeftOut([block], model, blobs));
   const images = unseen.filter(({ type }) => type === 'image').length;
   const asText = media.filter((block) => whySentAsText(block, model)).length;
-  const tables = visible
-    .flatMap((entry) => (entry.kind === 'user' ? entry.attachments : []))
-    .filter((attachment) => cannotQuery(model, attachment)).length;
+  const tables = attachmentsOn(visible).filter((attachment) => cannotQuery(model, attachment)).length;
   const losses = [
     images > 0 && `will not see ${count(images, 'image')}`,
     unseen.length > images && `will not see ${count(unseen.length - images, 'PDF')}`,

@@ -1,4 +1,4 @@
-import type { Block, Carrier, MediaBlock } from '#shared/content/content';
+import type { Attachment, Block, Carrier, MediaBlock } from '#shared/content/content';
 import { sameJson } from '#shared/json/json';
 import type {
   ApiTool,
@@ -40,13 +40,44 @@ export function awaitsReply(path: Path): boolean {
     : last !== undefined && (last.kind !== 'assistant' || last.stopReason === 'pause_turn');
 }
 
-/** What Claude still sees: the latest summary, the messages that it spared, and everything after it. */
+/** The attachments that the chat's project pins. They stay when the message that brought them is left out. */
+export function pinnedOn(path: Path): Attachment[] {
+  const ids = lastOf(path, 'setup')?.pinned ?? [];
+  return ids.length === 0 ? [] : attachmentsOn(path).filter(({ id }) => ids.includes(id));
+}
+
+export const attachmentsOn = (path: Path): Attachment[] =>
+  path.flatMap((entry) => (entry.kind === 'user' ? entry.attachments : []));
+
+const isFromPerson = ({ kind }: Entry): boolean => kind === 'user' || kind === 'prompt';
+
+/** A model goes on declining while the turn that it declined is in the chat, so that turn goes once the person moves on. */
+function withoutDeclined(path: Path): Path {
+  const left = new Set<Entry>();
+  let turn: Entry[] = [];
+  let state: 'asked' | 'answered' | 'declined' = 'asked';
+  for (const entry of path) {
+    if (isFromPerson(entry)) {
+      if (state === 'declined') for (const one of turn) left.add(one);
+      if (state !== 'asked') turn = [];
+      state = 'asked';
+    } else if (entry.kind === 'assistant') state = 'answered';
+    else if (entry.kind === 'notice' && entry.isDeclined) state = 'declined';
+    else if (entry.kind !== 'results' && !(entry.kind === 'refusal' && entry.what === 'media')) continue;
+    if (entry.kind !== 'notice') turn.push(entry);
+  }
+  return left.size === 0 ? path : path.filter((entry) => !left.has(entry));
+}
+
+/** What Claude still sees: pinned files, the latest summary, the messages that it spared, and everything after it. */
 export function sinceSummary(path: Path): Path {
   const summary = lastOf(path, 'summary');
-  if (!summary) return path;
-  const isKept = ({ id, kind }: Entry): boolean =>
-    id > summary.id || (id >= (summary.keepFrom ?? Infinity) && (kind === 'user' || kind === 'prompt'));
-  return [summary, ...path.filter(isKept)];
+  const isKept = (entry: Entry): boolean =>
+    !summary || entry.id > summary.id || (entry.id >= (summary.keepFrom ?? Infinity) && isFromPerson(entry));
+  const visible = [...(summary ? [summary] : []), ...withoutDeclined(path).filter(isKept)];
+  const inSight = attachmentsOn(visible);
+  const attachments = pinnedOn(path).filter((pin) => !inSight.includes(pin));
+  return attachments.length > 0 ? [{ id: 0, kind: 'user', text: '', attachments }, ...visible] : visible;
 }
 
 export function toolChangeBetween(
@@ -68,7 +99,6 @@ export function byName(tools: ApiTool[]): Map<string, ApiTool> {
 }
 
 export interface Standing {
-  custom: string;
   setup: Entry<Setup>;
   tools: Map<string, ApiTool>;
   instructions: ServerInstructions[];
@@ -85,7 +115,6 @@ export function standingOf(path: Path): Standing | undefined {
     setup,
     tools: byName(setup.tools),
     instructions: [...setup.instructions],
-    custom: setup.custom ?? '',
     situation: setup.situation,
     hasToolChanges: false,
   };
@@ -93,7 +122,6 @@ export function standingOf(path: Path): Standing | undefined {
     if (entry.id < setup.id) continue;
     if (entry.kind === 'instructions') {
       standing.instructions.push(...entry.instructions);
-      standing.custom = entry.custom ?? standing.custom;
       standing.situation = entry.situation ?? standing.situation;
     }
     if (entry.kind !== 'tool-change') continue;

@@ -1,20 +1,22 @@
 import type {
   BetaContentBlockParam,
   BetaMessageParam,
+  BetaTool,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { PromptMessage } from '#shared/chat/chat';
 import type { BlobId, Block, MediaBlock } from '#shared/content/content';
 import { isBlank } from '#shared/text/format';
 import { DEFAULT_PROVIDER } from '#shared/model/providers';
 import { type ApiBlock, inFormFor, leftOut, toApiBlock } from '../../model/api/blocks';
+import { withoutServer } from '../../model/api/reply';
 import { quote } from '../../content/quoting';
 import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';
 import type { ApiTool, AssistantMessage, Entry, Setup, Path } from '../../store/entries/entry';
 import { handlingOf } from '../../store/entries/reply-blocks';
 import { WebHistory } from '../web/history';
-import { applyToolChange, byName, isMedia, toolChangeBetween } from './history';
-import { lateInstructions } from './system-prompt';
+import { applyToolChange, byName, isMedia, lastMessage, toolChangeBetween } from './history';
+import { lateInstructions, quoteNews } from './system-prompt';
 
 export interface SentMedia {
   /** Where it is in the request, as the API's errors name it. */
@@ -41,12 +43,28 @@ function canReadThinking(
   return reader.claude ? isSigned && (!speaker || model === reader.id) : model === reader.id;
 }
 
+function leadingPinBlocks(visible: Path, { pinned = [] }: Setup): number {
+  const first = visible.find((entry) => lastMessage([entry]));
+  let blocks = 0;
+  for (const attachment of first?.kind === 'user' ? first.attachments : []) {
+    if (!pinned.includes(attachment.id)) break;
+    blocks += attachment.blocks.length;
+  }
+  return blocks;
+}
+
+/** Unless a tool asks for it, nothing of a long argument arrives until all of it does. */
+export const toolFor = ({ streamsArguments }: ModelTraits, tool: ApiTool): BetaTool =>
+  streamsArguments ? { ...tool, eager_input_streaming: true } : tool;
+
 /** What Claude sees of a path, as the API's messages. */
 export class MessageList {
   readonly #names = new Map<Block, string>();
   readonly #toolNames = new Map<string, string>();
   readonly #messages: BetaMessageParam[] = [];
   readonly media: SentMedia[] = [];
+  /** How many of the first message's blocks are pinned files. */
+  readonly pinnedBlocks: number;
   readonly lost = new Set<BlobId>();
   /** The calls that have a result. Only a repair can leave one without, or a result without its call. */
   readonly #answered = new Set<string>();
@@ -71,6 +89,7 @@ export class MessageList {
   ) {
     const refusals = visible.filter((entry) => entry.kind === 'refusal');
     this.#web = new WebHistory(visible, traits.provider);
+    this.pinnedBlocks = leadingPinBlocks(visible, setup);
     this.#announced = this.#current = byName(setup.tools);
     this.#refusedMedia = new Set(
       refusals.flatMap((refusal) => (refusal.what === 'media' ? refusal.positions : [])),
@@ -152,7 +171,7 @@ export class MessageList {
     const kept = this.#web.blocksOf(entry).filter((block) => keepsThinking || !isThinking(block));
     const content = kept.map((block): BetaContentBlockParam => {
       if (block.type !== 'tool_use') return block;
-      this.#toolNames.set(block.id, block.name.replace(/^mcp__.+?__/, ''));
+      this.#toolNames.set(block.id, withoutServer(block.name));
       return this.traits.takesTools && this.#answered.has(block.id)
         ? block
         : { type: 'text', text: handlingOf(block).plain ?? '' };
@@ -160,12 +179,16 @@ export class MessageList {
     this.#assistant(content);
   }
 
-  #user(blocks: Block[]): void {
+  #user(own: Block[]): void {
+    const isFirst = this.#messages.length === 0;
+    const blocks = isFirst ? own.toSpliced(this.pinnedBlocks, 0, ...text(quoteNews(this.setup.news))) : own;
     if (blocks.length > 0) this.#messages.push({ role: 'user', content: this.#convert(blocks, 'content') });
   }
 
   #assistant(content: BetaContentBlockParam[]): void {
     if (content.every(isThinking)) return;
+    // A prompt may open with Claude's words, and the news comes before them.
+    this.#user([]);
     const changes = this.#toolChanges();
     if (changes) {
       this.#messages.push(changes);
@@ -199,7 +222,7 @@ export class MessageList {
           })),
           ...change.added.map((definition) => ({
             type: 'tool_addition' as const,
-            tool: { type: 'tool_definition' as const, definition },
+            tool: { type: 'tool_definition' as const, definition: toolFor(this.traits, definition) },
           })),
         ],
       }
@@ -222,7 +245,9 @@ export class MessageList {
           name: this.#names.get(block) ?? '',
           bytes: converted.source.data.length,
         });
-      return converted;
+      // The API wants citations on for all documents or for none, and they are on for fetched pages.
+      const cites = converted.type === 'document' && this.setup.web?.some(({ name }) => name === 'web_fetch');
+      return cites ? { ...converted, citations: { enabled: true } } : converted;
     });
   }
 

@@ -1,3 +1,4 @@
+import { describeSandbox } from '#shared/servers/sandbox';
 import { stringifyJson } from '#shared/json/exact-json';
 import type { Connection } from '../../servers/connection';
 import type { Situation } from '../../store/entries/entry';
@@ -30,6 +31,11 @@ export function situationNow(servers: Connection[], locale: string): Situation {
       const why = whyDown(server);
       return why ? [`${stringifyJson(server.name)} ${why}`] : [];
     }),
+    sandboxes: servers.flatMap(({ name, config: { launch } }) =>
+      'sandbox' in launch && launch.sandbox
+        ? [`${stringifyJson(name)}: ${describeSandbox(launch.sandbox, Infinity)}`]
+        : [],
+    ),
   };
 }
 
@@ -48,7 +54,7 @@ function timeOf({ at, zone }: Situation): { day: string; text: string } {
   return { day, text: `It is now ${day}, ${time}, in the time zone ${zone}.` };
 }
 
-/** A new system prompt has today's date, yet stands before messages that may be years old. */
+/** A new setup has today's date, yet stands before messages that may be years old. */
 export function aboutOlderMessages(now: Situation, began = now.at): string {
   const { day } = timeOf({ ...now, at: began });
   return day === timeOf(now).day
@@ -68,10 +74,14 @@ export function news(now: Situation, before?: Situation): string {
     now.down.length > 0
       ? `These MCP servers cannot be used at present: ${now.down.join('; ')}. The user can see why on the Servers screen.`
       : 'No MCP server is down now.';
+  const sandboxes = now.sandboxes?.length
+    ? `These MCP servers run in a sandbox, where other files and hosts seem not to exist until the user allows them: ${now.sandboxes.join('; ')}.`
+    : 'No MCP server runs in a sandbox now.';
   const facts = [
     (now.locale !== before?.locale || now.system !== before.system) &&
       `The user’s locale is ${now.locale}, and their computer runs ${now.system}.`,
     now.down.join() !== (before?.down.join() ?? '') && servers,
+    (now.sandboxes?.join() ?? '') !== (before?.sandboxes?.join() ?? '') && sandboxes,
   ].filter(Boolean);
   return isStale || facts.length > 0 ? [text, ...facts].join(' ') : '';
 }

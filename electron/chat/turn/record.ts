@@ -26,7 +26,12 @@ const WHOLE = new Set(['end_turn', 'stop_sequence', 'tool_use', 'pause_turn']);
 const EXPLANATIONS: Record<string, [string, ...Remedy[]]> = {
   max_tokens: ['The reply reached its length limit and was cut off.', 'continue'],
   model_context_window_exceeded: ['The reply was cut off, because the context window is full.', 'compact'],
-  refusal: ['The model declined to answer this.', 'retry'],
+  refusal: [
+    'The model declined to answer this. If you send another message, this one is left out of what it sees.',
+    'edit',
+    'model',
+    'retry',
+  ],
   schema_enforcement_failed: ['The reply did not fit its required form, and was discarded.', 'retry'],
 };
 
@@ -120,6 +125,11 @@ export function recordOf(
   const explanation = reply.complete ? explainEnding(reply, blocks) : undefined;
   return {
     message: saidSomething ? { kind: 'assistant', ...facts, blocks, ...ending } : undefined,
-    explanation: inputWasCut ? cutNotice(reply.usage, model) : explanation && notice(...explanation),
+    explanation: inputWasCut
+      ? cutNotice(reply.usage, model)
+      : explanation && {
+          ...notice(...explanation),
+          ...(reply.stopReason === 'refusal' && { isDeclined: true }),
+        },
   };
 }

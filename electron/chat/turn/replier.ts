@@ -1,3 +1,5 @@
+import type { Activity } from '#shared/chat/chat';
+import { sameJson } from '#shared/json/json';
 import { pause } from '../../base/pacing';
 import { ApiError } from '../../model/api/api-error';
 import { windowIn } from '../../model/lessons';
@@ -21,6 +23,7 @@ const MOST_WORKAROUNDS = 25;
 const SHORTEST_REPLY_TOKENS = 500;
 /** After this long with nothing from the endpoint, the chat says so. */
 const QUIET_MS = 15_000;
+const WATCH_EVERY_MS = 500;
 
 /** Where a reply goes: on screen while it streams, and then into the chat. */
 export interface Recorder {
@@ -58,9 +61,10 @@ export class Replier {
     await job.keep(() => chat.keepModel());
   }
 
-  async summariseAll(chat: Chat, job: Job, wishes: string): Promise<void> {
+  /** False if there was nothing to summarise. */
+  async summarise(chat: Chat, job: Job, wishes: string): Promise<boolean> {
     await this.prepareModel(chat, job);
-    await summarise(chat, this.models, job, { everything: true, wishes });
+    return summarise(chat, this.models, job, wishes);
   }
 
   async reply(chat: Chat, job: Job, recorder: Recorder): Promise<void> {
@@ -68,7 +72,7 @@ export class Replier {
     let retries = 0;
     let workarounds = 0;
     let replyRoom: number | undefined;
-    let summarised = needsSummary(contextCost(chat, briefing)) && (await summarise(chat, models, job));
+    let summarised = needsSummary(chat, contextCost(chat, briefing)) && (await summarise(chat, models, job));
     for (;;) {
       job.show({ kind: 'replying' });
       await waitForToolLists(this.servers, job.signal);
@@ -86,6 +90,11 @@ export class Replier {
 
       const error: unknown = streamed.reason;
       if (!(error instanceof ApiError) || reply.text.trim()) throw error;
+      if (error.isAboutRetention) {
+        // So that Trefoil's own choice of a default passes it over.
+        models.learn(model, { isBarred: true });
+        throw error;
+      }
       if (workarounds++ < MOST_WORKAROUNDS) {
         if (!error.isTooLong && workRoundRefusal({ ...built, chat, briefing, models, model }, error))
           continue;
@@ -101,7 +110,7 @@ export class Replier {
         throw new ApiError(
           `The last message is too long for this model, even with the rest summarised. ${model.windowAdvice ?? `The endpoint said: ${error.facts.detail}`}`,
           error.facts,
-          'compact',
+          'edit',
         );
       if (!(await waitToRetry(error, retries++, job))) throw error;
     }
@@ -113,11 +122,12 @@ export class Replier {
     { request }: BuiltRequest,
     job: Job,
   ): Promise<void> {
-    let shown: number | undefined;
+    let shown: Activity['step'] = { kind: 'replying' };
     const watch = setInterval(() => {
       const quietSince = Date.now() - reply.heardAt > QUIET_MS ? reply.heardAt : undefined;
-      if (quietSince !== shown) job.show({ kind: 'replying', quietSince: (shown = quietSince) });
-    }, 1_000);
+      const step = { kind: 'replying' as const, quietSince, writing: reply.writing };
+      if (!sameJson(step, shown)) job.show((shown = step));
+    }, WATCH_EVERY_MS);
     await this.models.stream(reply, model, request, job).finally(() => clearInterval(watch));
   }
 

@@ -4,8 +4,9 @@ import { isBlank } from '#shared/text/format';
 import { ApiError } from '../../model/api/api-error';
 import { quote } from '../../content/quoting';
 import { StreamedReply } from '../../model/api/reply';
-import { headWithin } from '../../content/tokens';
-import { lastOf, sinceSummary } from '../request/history';
+import { headWithin, sum } from '../../content/tokens';
+import type { Entry } from '../../store/entries/entry';
+import { lastOf, pinnedOn, sinceSummary } from '../request/history';
 import type { Job } from '../jobs';
 import { asPlainMessages } from '../archive/plain-text';
 import { waitToRetry } from './retry';
@@ -20,9 +21,11 @@ const SUMMARY_TOKENS = 1_200;
 
 const TASK = `Summarise the conversation above, so that you can carry on with the user from the summary alone. Keep their goals and preferences, what was decided, the facts, names, figures and code that still matter, what the tools did, and what remains to do. Reply with the summary only.`;
 
-export function needsSummary({ total, window, tools }: ContextCost): boolean {
-  // If it is the tools that fill the window, a summary would not help.
-  return total > FULL * window && tools < (FULL * window) / 2;
+export function needsSummary({ path }: Chat, { total, window, tools }: ContextCost): boolean {
+  // If it is the tools and the pinned files that fill the window, a summary would not help.
+  return (
+    total > FULL * window && tools + sum(pinnedOn(path).map(({ tokens }) => tokens)) < (FULL * window) / 2
+  );
 }
 
 /** A conversation too long for one request is read in pieces, each with the summary of those before it. */
@@ -78,20 +81,21 @@ async function writeSummary(
 }
 
 /**
- * Replaces, for Claude, the conversation by its summary. Messages that have no reply yet stay as they
- * are, unless `everything` is set. False if there was nothing to summarise.
+ * Replaces, for Claude, the conversation by its summary. Pinned files, and messages that have no reply yet, stay as they
+ * are. False if there was nothing to summarise.
  */
-export async function summarise(
-  chat: Chat,
-  models: Models,
-  job: Job,
-  { everything = false, wishes = '' } = {},
-): Promise<boolean> {
+export async function summarise(chat: Chat, models: Models, job: Job, wishes = ''): Promise<boolean> {
   const visible = sinceSummary(chat.path);
-  const answeredUpTo = everything ? Infinity : (lastOf(visible, 'assistant', 'results')?.id ?? 0);
-  const covered = visible.filter(({ id }) => id <= answeredUpTo);
-  const messages = covered.flatMap((entry) => asPlainMessages(entry, chat.store.blobs));
-  if (messages.length === 0) return false;
+  const answeredUpTo = lastOf(visible, 'assistant', 'results')?.id;
+  if (answeredUpTo === undefined) return false;
+  const pinned = pinnedOn(chat.path);
+  const withoutPins = (entry: Entry): Entry =>
+    entry.kind === 'user'
+      ? { ...entry, attachments: entry.attachments.filter((one) => !pinned.includes(one)) }
+      : entry;
+  const messages = visible
+    .filter(({ id }) => id <= answeredUpTo)
+    .flatMap((entry) => asPlainMessages(withoutPins(entry), chat.store.blobs));
   const text = await writeSummary(
     chat,
     models,
@@ -99,8 +103,6 @@ export async function summarise(
     messages.map(({ role, text: words }) => `${role}: ${words}`).join('\n\n'),
     wishes.trim().toWellFormed(),
   );
-  await job.keep(() =>
-    chat.append({ kind: 'summary', text, keepFrom: everything ? undefined : answeredUpTo + 1 }),
-  );
+  await job.keep(() => chat.append({ kind: 'summary', text, keepFrom: answeredUpTo + 1 }));
   return true;
 }

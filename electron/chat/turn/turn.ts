@@ -53,7 +53,7 @@ export class Turn implements Recorder {
       chat.store.transaction(() => {
         closeCalls(chat);
         appendInterrupted(chat.store, chat.id, this.#uncommitted);
-        if (ending) chat.append(ending);
+        if (ending) chat.tell(ending);
         chat.store.unsent.clearStream(chat.id);
       }),
     );
@@ -78,7 +78,7 @@ export class Turn implements Recorder {
     const write = (): RequestedCall[] => {
       const { message, explanation } = recordOf(reply, facts, chat.path);
       const calls = message ? this.#appendWithCalls(message) : [];
-      if (explanation) chat.append(explanation);
+      if (explanation) chat.tell(explanation);
       this.#saveStream('');
       return calls;
     };

@@ -49,6 +49,11 @@ export class ApiError extends Problem {
     );
   }
 
+  /** The organisation keeps no data, and this model needs it kept. */
+  get isAboutRetention(): boolean {
+    return [400, 403].includes(this.facts.status ?? 0) && /retention/i.test(this.facts.detail);
+  }
+
   get needsWorkspace(): boolean {
     return this.facts.detail.includes('anthropic-workspace-id');
   }

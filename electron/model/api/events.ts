@@ -1,7 +1,7 @@
 import { APIError } from '@anthropic-ai/sdk';
 import { _iterSSEMessages as serverSentEvents } from '@anthropic-ai/sdk/core/streaming';
-import type { BetaRawMessageStreamEvent } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { asArray, asObject, type JsonObject, tryParseJson } from '#shared/json/json';
+import type { StreamEvent } from './reply';
 
 const IDLE_MS = 300_000;
 
@@ -23,7 +23,7 @@ async function* objectsIn(response: Response, connection: AbortController): Asyn
     const parsed = tryParseJson(data);
     if (event === 'error') throw new APIError(undefined, parsed ?? data, undefined, response.headers);
     if (parsed === undefined && data && event && event !== 'ping') throw new Error('part of it was not JSON');
-    yield asObject(parsed);
+    yield event === 'ping' ? { type: event } : asObject(parsed);
   }
   if (isStream || !copy) return;
   const body = asObject(tryParseJson(await copy.text()));
@@ -37,14 +37,14 @@ async function* objectsIn(response: Response, connection: AbortController): Asyn
 export async function* eventsIn(
   response: Response,
   connection: AbortController,
-): AsyncGenerator<BetaRawMessageStreamEvent> {
+): AsyncGenerator<StreamEvent> {
   let hasStopReason = false;
   for await (const event of objectsIn(response, connection)) {
     if (event.error) throw new APIError(undefined, event, undefined, response.headers);
-    if (typeof event.type !== 'string' || event.type === 'ping') continue;
+    if (typeof event.type !== 'string') continue;
     hasStopReason ||= Boolean(asObject(event.delta).stop_reason);
     // StreamedReply takes any field as possibly missing.
-    yield event as unknown as BetaRawMessageStreamEvent;
+    yield event as unknown as StreamEvent;
   }
   // A reply that has said why it ended is whole, even without its last event.
   if (hasStopReason) yield { type: 'message_stop' };

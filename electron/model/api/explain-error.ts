@@ -74,13 +74,17 @@ function wording(
       'settings',
       'retry',
     ];
-  if (status === 401 || status === 403) return [`${host} refused access: ${detail}`, 'settings', 'retry'];
+  if (status === 401) return [`${host} refused access: ${detail}`, 'settings', 'retry'];
+  if (status === 403) return [`${host} refused access: ${detail}`, 'model', 'settings', 'retry'];
   if (status === 402) return [`The account has a billing problem: ${detail}`, 'retry'];
-  if (status === 404) return [`${host} has no such model or endpoint: ${detail}`, 'settings', 'retry'];
+  if (status === 404)
+    return [`${host} has no such model or endpoint: ${detail}`, 'model', 'settings', 'retry'];
+  if (status === 429 && !transient)
+    return [`The account has reached a limit. ${host} says: ${detail}`, 'retry'];
   if (status === 429) return [`The rate limit was reached.${waiting} ${host} says: ${detail}`, 'retry'];
   if (status === 529) return [`The API is overloaded.${waiting}`, 'retry'];
   if (status >= 500) return [`${host} had an error (HTTP ${status}).${waiting} It says: ${detail}`, 'retry'];
-  return [`The API refused the request: ${detail}`, 'retry'];
+  return [`The API refused the request: ${detail}`, 'model', 'retry'];
 }
 
 function ownProblem(error: unknown): Problem | undefined {
@@ -123,7 +127,8 @@ export function explainError(error: unknown, endpoint: Endpoint, hadAnswered = f
       : words.detail;
   const mayClear =
     (status === 429 || status === 408 || status >= 500) &&
-    failed.errorCode !== 'enforced_spend_limit_reached';
+    failed.headers?.get('x-should-retry') !== 'false' &&
+    !failed.errorCode?.endsWith('spend_limit_reached');
   const facts: ApiErrorFacts = {
     ...words,
     status,

@@ -5,10 +5,14 @@ import type {
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { ReplyUsage, Usage } from '#shared/model/spending';
 import { Emitter } from '#shared/base/emitter';
-import type { Prose } from '#shared/chat/chat';
+import type { GrowingCall, Prose } from '#shared/chat/chat';
 import { asNumber, asObject, asString, tryParseJson } from '#shared/json/json';
 
+export type StreamEvent = BetaRawMessageStreamEvent | { type: 'ping' };
+
 export type OnProse = (index: number, prose: Prose) => void;
+
+export const withoutServer = (alias: string): string => alias.replace(/^mcp__.+?__/, '');
 
 /** Compatible endpoints leave out fields that are empty: llama.cpp a call's `input`, for one. */
 function withEmptyFields(block: BetaContentBlock): BetaContentBlock {
@@ -67,11 +71,21 @@ export class StreamedReply {
     return pieces.slice(1).join('');
   }
 
-  add(event: BetaRawMessageStreamEvent): void {
+  /** The call that is being written, and how much of it has arrived. */
+  get writing(): GrowingCall | undefined {
+    if (this.growing?.type !== 'tool_use') return undefined;
+    return {
+      tool: withoutServer(this.growing.name),
+      chars: this.#inputJson.get(this.blocks.length - 1)?.length ?? 0,
+    };
+  }
+
+  add(event: StreamEvent): void {
+    this.heardAt = Date.now();
+    if (event.type === 'ping') return;
     const before = { ...this.usage };
     const requests = this.hasBegun ? 0 : 1;
     this.hasBegun = true;
-    this.heardAt = Date.now();
     this.#take(event);
     const gain = (kind: keyof Usage): number => (this.usage[kind] ?? 0) - (before[kind] ?? 0);
     const added = {

@@ -105,6 +105,7 @@ export class ProviderEditor {
       name === DEFAULT_PROVIDER || [ANTHROPIC_ADDRESS, config.type].includes(destination)
         ? undefined
         : destination;
+    const usual = this.#usableDefault();
     this.#write(name, { ...config, address });
     // With no key to use, the mark of a forgotten one goes too, or Trefoil would keep asking for it.
     const forgotten = !endpoint.key && before?.key === 'forgotten' ? { [KEY]: undefined } : {};
@@ -114,13 +115,18 @@ export class ProviderEditor {
       values: { ...secrets, ...forgotten },
     });
     const isCurrent = (this.settings.value.provider ?? DEFAULT_PROVIDER) === name;
-    if (form.isNew || (isCurrent && before?.destination !== destination)) this.setDefault(name);
+    if ((form.isNew && !usual) || (isCurrent && before && before.destination !== destination))
+      this.setDefault(name);
+    // With none named, the default is the first provider, and the new one may have taken that place.
+    else if (usual && usual !== this.#usableDefault()) this.setDefault(usual, this.settings.value.model);
     return 'saved';
   }
 
   async addOllama(): Promise<void> {
     const address = ollamaAddress((await this.network.env()).OLLAMA_HOST);
     const existing = this.providers.all.find(({ destination }) => destination === address);
+    if (existing && this.#usableDefault())
+      throw new Problem(`Ollama has been added already, as ${existing.label}.`);
     if (existing) {
       this.setDefault(existing.name);
       return;
@@ -157,6 +163,12 @@ export class ProviderEditor {
   #refuseIfBroken(): void {
     this.settings.current();
     this.account.file.current();
+  }
+
+  #usableDefault(): string | undefined {
+    const named = this.settings.value.provider;
+    const provider = named ? this.providers.find(named) : this.providers.all[0];
+    return provider?.needsKey ? undefined : provider?.name;
   }
 
   /** With no model, new chats start with this provider's own default one. */

@@ -40,6 +40,8 @@ export interface Situation {
   system: string;
   /** A phrase for each server that cannot be used. */
   down: string[];
+  /** A phrase for each server that has a sandbox. */
+  sandboxes?: string[];
 }
 
 /** The head of every later request. A second one is a rebuild, which replaces the first. */
@@ -49,9 +51,13 @@ export interface Setup {
   tools: ApiTool[];
   web?: WebToolDefinition[];
   instructions: ServerInstructions[];
-  /** The person's own instructions, as `system` holds them. */
+  /** The person's own instructions, which follow `system`. */
   custom?: string;
+  /** The ids of the chat's attachments that its project pins. */
+  pinned?: string[];
   situation?: Situation;
+  /** The words in which Claude is told of `situation`. They follow the pinned files, so that chats share all before them. */
+  news?: string;
 }
 
 export interface ToolChange {
@@ -60,11 +66,10 @@ export interface ToolChange {
   removed: string[];
 }
 
-/** What changed after the conversation began: a server's or the person's instructions, or the situation. */
+/** What changed after the conversation began: a server's instructions, or the situation. */
 export interface LateInstructions {
   kind: 'instructions';
   instructions: ServerInstructions[];
-  custom?: string;
   situation?: Situation;
   /** The words in which Claude was told of `situation`. */
   news?: string;

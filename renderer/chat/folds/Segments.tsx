@@ -11,8 +11,8 @@ import { keepInSight, setStepOpen, useChoices } from './choices';
 import { RunLine } from './RunLine';
 import type { Place } from './runs';
 
-function Thinking({ stepKey, text }: { stepKey: string; text: string }): ReactNode {
-  const open = useChoices(({ opened }) => opened[stepKey] ?? false);
+function Thinking({ place: { key: stepKey, leadsToCall }, text }: { place: Place; text: string }): ReactNode {
+  const open = useChoices(({ opened }) => opened[stepKey] ?? leadsToCall ?? false);
   return (
     <>
       <button
@@ -38,7 +38,8 @@ function Web({ stepKey, step }: { stepKey: string; step: WebStep }): ReactNode {
   return <WebStepRow step={step} open={open} onToggle={(now) => setStepOpen(stepKey, now)} />;
 }
 
-function Placed({ segment, place: { key, shown } }: { segment: Segment; place: Place }): ReactNode {
+function Placed({ segment, place }: { segment: Segment; place: Place }): ReactNode {
+  const { key, shown } = place;
   if (segment.type === 'text') return <Markdown text={segment.text} citations={segment.citations} />;
   return (
     <div onFocus={() => keepInSight(key)} className={classes('-my-1', shown === 'in-run' && 'ml-5')}>
@@ -49,7 +50,7 @@ function Placed({ segment, place: { key, shown } }: { segment: Segment; place: P
       ) : segment.type === 'web' ? (
         <Web stepKey={key} step={segment} />
       ) : (
-        <Thinking stepKey={key} text={segment.text} />
+        <Thinking place={place} text={segment.text} />
       )}
     </div>
   );

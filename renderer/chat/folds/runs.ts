@@ -1,4 +1,5 @@
-import type { Call, Outcome } from '#shared/chat/calls';
+import { type Call, isOpen, type Outcome } from '#shared/chat/calls';
+import type { Segment } from '#shared/chat/chat';
 import { isBlank } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
 import type { WebTool } from '#shared/chat/web';
@@ -26,6 +27,8 @@ export interface Choices {
 export interface Place {
   key: string;
   shown: 'alone' | 'in-run' | 'not';
+  /** Thinking that leads up to a call which is waiting or running. Models say there what they want the person to know. */
+  leadsToCall?: true;
   /** The run that starts here. */
   starts?: Run;
 }
@@ -43,6 +46,15 @@ function canFold(call?: Call): boolean {
   if (!Array.isArray(parts) || !Array.isArray(warnings)) return false;
   const isPlain = parts.every(({ kind }) => kind === 'text' || kind === 'data');
   return isPlain && warnings.length === 0 && !isLarge(call.outcome);
+}
+
+function hasOpenCallAfter(segments: Segment[], index: number, calls: Record<string, Call>): boolean {
+  for (const segment of segments.slice(index + 1)) {
+    if (segment.type === 'thinking' || (segment.type === 'text' && !isBlank(segment.text))) return false;
+    const call = segment.type === 'call' && calls[segment.id];
+    if (call && isOpen(call)) return true;
+  }
+  return false;
 }
 
 /** For each row, the place of each of its segments. */
@@ -70,7 +82,10 @@ export function placesOf(rows: Row[], calls: Record<string, Call>, { unfolded, k
       const place: Place = { key: segment.type === 'call' ? segment.id : `${key}/${index}`, shown: 'alone' };
       const isGrowing = isStreaming(item) && index === item.segments.length - 1;
       if (segment.type === 'text' && isBlank(segment.text)) place.shown = 'not';
-      else if (segment.type === 'thinking' && !isGrowing) gathered.push(place);
+      else if (segment.type === 'thinking' && hasOpenCallAfter(item.segments, index, calls)) {
+        place.leadsToCall = true;
+        endRun();
+      } else if (segment.type === 'thinking' && !isGrowing) gathered.push(place);
       else if (segment.type === 'call' && canFold(calls[segment.id])) {
         gathered.push(place);
         callIds.push(segment.id);

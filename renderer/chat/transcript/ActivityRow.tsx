@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Activity } from '#shared/chat/chat';
-import { formatDuration } from '#shared/text/format';
+import { count, formatDuration } from '#shared/text/format';
 import { useActivity, useChatId, useSpeaker } from '../../state/app';
 import { act } from '../../state/bridge';
 import { Button } from '../../ui/Button';
@@ -14,7 +14,9 @@ function wordsFor(step: Activity['step'], streaming: boolean, speaker: string): 
   if (step.kind === 'preparing') return 'Preparing…';
   if (step.kind === 'loading-model') return `Loading ${speaker}…`;
   if (step.kind !== 'replying') return undefined;
-  const { quietSince } = step;
+  const { quietSince, writing } = step;
+  if (quietSince === undefined && writing)
+    return `${speaker} is writing a call to ${writing.tool}… ${writing.chars > 0 ? count(writing.chars, 'character') : ''}`;
   if (quietSince === undefined) return !streaming && `${speaker} is working…`;
   return (
     <span>

@@ -2,7 +2,6 @@ import { RotateCw } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { shallow } from 'zustand/shallow';
 import { stringifyJson } from '#shared/json/exact-json';
-import type { Notice } from '#shared/chat/chat';
 import type { ModelUse } from '#shared/model/spending';
 import { Markdown } from '../../display/markdown/Markdown';
 import { ReplyCost } from '../spending/ReplyCost';
@@ -11,13 +10,12 @@ import { act } from '../../state/bridge';
 import { Contained } from '../../ui/Boundary';
 import { IconButton } from '../../ui/Button';
 import { Fold } from '../../ui/Fold';
-import { Remedies } from '../../ui/Remedies';
-import { Callout } from '../../ui/Status';
 import { Speaker } from '../../ui/Speaker';
 import { Branches } from './Branches';
 import { CopyReply } from './CopyReply';
 import type { Place } from '../folds/runs';
 import { Segments } from '../folds/Segments';
+import { NoticeRow } from './NoticeRow';
 import { PromptCard } from './PromptCard';
 import type { Row } from './rows';
 import { SentMessage } from './SentMessage';
@@ -45,31 +43,6 @@ function ReplyFooter({ id, uses, canCopy }: { id: number; uses?: ModelUse[]; can
         onClick={() => act('chat.regenerate', { chatId, entryId: id })}
       />
       {uses && <ReplyCost uses={uses} />}
-    </div>
-  );
-}
-
-function CurrentRemedies({ notice }: { notice: Notice }): ReactNode {
-  const chatId = useChatId();
-  return !useBusy() && <Remedies remedies={notice.remedies} chatId={chatId} />;
-}
-
-/** Only the last notice still offers its next step. */
-function NoticeRow({ notice, isLast }: { notice: Notice; isLast: boolean }): ReactNode {
-  const remedies = isLast && <CurrentRemedies notice={notice} />;
-  if (notice.tone === 'error' && isLast) {
-    return (
-      <Callout tone="error" actions={remedies}>
-        <span data-findable>{notice.text}</span>
-      </Callout>
-    );
-  }
-  return (
-    <div className="text-muted flex min-h-7 items-center gap-3 text-sm">
-      <span data-findable className="min-w-0 wrap-anywhere">
-        {notice.text}
-      </span>
-      {remedies}
     </div>
   );
 }

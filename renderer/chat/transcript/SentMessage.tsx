@@ -1,5 +1,5 @@
 import { Pencil } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Fork, UserMessage } from '#shared/chat/chat';
 import { Chip } from '../attachments/Chip';
@@ -15,6 +15,14 @@ import { Branches } from './Branches';
 
 /** The edits under way, by entry. They are held here because a message leaves the page with its chat or its branch. */
 const useEdits = create<Record<number, string | undefined>>(() => ({}));
+
+/** The edit that is waiting for the focus. One that comes back with its page must not pull the focus, or the scroll position. */
+let justBegun: number | undefined;
+
+export function beginEdit({ id, text }: UserMessage & { id: number }): void {
+  justBegun = id;
+  useEdits.setState({ [id]: text });
+}
 
 export function Bubble({
   text,
@@ -49,15 +57,7 @@ export function Bubble({
   );
 }
 
-function Editor({
-  entryId,
-  text,
-  autoFocus,
-}: {
-  entryId: number;
-  text: string;
-  autoFocus: boolean;
-}): ReactNode {
+function Editor({ entryId, text }: { entryId: number; text: string }): ReactNode {
   const chatId = useChatId();
   const setText = (next?: string): void => useEdits.setState({ [entryId]: next });
   const { submit, busy, failure } = useSubmit('chat.edit');
@@ -79,11 +79,14 @@ function Editor({
     <div className="bg-sunken flex flex-col gap-2 rounded-2xl p-3">
       <textarea
         aria-label="Edited text"
-        autoFocus={autoFocus}
+        autoFocus={justBegun === entryId}
         dir={fieldDirection(text)}
         value={text}
         onChange={({ target }) => setText(target.value)}
-        onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
+        onFocus={({ target }) => {
+          justBegun = undefined;
+          target.setSelectionRange(text.length, text.length);
+        }}
         onKeyDown={onKeyDown}
         className="control text-read field-sizing-content max-h-[50vh] resize-none wrap-anywhere"
       />
@@ -109,20 +112,14 @@ export function SentMessage({
   forks?: Fork[];
 }): ReactNode {
   const edited = useEdits((edits) => edits[message.id]);
-  // An edit that comes back with its page must not pull the focus, and the scroll position, to itself.
-  const [begunHere, setBegunHere] = useState(false);
-  const edit = (): void => {
-    setBegunHere(true);
-    useEdits.setState({ [message.id]: message.text });
-  };
-  if (edited !== undefined) return <Editor entryId={message.id} text={edited} autoFocus={begunHere} />;
+  if (edited !== undefined) return <Editor entryId={message.id} text={edited} />;
   return (
     <div className={classes('group', !forks && '-mb-3')}>
       <Bubble text={message.text} attachments={message.attachments} />
       <div className="flex justify-end gap-0.5 pt-0.5">
         <span className="flex gap-0.5 opacity-0 group-hover:opacity-100 focus-within:opacity-100">
           <CopyButton text={message.text} label="Copy text" />
-          <IconButton label="Edit" icon={Pencil} onClick={edit} />
+          <IconButton label="Edit" icon={Pencil} onClick={() => beginEdit(message)} />
         </span>
         <Branches forks={forks} />
       </div>

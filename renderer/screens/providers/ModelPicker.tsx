@@ -110,7 +110,7 @@ function ProviderModels({
 /** Rendered only while the menu is open, which is when the other providers are first asked for their models. */
 function Contents(): ReactNode {
   const providers = useApp((state) => state.providers);
-  const efforts = useApp((state) => state.chat.model.efforts);
+  const { provider: from, id: model, efforts } = useApp((state) => state.chat.model);
   const effort = useApp((state) => state.chat.effort);
   useRequest('providers.listModels', { afresh: false });
   const refresh = (event: Event): void => {
@@ -126,6 +126,12 @@ function Contents(): ReactNode {
       </div>
       {efforts.length > 0 && <EffortRow efforts={efforts} current={effort} />}
       <DropdownMenu.Separator className="my-1 border-t" />
+      <DropdownMenu.Item
+        className={MENU_ROW}
+        onSelect={() => act('providers.setDefault', { provider: from, model })}
+      >
+        Start new chats with this choice
+      </DropdownMenu.Item>
       <DropdownMenu.Item className={MENU_ROW} onSelect={() => openOverlay({ kind: 'other-model' })}>
         Another model, by name…
       </DropdownMenu.Item>

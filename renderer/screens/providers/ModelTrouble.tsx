@@ -43,17 +43,40 @@ function KeyRequest({ provider: { name, label, fields } }: { provider: ProviderS
   );
 }
 
+/** A chat never moves to another provider by itself. One answer moves every chat and project that had the missing one. */
+function MissingProvider({ missing }: { missing: string }): ReactNode {
+  const providers = useApp((state) => state.providers);
+  return (
+    <Callout tone="warning">
+      This chat used the provider “{missing}”, which is not set up here. Which should all of its chats use
+      instead?
+      <div className="mt-2 flex flex-wrap gap-2">
+        {providers.map(({ name, label }) => (
+          <Button
+            key={name}
+            small
+            className="bg-raised"
+            onClick={() => act('providers.standIn', { missing, provider: name })}
+          >
+            Use {label}
+          </Button>
+        ))}
+        <Remedies remedies={['settings']} />
+      </div>
+    </Callout>
+  );
+}
+
 /** What would keep the open chat's model from replying, said before a message is sent to it. */
 export function ModelTrouble(): ReactNode {
   const name = useApp((state) => state.chat.model.provider);
   const provider = useApp(({ providers }) => providers.find((one) => one.name === name));
   if (provider?.key === 'forgotten') return <KeyRequest key={name} provider={provider} />;
-  if (!provider || provider.needsKey)
+  if (!provider) return <MissingProvider key={name} missing={name} />;
+  if (provider.needsKey)
     return (
       <Callout tone="warning" actions={<Remedies remedies={['settings']} />}>
-        {provider
-          ? `${provider.label} needs an API key to reply. Everything else works without one.`
-          : 'This chat’s provider is no longer set up. Choose another model, or add it again.'}
+        {provider.label} needs an API key to reply. Everything else works without one.
       </Callout>
     );
   const { list } = provider;

@@ -8,6 +8,7 @@ import { Callout } from '../../ui/Status';
 /** A row of buttons, `children` first, with the one that adds this computer's Ollama until it has been added. */
 export function UseOllama({ children }: { children: ReactNode }): ReactNode {
   const isAdded = useApp(({ providers }) => providers.some(({ name }) => name === 'Ollama'));
+  const isFirst = useApp(({ providers }) => providers.every(({ needsKey }) => needsKey));
   const { submit, busy, failure } = useSubmit('providers.addOllama');
   return (
     <>
@@ -15,7 +16,7 @@ export function UseOllama({ children }: { children: ReactNode }): ReactNode {
         {children}
         {!isAdded && (
           <Button icon={Laptop} disabled={busy} onClick={() => submit({})}>
-            Use Ollama
+            {isFirst ? 'Use' : 'Add'} Ollama
           </Button>
         )}
       </div>

@@ -5,6 +5,7 @@ import { sha256 } from '../../../base/hash';
 import type { BlobSink } from '../../../content/long-text';
 import { titleOf } from '../../titles';
 import { derivedId, type ImportRecord, type RecordOf, skipped } from '../records';
+import type { Artifacts } from './artifacts';
 import { replyEntries } from './reply';
 import { blocksOf, type Converting, type Made, userEntry } from './message';
 
@@ -83,6 +84,7 @@ export async function* conversationRecords(chat: JsonObject): AsyncGenerator<Imp
   const entries: RecordOf<'entry'>[] = [];
   /** For each message, the entry that its children follow. An empty message makes no entry, so it maps to its parent's. */
   const ends = new Map<string, number | null>();
+  const artifactsAfter = new Map<string, Artifacts>();
   let newest: { at: number; leaf: number | null } = { at: -Infinity, leaf: null };
   let at = timeOf(chat.created_at) ?? timeOf(chat.updated_at) ?? Date.now();
   for (const { key, parent, raw } of messages) {
@@ -103,7 +105,11 @@ export async function* conversationRecords(chat: JsonObject): AsyncGenerator<Imp
       if (at >= newest.at || entries.at(-1)?.parent === newest.leaf) newest = { at, leaf: id };
     };
     const isReply = (raw.sender ?? raw.role) === 'assistant';
-    const made = isReply ? await replyEntries(raw, key, converting) : await userEntry(raw, converting);
+    const before = artifactsAfter.get(parent) ?? new Map<never, never>();
+    const { made, artifacts } = isReply
+      ? await replyEntries(raw, key, converting, before)
+      : { made: await userEntry(raw, converting), artifacts: before };
+    artifactsAfter.set(key, artifacts);
     if (isReply && made.length > 0 && last === null) add(NO_BEGINNING, -1);
     if (made.length === 0) converting.skip('A message', 'The message is empty.');
     made.forEach(add);

@@ -7,37 +7,8 @@ import { sha256 } from '../../../base/hash';
 import { textPart, toBlocks } from '../../../content/long-text';
 import { blockTokens, headWithin, textTokens } from '../../../content/tokens';
 import type { AssistantMessage, ToolResults } from '../../../store/entries/entry';
-import { fenced } from '../fence';
+import { applyArtifactCalls, type Artifacts, withArtifacts } from './artifacts';
 import { blocksOf, type Converting, type Made, wordsOf } from './message';
-
-const LANGUAGES: Partial<Record<string, string>> = {
-  'text/html': 'html',
-  'text/markdown': 'markdown',
-  'image/svg+xml': 'svg',
-  'application/vnd.ant.mermaid': 'mermaid',
-  'application/vnd.ant.react': 'jsx',
-};
-
-/** As a code block, an artifact can be read, copied, searched and previewed. */
-function artifactText({ title, type, language, content }: JsonObject): string {
-  const info = LANGUAGES[asString(type) ?? ''] ?? asString(language)?.replace(/[^\w+#-]/g, '');
-  return [asString(title), fenced(asString(content) ?? '', info)].filter(Boolean).join('\n\n');
-}
-
-/** Before artifacts were a tool, they were tags in the text. */
-function withArtifacts(text: string): string {
-  return text
-    .replace(/<antThinking>[^]*?(<\/antThinking>|$)/g, '')
-    .replace(
-      /<antArtifact\b([^<>]{0,2000})>\n?([^]*?)\n?(?:<\/antArtifact>|$)/g,
-      (_all, tag: string, content: string) => {
-        const attribute = (name: string): string | undefined =>
-          new RegExp(`\\b${name}="([^"]*)"`).exec(tag)?.[1];
-        const about = { title: attribute('title'), type: attribute('type'), language: attribute('language') };
-        return `\n\n${artifactText({ ...about, content })}\n\n`;
-      },
-    );
-}
 
 function resultText({ content }: JsonObject): string {
   if (typeof content === 'string') return content;
@@ -90,7 +61,8 @@ export async function replyEntries(
   message: JsonObject,
   key: string,
   converting: Converting,
-): Promise<Made[]> {
+  before: Artifacts,
+): Promise<{ made: Made[]; artifacts: Artifacts }> {
   const made: Made[] = [];
   let blocks: AssistantMessage['blocks'] = [];
   const endReply = (stopReason: string, calls?: Made['calls']): void => {
@@ -103,6 +75,11 @@ export async function replyEntries(
   };
   const given = blocksOf(message);
   const results = pairResults(given, converting);
+  const { texts, artifacts } = applyArtifactCalls(
+    given.filter(({ type }) => type === 'tool_use'),
+    (call) => results.get(call)?.is_error === true,
+    before,
+  );
   for (const block of given) {
     const input = withinSafeDepth(asObject(block.input));
     if (block.type === 'thinking') {
@@ -110,7 +87,7 @@ export async function replyEntries(
       const thinking = asString(block.thinking) ?? '';
       if (!isBlank(thinking)) blocks.push({ type: 'thinking', thinking, signature: '' });
     } else if (block.type !== 'tool_use') say(withArtifacts(wordsOf(block, converting)));
-    else if (block.name === 'artifacts' && asString(input.content)) say(`\n\n${artifactText(input)}\n\n`);
+    else if (texts.has(block)) say(texts.get(block) ?? '');
     else {
       const tool = asString(block.name) || 'tool';
       const id = `toolu_${sha256(`${key}/${made.length}`).slice(0, 24)}`;
@@ -138,5 +115,5 @@ export async function replyEntries(
     }
   }
   endReply('end_turn');
-  return made;
+  return { made, artifacts };
 }

@@ -11,7 +11,7 @@ import type { ToolPart } from '../../../core/tools';
 import type { FileDialogs } from '../file-dialogs';
 
 export function chatHandlers(
-  { store, settings, chat }: Basis,
+  { store, chat }: Basis,
   { models, providerEditor }: ModelPart,
   { drafts }: ContextPart,
   { consent, runner, tables }: ToolPart,
@@ -43,12 +43,9 @@ export function chatHandlers(
     'chat.setModel': ({ chatId, provider = chat(chatId).scope.model.provider, model }) => {
       const isListed = models.list(provider).models.some(({ id }) => id === model);
       if (!isListed) providerEditor.addModel(provider, model);
-      chat(chatId).chooseModel(provider, model);
+      store.chats.setOptions(chatId, { provider, model });
     },
-    'chat.setEffort': ({ chatId, effort }) => {
-      store.chats.setOptions(chatId, { effort });
-      if (!settings.problem) settings.set(['effort'], effort);
-    },
+    'chat.setEffort': ({ chatId, effort }) => store.chats.setOptions(chatId, { effort }),
     'chat.setMode': ({ chatId, mode }) => consent.setMode(chatId, mode),
     'chat.setWebSearch': ({ chatId, on }) => store.chats.setOptions(chatId, { webSearch: on }),
     'chat.switchTool': ({ chatId, server, tool, on }) => chat(chatId).switchTool(server, tool, on),
