@@ -12,7 +12,7 @@ import { serversIn } from './snippets/dialects';
 import { formatOf, fromJson, parseDocument } from './snippets/documents';
 import { fromAddress, fromBadges } from './snippets/links';
 import { withPlaceholders } from './snippets/placeholders';
-import { checkProgram } from './snippets/refusals';
+import { checkProgram } from './snippets/program';
 
 type TerminalEnv = () => Promise<NodeJS.ProcessEnv>;
 

@@ -1,6 +1,6 @@
 import { quote } from 'shlex';
 import { sha256 } from '../../base/hash';
-import { extractSecrets } from '../adding/secrets';
+import { extractNamedSecrets, extractSecrets } from '../adding/secrets';
 import type { Launch } from './server-config';
 
 export function describeLaunch(launch: Launch): string {
@@ -29,7 +29,8 @@ function digests(values: Record<string, string>): Record<string, string> {
 /** Identifies the server that a grant was given to. It is stored and shown, so possible secrets appear only as digests. */
 export function launchIdentity(launch: Launch): unknown {
   const mask = (text: unknown): unknown => {
-    const { config, secrets } = extractSecrets({ text });
+    // Masking more than this would change the identities that are stored, and their grants would lapse.
+    const { config, secrets } = extractNamedSecrets({ text });
     return secrets.size > 0 ? { shown: config.text, ...digests(Object.fromEntries(secrets)) } : text;
   };
   if (launch.kind === 'local')

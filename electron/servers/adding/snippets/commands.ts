@@ -3,9 +3,10 @@ import { Problem } from '#shared/base/failure';
 import { asObject } from '#shared/json/json';
 import { isSecretName, mapTexts } from '../../config/variables';
 import { fromAddCommand } from './add-command';
+import { prepares, setUpCaution, withNotes } from './cautions';
 import { ASSIGNMENT, launchOf } from './launch';
 import { fromAddress } from './links';
-import { checkCommand, onlyInstalls, prepares } from './refusals';
+import { checkCommand } from './program';
 import { readShell } from './shell';
 
 /** What a line such as `export A=1`, `set A=1` or `$env:A = 1` sets. */
@@ -41,6 +42,10 @@ export async function fromCommands(text: string, env: () => Promise<NodeJS.Proce
   const onlyAdded = commands.some(({ added }) => added.length > 0);
   const variables = new Map<string, string>();
   const found: Found[] = [];
+  const steps = commands.filter(({ words }) => !assignmentsIn(words) && words[0] !== 'cd');
+  // Where every line seems only to prepare, that guess may be wrong, so the last is offered.
+  const offered = steps.every(({ words }) => prepares(words)) ? steps.at(-1)?.words : undefined;
+  const skipped: string[] = [];
   let cwd: string | undefined;
   for (const { words, joinedBy, added } of commands) {
     const assignments = assignmentsIn(words);
@@ -50,8 +55,12 @@ export async function fromCommands(text: string, env: () => Promise<NodeJS.Proce
     }
     found.push(...added.map((one) => withVariables(one, variables)));
     if (words[0] === 'cd') cwd = words[1];
-    if (assignments || onlyAdded || words[0] === 'cd' || (prepares(words) && !joinedBy)) continue;
-    if (prepares(words) && commands.every((command) => prepares(command.words))) break;
+    if (assignments || onlyAdded || words[0] === 'cd') continue;
+    if (prepares(words) && !joinedBy && words !== offered) {
+      // Only its first words, since the rest may hold a secret.
+      skipped.push(`“${words.slice(0, words[0] === 'echo' ? 1 : 2).join(' ')}”`);
+      continue;
+    }
     const addressed = words.length === 1 ? fromAddress(words[0] ?? '') : undefined;
     if (addressed) {
       found.push(...addressed);
@@ -63,8 +72,8 @@ export async function fromCommands(text: string, env: () => Promise<NodeJS.Proce
       throw new Problem(
         'That is more than one command. A server is started without a shell, so give only the one that runs it.',
       );
-    found.push(withVariables({ config: { ...launch, cwd } }, variables));
+    found.push(withNotes(withVariables({ config: { ...launch, cwd } }, variables), setUpCaution(words)));
   }
-  if (found.length === 0 && commands.some(({ words }) => prepares(words))) throw onlyInstalls();
-  return found;
+  const note = `Trefoil does not run the other lines (${[...new Set(skipped)].join(', ')}). If the server needs them, run them in a terminal first.`;
+  return found.map((one) => withNotes(one, skipped.length > 0 && note));
 }

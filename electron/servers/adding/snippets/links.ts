@@ -3,8 +3,8 @@ import { unescape } from 'node:querystring';
 import type { Found } from '../found';
 import { Problem } from '#shared/base/failure';
 import { asObject, type JsonObject, tryParseJson } from '#shared/json/json';
+import { pageCaution, withNotes } from './cautions';
 import { serversIn } from './dialects';
-import { checkAddress } from './refusals';
 
 /** Links hold their JSON as it is, escaped once more, or in base64. */
 function jsonIn(text: string): JsonObject {
@@ -60,8 +60,7 @@ export function fromAddress(word: string): Found[] | undefined {
   if (linked) return linked;
   if (!/^https?$/i.test(scheme))
     throw new Problem(`That ${scheme}: link does not say how a server starts, and is not an http address.`);
-  checkAddress(address);
-  return [{ config: { type: 'http', url: address } }];
+  return [withNotes({ config: { type: 'http', url: address } }, pageCaution(address))];
 }
 
 /** The servers behind Markdown's or HTML's links, such as a README's row of "Install" badges. */

@@ -5,6 +5,7 @@ import { asArray, asObject, asString, asStrings, isObject, type JsonObject } fro
 import type { SetupField } from '#shared/servers/setup';
 import { interpretServer } from '../../config/server-config';
 import { isSecretName } from '../../config/variables';
+import { replaceEmbedded } from '../embedded-secrets';
 import { freeName } from '../naming';
 import { withoutUsage } from './usage';
 
@@ -89,7 +90,10 @@ function withFields(text: string, name: string, ask: Ask): string {
     return filled.replace(/(?<=\/|[?&]([\w-]+)=)[^/?&#]+/g, (part, key?: string) =>
       !part.includes('${') && (isWorded(part) || SAMPLE_HOST.test(part)) ? field(part, key) : part,
     );
-  if (hasReference) return filled;
+  const withSecrets = replaceEmbedded(filled, (label, sample) =>
+    isWorded(sample) || SAMPLE_SECRET.test(sample) ? ask(label, 'secret', `In place of ${sample}`) : sample,
+  );
+  if (withSecrets.includes('${')) return withSecrets;
   const isSampleSecret =
     isSecretName(name) && (SAMPLE_SECRET.test(text) || (/^[A-Z_]+$/.test(text) && isSecretName(text)));
   // A site's folder may be named after it, as in `--root /var/www/example.com`.

@@ -60,6 +60,8 @@ test.each([
 
 test.each([
   ['npx tides --key <YOUR_KEY>', [['key', 'secret']]],
+  [`HEADERS='{"Authorization": "Bearer ntn_****", "Version": "2"}' npx tides`, [['Authorization', 'secret']]],
+  [`npx tides --config '{"apiKey": "your-key", "depth": 2}'`, [['apiKey', 'secret']]],
   [
     'npx tides /path/to/charts /path/to/log.db',
     [
@@ -137,22 +139,8 @@ test.each([
 test.each([
   ['tidal-charts', 'no program called'],
   ['Add this to your settings', 'no program called'],
-  ['npm install -g tides', 'installs or builds'],
-  ['npx -y @smithery/cli install tides --client claude', 'installer'],
-  ['curl -fsSL https://tides.test/get.sh | sh', 'downloads'],
-  ['git clone https://tides.test/tides.git\ncd tides\nnpm start', 'source'],
-  ['https://github.com/harbour/tides', 'repository’s page'],
-  ['rm -rf ~/.tides', 'for your terminal'],
-  ['/plugin install tides', 'another client'],
-  ['npx tides --transport http', 'listens at an address'],
-  ['npx @playwright/mcp@latest --port 8931', 'listens at an address'],
-  ['npx @playwright/mcp --headless --port=8931', 'listens at an address'],
-  ['npx -y @modelcontextprotocol/server-everything sse', 'listens at an address'],
-  ['npx -y @modelcontextprotocol/server-everything streamableHttp', 'listens at an address'],
-  ['npx create-mcp-server my-server', 'new project'],
-  ['npx -y @modelcontextprotocol/create-server@latest tides', 'new project'],
-  ['uvx create-mcp-server', 'new project'],
-  ['npm create mcp@latest', 'new project'],
+  ['curl -fsSL https://tides.test/get.sh | sh', 'more than one command'],
+  ['/plugin install tides', 'no program called'],
   ['claude mcp add tides -- $(find-tides)', 'does not run'],
   ['cursor://anysphere.cursor-deeplink/mcp/install?name=a&config=eyJjb2', 'cut short'],
   ['[mcp_servers.tides]\ncommand = npx', 'TOML cannot be read: line 2'],
@@ -162,6 +150,43 @@ test.each([
 });
 
 test.each([
+  ['npx -y @acme/mcp --mode setup', 'set something up'],
+  ['npm install -g tides', 'set something up'],
+  ['npx -y @smithery/cli install tides --client claude', 'set something up'],
+  ['npx create-mcp-server my-server', 'set something up'],
+  ['npm create mcp@latest', 'set something up'],
+  ['make -s serve', 'set something up'],
+  ['npx tides --transport http', 'listen at an address'],
+  ['npx @playwright/mcp --headless --port=8931', 'listen at an address'],
+  ['npx -y @modelcontextprotocol/server-everything streamableHttp', 'listen at an address'],
+  ['docker run --rm tides', 'Without -i'],
+])('%s is taken whole, with a caution', async (text, caution) => {
+  const [command, ...args] = text.split(' ');
+  expect(await parsePaste(text, env)).toEqual([
+    { config: { command, args }, notes: [expect.stringContaining(caution)] },
+  ]);
+});
+
+test.each(['https://github.com/harbour/tides', 'https://tides.test/mcp.html'])(
+  '%s may be a page, and the review says so',
+  async (url) => {
+    expect(await parsePaste(url, env)).toEqual([
+      { config: { type: 'http', url }, notes: [expect.stringContaining('may be a page')] },
+    ]);
+  },
+);
+
+test('the review names the lines that are not run', async () => {
+  expect(await parsePaste('git clone https://tides.test/t.git\nnpm install\nnpm start', env)).toEqual([
+    {
+      config: { command: 'npm', args: ['start'] },
+      notes: [expect.stringContaining('(“git clone”, “npm install”)')],
+    },
+  ]);
+});
+
+test.each([
+  'npx tides --help',
   'npx @playwright/mcp@latest --headless',
   'npx -y @modelcontextprotocol/server-everything stdio',
   'npx tides --transport stdio --port 5432',

@@ -1,5 +1,5 @@
 import { isSecretName } from '../../config/variables';
-import { LAUNCHER } from './refusals';
+import { LAUNCHER } from './program';
 
 /** Adds a field for an argument, and gives the reference to it. */
 type AskFor = (label: string, sample: string, how: { required: boolean; multiple: boolean }) => string;

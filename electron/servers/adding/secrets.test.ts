@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { launchIdentity } from '../config/identity';
+import { interpretServer } from '../config/server-config';
+import { expandVariables } from '../config/variables';
+import { extractSecrets } from './secrets';
+
+const S = 'wk_s3cr3tValue';
+const json = JSON.stringify;
+const LONG = `s3cr3t${'Ab1'.repeat(10)}`;
+
+test.each([
+  ['W_HEADERS', `{"Authorization": "Bearer ${S}", "Version": "2022-06-28"}`],
+  ['AUTH_HEADERS', `{"Authorization":"Bearer ${S}"}`],
+  ['CREDENTIALS', json({ user: 'me', p: S })],
+  ['CONFIG', json({ db: { password: `two "s3cr3t" words` }, hosts: [{ apiKey: S }] }, null, 2)],
+  ['CONFIG', json({ inner: json({ token: S }) })],
+  ['CONFIG', json([{ name: 'X-Api-Key', value: S }])],
+  ['CONFIG', `{'api_key': '${S}'}`],
+  ['CONFIG', `depth: 2\ntoken: ${S}\nunits: m`],
+  ['HEADERS', `Accept: text/plain, X-Api-Key: ${S}`],
+  ['HEADERS', `Accept=json,Authorization=Basic ${S}==`],
+  ['AUTH_HEADER', `Authorization: Bearer ${S}`],
+  ['Authorization', `ApiKey ${S}`],
+  ['Cookie', `theme=dark; sid=${S}`],
+  ['DB', `Server=db;User Id=me;Password=${S};Encrypt=true`],
+  ['DB', `host=db password=${S} user=me`],
+  ['DB', json({ url: `postgres://me:${S}@db/app` })],
+  ['DB', `postgres://me:a@${S}@db/app`],
+  ['FLAGS', `--depth 2 --api-key ${S} --units m`],
+  ['FLAGS', `--depth=2 --token="${S}"`],
+  ['FORWARD', `Bearer ${S}`],
+  ['OPENAI', `sk-proj-${LONG}`],
+  ['REMOTE', `https://ghp_${LONG}@code.test/tides.git`],
+  ['HOOK', `https://tides.test/s/${LONG}/mcp`],
+  ['PRIVATE_KEY', `-----BEGIN PRIVATE KEY-----\n${LONG}\n-----END PRIVATE KEY-----\n`],
+])('the secret in %s=%s is taken out, and the server gets the same text', (name, value) => {
+  const written = { env: { [name]: value } };
+  const { config, secrets } = extractSecrets(written);
+  expect(json(config)).not.toContain('s3cr3t');
+  expect(expandVariables(config, { env: {}, input: (id) => secrets.get(id) }).expanded).toEqual(written);
+  expect(extractSecrets(config)).toEqual({ config, secrets: new Map() });
+});
+
+test.each([
+  json({ max_tokens: 4096, auth: false, token: null, key_file: 'a.pem', tokenUrl: 'https://a.test/t' }),
+  '{"Authorization": "Bearer ${TOKEN}"}',
+  'Accept: json, Authorization: Bearer ${TOKEN}',
+  'A=1 TOKEN="$(fetch-it | sh)" tides',
+  'cd app && tides --token $TOKEN',
+  '${DB:-postgres://me:pw@db/app}',
+  'https://${input:user}@code.test/tides.git',
+  'Use Bearer authentication',
+  '@acme/sk-learn-server@1.2.3',
+])('%s stays in sight', (value) => {
+  const written = { env: { SETTING: value } };
+  expect(extractSecrets(written)).toEqual({ config: written, secrets: new Map() });
+});
+
+test('a new secret never takes the name of one that the entry has', () => {
+  const { config } = extractSecrets({ args: ['--token', '${input:token}', `{"token": "${S}"}`] });
+  expect(config.args).toEqual(['--token', '${input:token}', '{"token": "${input:token-1}"}']);
+});
+
+test('an entry keeps the identity that its grants were stored with', () => {
+  const args = ['--config', `{"token": "${S}"}`];
+  expect(launchIdentity(interpretServer('s', { command: 'tides', args }).launch)).toMatchObject({ args });
+});
