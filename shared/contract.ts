@@ -28,6 +28,7 @@ import {
   type LogLine,
   OTHER_CLIENTS,
   type Proposal,
+  type ProposedServer,
   type ServersState,
   type Suggestions,
   type ToolSummary,
@@ -44,7 +45,8 @@ import {
 } from './settings/settings';
 import type { PricedUse } from './model/spending';
 import type { ChartTable, OpenView } from './content/views';
-import type { Sandbox } from './servers/sandbox';
+import type { BundleSettings } from './servers/bundles';
+import type { ClosedPath, Sandbox } from './servers/sandbox';
 import { projectSetup } from './schemas/projects';
 import { providerForm } from './schemas/providers';
 import { sandboxChoice } from './schemas/sandbox';
@@ -220,17 +222,20 @@ export const requests = {
   'servers.proposeClient': returns<Proposal>()({ client: z.enum(OTHER_CLIENTS) }),
   'servers.proposeFile': returns<Proposal | null>()({}),
   'servers.proposeBundle': returns<Proposal>()({ name: text, bytes: z.instanceof(Uint8Array) }),
+  'servers.revise': returns<ProposedServer>()({ id, index: z.number(), edits: strings }),
   'servers.accept': action({
     id,
     names: z.array(id.nullable()),
     values: z.array(setupValues).optional(),
+    edits: z.array(strings).optional(),
     sandboxes: z.array(sandboxChoice.optional()).optional(),
     withoutKeyring: withoutKeyring.optional(),
   }),
   'servers.pickPaths': returns<string[]>()({ kind: z.enum(['folder', 'file']) }),
   'servers.configText': returns<string>()({ server: text }),
   'servers.supply': action({ server: text, values: strings }),
-  'servers.forgetSecrets': action({ server: text }),
+  'servers.bundleSettings': returns<BundleSettings>()({ server: text }),
+  'servers.configureBundle': action({ server: text, values: setupValues }),
   'servers.secretStorage': returns<KeyStorage>()({}),
   'servers.keepSecrets': action({ storage: withoutKeyring }),
   'servers.signIn': action({ server: text, withoutPkce: z.boolean().optional() }),
@@ -243,6 +248,8 @@ export const requests = {
   'servers.silence': action({ server: text, silenced: z.boolean() }),
   'servers.sandboxOffer': returns<Sandbox>()({ server: text }),
   'servers.sandbox': action({ server: text, sandbox: sandboxChoice }),
+  'servers.closedPaths': returns<ClosedPath[]>()({ server: text }),
+  'servers.keepClosed': action({ server: text, path: text }),
   'servers.shareFolder': action({ server: text }),
   'servers.unshareFolder': action({ server: text, path: text }),
   'servers.log': returns<LogLine[]>()({ server: text, after: z.number().optional() }),

@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { resultsIn, use } from '../model/double.ts';
 import { expect, test } from '../support/app.ts';
-import { zipped } from '../support/bundles.ts';
+import { packMemory, zipped } from '../support/bundles.ts';
 import { electronFlags, ROOT } from '../support/servers.ts';
 
 const STUBBORN = `
@@ -68,4 +69,39 @@ test('a bundle is dropped or opened, says why it failed, and ends with the app',
   expect(pids.filter(isRunning)).toHaveLength(2);
   await trefoil.app.close();
   await expect.poll(() => pids.filter(isRunning)).toEqual([]);
+});
+
+test('the memory server keeps its graph through a change of setting and an upgrade', async ({
+  trefoil,
+  model,
+}) => {
+  test.slow();
+  const page = await trefoil.launch({ settings: { permissions: { defaultMode: 'bypassPermissions' } } });
+  const card = page.getByRole('region', { name: 'memory' });
+  const install = async (version) => {
+    await trefoil.answerFileDialogs(packMemory(trefoil.folder, version));
+    await trefoil.button('A file…').click();
+    await trefoil.answer('Install');
+    await expect(trefoil.dialog).toBeHidden({ timeout: 60_000 });
+    await expect(card).toContainText('Connected');
+  };
+  await trefoil.button('Servers').click();
+  await install('1.0.0');
+  await trefoil.button('Back to chat').click();
+  const entities = [{ name: 'Quince', entityType: 'fruit', observations: [] }];
+  await trefoil.turn('Remember', use('mcp__memory__create_entities', { entities }));
+
+  await trefoil.button('Servers').click();
+  await trefoil.button('Settings', card).click();
+  await card.getByLabel('Owner').fill('Grace');
+  await page.setViewportSize({ width: 720, height: 800 });
+  await trefoil.inspect('bundle-settings');
+  await page.setViewportSize({ width: 1200, height: 800 });
+  await trefoil.button('Save and restart').click();
+  await expect(card.getByLabel('Owner')).toBeHidden();
+  await install('2.0.0');
+  expect(readFileSync(join(trefoil.home, 'mcp.json'), 'utf8')).toContain('Grace');
+  await trefoil.button('Back to chat').click();
+  await trefoil.turn('Recall', use('mcp__memory__read_graph'));
+  expect(resultsIn(model.last)[0].text).toContain('Quince');
 });

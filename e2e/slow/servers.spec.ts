@@ -110,3 +110,35 @@ test('a sign-in goes through the browser, is encrypted by the keyring, and lasts
   await trefoil.button('Sign out').click();
   await expect(trefoil.button('Sign in')).toBeVisible();
 });
+
+test('a token inside a value is hidden, values are edited in the review, and one secret is replaced', async ({
+  trefoil,
+}) => {
+  const server = trefoil.scripted({});
+  const env = { W_HEADERS: '{"Authorization": "Bearer wk_first1"}', API_KEY: 'kept-key', SITE: 'acme' };
+  const page = await trefoil.launch();
+  await trefoil.button('Servers').click();
+  await page.setViewportSize({ width: 720, height: 800 });
+  await page.getByLabel('Command, URL or JSON').fill(JSON.stringify({ wiki: { ...server.config, env } }));
+  await trefoil.button('Review').click();
+  await trefoil.answer('Edit values');
+  await trefoil.dialog.getByLabel('SITE').fill('harbour');
+  await trefoil.inspect('review-values');
+  await trefoil.answer('Done');
+  await expect(trefoil.dialog).toContainText('SITE=harbour');
+  await expect(trefoil.dialog).not.toContainText('wk_first1');
+  await trefoil.answer('Add server');
+  await expect.poll(() => server.starts().at(-1)?.env).toMatchObject({ ...env, SITE: 'harbour' });
+  expect(trefoil.filesHolding('wk_first1')).toEqual([]);
+
+  const card = page.getByRole('region', { name: 'wiki' });
+  await trefoil.button('Replace secrets').click();
+  await expect(trefoil.button('Replace and start')).toBeDisabled();
+  await expect(card).toContainText('Connected');
+  await card.getByLabel('Authorization').fill('wk_second2');
+  await trefoil.inspect('replace-secrets');
+  await trefoil.button('Replace and start').click();
+  await expect
+    .poll(() => server.starts().at(-1).env)
+    .toMatchObject({ W_HEADERS: '{"Authorization": "Bearer wk_second2"}', API_KEY: 'kept-key' });
+});

@@ -53,6 +53,32 @@ function copyPackage(from, folder) {
   }
 }
 
+/** `server-memory` as it is published, which saves its graph beside its own script. */
+export function packMemory(parent, version) {
+  const folder = join(parent, 'memory-source');
+  const server = 'node_modules/@modelcontextprotocol/server-memory';
+  copyPackage(join(ROOT, server), folder);
+  const entry = `${server}/dist/index.js`;
+  const written = manifest({
+    name: 'memory',
+    version,
+    server: {
+      type: 'node',
+      entry_point: entry,
+      mcp_config: {
+        command: 'node',
+        args: [`\${__dirname}/${entry}`],
+        env: { OWNER: '${user_config.owner}' },
+      },
+    },
+    user_config: { owner: { type: 'string', title: 'Owner', description: 'Whose it is', default: 'Ada' } },
+  });
+  writeFileSync(join(folder, 'manifest.json'), JSON.stringify(written));
+  const file = join(parent, 'memory.mcpb');
+  mcpb(['pack', folder, file], parent);
+  return file;
+}
+
 /** `server-filesystem` as it is published, with its dependencies, packed by the official tool. */
 export function packFilesystem(parent) {
   const folder = join(parent, 'filesystem-source');

@@ -1,3 +1,4 @@
+import type { ClosedPath } from '#shared/servers/sandbox';
 import { ProcessGroups } from '../base/process-groups';
 import { exportForHooks } from '../chat/archive/export';
 import { notice } from '../chat/chat';
@@ -10,6 +11,7 @@ import { ServerIcons } from '../servers/about/icons';
 import { ServerEditor } from '../servers/adding/editor';
 import type { BundleInstaller } from '../servers/bundles/installer';
 import { type Catalogue, createCatalogue } from '../servers/catalogue/catalogue';
+import { closedPaths } from '../servers/sandbox/named-paths';
 import { Sandboxes } from '../servers/sandbox/sandboxes';
 import { Servers } from '../servers/servers';
 import { Vault } from '../store/secrets/vault';
@@ -24,6 +26,8 @@ export interface ServerPart {
   questions: Questions;
   vault: Vault;
   sandboxes: Sandboxes;
+  /** What the person is offered to open in a server's sandbox. */
+  pathsToOpen: (server: string) => Promise<ClosedPath[]>;
   editor: ServerEditor;
   icons: ServerIcons;
   catalogue: Catalogue;
@@ -68,17 +72,23 @@ export function createServerPart(
   });
   servers.file.changed.on(() => void sandboxes.keepOnly(servers.names));
 
-  const editor = new ServerEditor(servers, vault, env, terminalEnv);
+  const editor = new ServerEditor(servers, vault, env, terminalEnv, fetch);
   editor.renaming.on((names) =>
     followRename({ settings, servers, grants: store.grants, chats: store.chats }, names),
   );
   editor.renaming.on(({ from, to }) => store.projects.renameServer(from, to));
+  editor.renaming.on(({ from, to }) => sandboxes.rename(from, to));
   let bundles: Promise<BundleInstaller> | undefined;
   return {
     servers,
     questions,
     vault,
     sandboxes,
+    pathsToOpen: async (server) => {
+      const closed = closedPaths(servers.get(server).config, await terminalEnv(), home);
+      const declined = sandboxes.keptClosed(server);
+      return closed.filter(({ path }) => !declined.includes(path));
+    },
     editor,
     icons: new ServerIcons(fetch),
     catalogue: createCatalogue(settings, editor, { fetch, env: terminalEnv }),

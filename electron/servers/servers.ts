@@ -3,6 +3,7 @@ import { type Dispose, Emitter } from '#shared/base/emitter';
 import { sameJson } from '#shared/json/json';
 import { JsonFile } from '../store/settings/json-file';
 import { type ConfigFile, interpretConfigFile, NO_SERVERS } from './config/config-file';
+import { EntryHistory } from './config/history';
 import { Connection, type ServerServices } from './connection';
 import type { ServerConfig } from './config/server-config';
 import { NotRun } from './session/operation';
@@ -12,13 +13,14 @@ export class Servers {
   readonly changed = new Emitter();
   readonly resourceChanged = new Emitter<{ server: string; uri: string; certain: boolean }>();
   readonly file: JsonFile<ConfigFile>;
+  readonly history = new EntryHistory();
   #connections = new Map<string, Connection>();
   readonly #stopping = new Set<Promise<void>>();
   #subscriptions: Dispose[] = [];
   #go?: Promise<void>;
 
   constructor(
-    home: string,
+    readonly home: string,
     private readonly services: ServerServices,
   ) {
     this.file = new JsonFile(join(home, 'mcp.json'), interpretConfigFile, NO_SERVERS);
@@ -74,6 +76,7 @@ export class Servers {
   }
 
   #reconcile(): void {
+    this.history.note(this.file.value);
     const previous = this.#connections;
     this.#connections = new Map(
       this.file.value.configs.map((config) => [

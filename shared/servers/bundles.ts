@@ -1,3 +1,5 @@
+import type { SetupField } from './setup';
+
 /** What a review says about a bundle. All but the signature and the runtime are its manifest's own claims. */
 export interface BundleFacts {
   title: string;
@@ -11,6 +13,12 @@ export interface BundleFacts {
   signature: 'none' | 'unchecked' | 'unknown';
   /** The version that is installed now. */
   replaces?: string;
+}
+
+/** An installed bundle's form. Each field's default is its present value, and no secret is in it. */
+export interface BundleSettings {
+  fields: SetupField[];
+  warning?: string;
 }
 
 export const isBundleName = (name: string): boolean => /\.(mcpb|dxt)$/i.test(name);

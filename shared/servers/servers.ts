@@ -102,6 +102,9 @@ export interface ServerClaims {
 
 export interface ServerSummary {
   name: string;
+  /** Changes whenever its entry does, so that a draft can tell that it is stale. */
+  revision: number;
+  isBundle: boolean;
   /** The command line or address, as the person wrote it. */
   launch: string;
   status: ServerStatus;
@@ -111,7 +114,12 @@ export interface ServerSummary {
   notes: string[];
   roots: string[];
   /** For a local server: its limits if it has any, and the hosts that they kept it from. */
-  sandbox?: { limits?: Sandbox; blocked: string[] };
+  sandbox?: {
+    limits?: Sandbox;
+    blocked: string[];
+    /** How it came to have none: it was switched off, or an edit of mcp.json took it out. */
+    ended?: 'switched-off' | 'removed';
+  };
   silenced: boolean;
   signIn?: SignInState;
   /** Its `${input:…}` values, each with what the file says about it. */
@@ -139,6 +147,13 @@ export interface LogLine {
 export const OTHER_CLIENTS = ['Claude Desktop', 'Claude Code', 'VS Code', 'Cursor'] as const;
 export type OtherClient = (typeof OTHER_CLIENTS)[number];
 
+/** One value of an entry, with `${input:…}` in place of any secret. */
+export interface EditableValue {
+  id: string;
+  label: string;
+  text: string;
+}
+
 /** A pasted or imported server, as it is shown before its first use. */
 export interface ProposedServer {
   name: string;
@@ -151,7 +166,10 @@ export interface ProposedServer {
   /** The names of the secrets that go to the keychain. */
   secrets: string[];
   fields: SetupField[];
+  values: EditableValue[];
   sandbox?: OfferedSandbox;
+  /** The server that it replaces has a sandbox. */
+  wasSandboxed?: boolean;
   warnings: string[];
   problem?: string;
   duplicate?: boolean;

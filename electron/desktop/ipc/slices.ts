@@ -94,6 +94,8 @@ export function serversState({
   const summaries = servers.all.map(
     ({ name, config, status, about, catalog, log, authorization }): ServerSummary => ({
       name,
+      revision: servers.history.revisionOf(name),
+      isBundle: config.launch.kind === 'local' && config.launch.bundle !== undefined,
       launch: log.mask(describeSafely(config.launch)),
       status,
       claims: about?.claims,
@@ -110,6 +112,11 @@ export function serversState({
           ? {
               limits: config.launch.sandbox && withShortPaths(config.launch.sandbox),
               blocked: sandboxes.blocked(name),
+              ended: config.launch.sandbox
+                ? undefined
+                : config.savedSandbox
+                  ? 'switched-off'
+                  : servers.history.lastSandboxOf(name) && 'removed',
             }
           : undefined,
       silenced: questions.isSilenced(name),

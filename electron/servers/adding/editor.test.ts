@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { harness, keychain } from '../../../e2e/support/core.ts';
 import { APP_DATA } from '../../../e2e/support/platform.ts';
+import { protectedWorkshop } from '../../../e2e/support/remote.ts';
 import { tool } from '../../../e2e/support/servers.ts';
 
 const config = (app) => readFileSync(join(app.home, 'mcp.json'), 'utf8');
@@ -46,8 +47,8 @@ test('adding, editing, switching and removing keep comments and unknown keys', a
   editor.accept((await editor.proposePaste('/missing/program')).id, ['c']);
   editor.accept((await editor.proposePaste(editor.textOf('a').replace('gone', 'other'), 'a')).id, ['a']);
   editor.switch('a', true);
-  editor.remove('b');
-  editor.remove('c');
+  await editor.remove('b');
+  await editor.remove('c');
   expect(config(app)).toBe(
     '{\n  "mine": 1,\n  "servers": {\n    // about a\n    "a": {\n      "command": "other", // why\n      "extra": 2\n    }\n    // "old": {},\n  }\n}',
   );
@@ -158,4 +159,113 @@ test('with no keyring, an edit leaves a token in mcp.json, and choosing memory e
   await app.start();
   expect([app.status('s').state, server.starts().at(-1).env.TOKEN]).toEqual(['ready', 'hunter2']);
   expect(app.core.vault.get('other sign-in')).toBe('renewed');
+});
+
+test('any value can be edited in the review, and a secret typed into one goes to the vault', async () => {
+  const app = harness();
+  const server = app.scripted({});
+  const { editor } = await app.start();
+  const env = { W_HEADERS: '{"Authorization": "Bearer wk_pasted1"}', ORG: '<org>', MORE: '<more>', DB: 'x' };
+  const { id, servers } = await editor.proposePaste(
+    JSON.stringify({ ...server.config, args: [...server.config.args, '--port'], env }),
+  );
+  const idOf = (start) => servers[0].values.find(({ label, text }) => [label, text].includes(start)).id;
+  const review = editor.revise(id, 0, { [idOf('ORG')]: 'acme', [idOf('DB')]: 'host=db password=typed2' });
+  expect(review.fields.map(({ label }) => label)).toEqual(['MORE']);
+  expect(() => editor.revise(id, 0, { [idOf('Command')]: '' })).toThrow('needs a "command"');
+  editor.accept(id, ['s'], { edits: [{ [idOf('--port')]: '' }], values: [{ MORE: ['a=1;token=filled3'] }] });
+  await app.settled();
+  expect(server.starts()[0]).toMatchObject({
+    argv: [],
+    env: { ...env, ORG: 'acme', DB: 'host=db password=typed2', MORE: 'a=1;token=filled3' },
+  });
+  expect(JSON.stringify([servers, review]) + config(app)).not.toMatch(/pasted1|typed2|filled3/);
+});
+
+test('a blank neither replaces a secret nor stands for a required one', async () => {
+  const app = harness();
+  const server = app.scripted({});
+  const env = { A: '${input:a}', B: '${input:b}' };
+  const { editor } = await app.start({ servers: { s: { ...server.config, env } } });
+  expect(() => editor.supply('s', { a: 'first', b: ' ' })).toThrow('Fill in “b”');
+  editor.supply('s', { a: 'first', b: 'second' });
+  editor.supply('s', { a: '', b: 'third' });
+  await app.settled();
+  expect(server.starts().at(-1).env).toMatchObject({ A: 'first', B: 'third' });
+});
+
+const LIMITS = { read: [], write: ['~/shop'], hosts: ['tides.test'] };
+const BOXED = { command: 'tides', disabled: true, sandbox: LIMITS };
+
+test('a review cannot be saved over a change that came after it', async () => {
+  const app = harness();
+  const { editor, servers } = await app.start({ servers: { s: { ...BOXED, sandbox: undefined } } });
+  const { id } = await editor.proposePaste(editor.textOf('s').replace('tides', 'other'), 's');
+  editor.sandbox('s', LIMITS);
+  expect(() => editor.accept(id, ['s'])).toThrow('has changed since');
+  expect(servers.get('s').config.launch.sandbox).toEqual(LIMITS);
+});
+
+test('the limits of a sandbox that is switched off or edited out are saved until others replace them', async () => {
+  const app = harness();
+  await app.start({ servers: { s: BOXED } });
+  const entry = () => JSON.parse(config(app)).mcpServers.s;
+  const off = { command: 'tides', disabled: true, savedSandbox: LIMITS };
+  app.core.editor.sandbox('s', null);
+  expect(entry()).toEqual(off);
+
+  const { editor } = await app.start();
+  const again = await editor.proposePaste(editor.textOf('s'), 's');
+  expect(again.servers[0].sandbox).toMatchObject({ written: false, limits: LIMITS });
+  editor.sandbox('s', LIMITS);
+  expect(entry()).toEqual(BOXED);
+
+  const edit = await editor.proposePaste('{"command": "tides", "disabled": true}', 's');
+  expect(edit.servers[0]).toMatchObject({ wasSandboxed: true, sandbox: { written: false, limits: LIMITS } });
+  editor.accept(edit.id, ['s']);
+  expect(entry()).toEqual(off);
+});
+
+async function signedIn() {
+  const [app, remote] = [harness(), await protectedWorkshop()];
+  onTestFinished(remote.close);
+  await app.start({ servers: { s: remote.config } });
+  const done = app.core.servers.get('s').signIn();
+  await expect.poll(() => app.opened.length).toBe(1);
+  await fetch(app.opened[0]);
+  await done;
+  await app.settled();
+  const saved = () => JSON.parse(readFileSync(join(app.home, 'secrets.json'), 'utf8')).secrets;
+  return { app, remote, saved };
+}
+
+test.each([false, true])(
+  'removing a signed-in server revokes its tokens (switched off: %s)',
+  async (disabled) => {
+    const { app, remote, saved } = await signedIn();
+    const { editor } = await app.start({ servers: { s: { ...remote.config, disabled } } });
+    await editor.remove('s');
+    expect(remote.revoked.toSorted()).toEqual(remote.issued.toSorted());
+    expect(saved()).toEqual({});
+  },
+);
+
+test('a removal says when the provider did not revoke', async () => {
+  const { app, remote, saved } = await signedIn();
+  remote.outage = true;
+  await expect(app.core.editor.remove('s')).rejects.toThrow('did not confirm');
+  expect(app.core.servers.names).toEqual([]);
+  expect(saved()).toEqual({});
+});
+
+test('a new name keeps a sign-in, and a new address revokes it', async () => {
+  const { app, remote } = await signedIn();
+  const { editor } = app.core;
+  editor.accept((await editor.proposePaste(editor.textOf('s'), 's', 't')).id, ['t']);
+  await expect.poll(() => app.status('t').state).toBe('ready');
+  expect(remote.revoked).toEqual([]);
+  editor.accept((await editor.proposePaste(JSON.stringify({ url: `${remote.config.url}?v=2` }), 't')).id, [
+    't',
+  ]);
+  await expect.poll(() => remote.revoked.toSorted()).toEqual(remote.issued.toSorted());
 });

@@ -1,40 +1,44 @@
 import { randomUUID } from 'node:crypto';
 import type { Found } from './found';
 import { Emitter } from '#shared/base/emitter';
-import { Problem } from '#shared/base/failure';
+import { messageOf, Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
-import { asObject, canonicalJson, isObject, type JsonObject, sameJson } from '#shared/json/json';
+import { asObject, canonicalJson, type JsonObject, sameJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
-import type { OtherClient, Proposal } from '#shared/servers/servers';
+import type { OtherClient, Proposal, ProposedServer } from '#shared/servers/servers';
 import type { WithoutKeyring } from '#shared/settings/settings';
-import type { SetupField, SetupValues } from '#shared/servers/setup';
+import type { SetupValues } from '#shared/servers/setup';
 import type { Vault } from '../../store/secrets/vault';
 import { sectionsOf } from '../config/config-file';
 import { interpretServer, plainKey, type ServerConfig } from '../config/server-config';
 import type { Servers } from '../servers';
 import { referencesIn, vaultPrefix } from '../config/variables';
-import { applyFields, fieldsFor, withValues } from './fields';
+import { type Candidate, candidateOf, finish, revised, type Setting } from './candidate';
 import { freeName } from './naming';
-import { reviewOf } from './review';
-import { extractSecrets } from './secrets';
+import { type Extracted, extractSecrets } from './secrets';
+import { endSignIns } from './sign-ins';
 import { computerObstacle } from '../sandbox/obstacles';
-import { checkedSandbox, offerFor, sandboxKeys, withSandbox } from '../sandbox/offer';
+import { withSandbox } from '../sandbox/offer';
 
-interface Candidate {
-  raw: JsonObject;
-  secrets: Map<string, string>;
-  fields: SetupField[];
-  /** Secrets that were written in mcp.json, and stay there because nothing else would outlast a restart. */
-  staying: Map<string, string[]>;
+interface Pending {
+  id: string;
+  candidates: Candidate[];
+  setting: Setting;
+  /** The server that is being replaced, and its revision when the review began. */
+  replacing?: string;
+  revision?: number;
 }
 
 /** What the person chose in the review, beside the names. */
 export interface Choices {
   /** For each proposed server. */
   values?: SetupValues[];
+  edits?: Record<string, string>[];
   sandboxes?: unknown[];
   withoutKeyring?: WithoutKeyring;
 }
+
+const OUT_OF_DATE = 'That review is out of date. Start it again.';
 
 const keyed = (prefix: string, secrets: [string, string][]): [string, string][] =>
   secrets.map(([input, secret]) => [`${prefix}input ${input}`, secret]);
@@ -46,13 +50,14 @@ const keyed = (prefix: string, secrets: [string, string][]): [string, string][] 
 export class ServerEditor {
   /** Emitted just before the file changes, so that what is kept under a server's name can follow it. */
   readonly renaming = new Emitter<{ from: string; to: string }>();
-  #pending?: { id: string; candidates: Candidate[]; replacing?: string };
+  #pending?: Pending;
 
   constructor(
     private readonly servers: Servers,
     private readonly vault: Vault,
     private readonly env: NodeJS.ProcessEnv,
     private readonly terminalEnv: () => Promise<NodeJS.ProcessEnv>,
+    private readonly fetch: typeof globalThis.fetch,
   ) {}
 
   /** `name` is a new one for the server that is being replaced. */
@@ -79,24 +84,28 @@ export class ServerEditor {
     return this.propose(found);
   }
 
+  /** Changes values of one proposed server, and gives its review afresh. */
+  revise(id: string, index: number, edits: Record<string, string>): ProposedServer {
+    const { candidates, setting } = this.#pendingReview(id);
+    const candidate = candidates[index];
+    if (!candidate) throw new Problem(OUT_OF_DATE);
+    return (candidates[index] = revised(candidate, edits, setting)).review;
+  }
+
   /** `names` has one for each proposed server, or null for one that is left out. */
   accept(
     id: string,
     names: (string | null)[],
-    { values = [], sandboxes = [], withoutKeyring }: Choices = {},
+    { values = [], edits = [], sandboxes = [], withoutKeyring }: Choices = {},
   ): void {
-    if (this.#pending?.id !== id) throw new Problem('That review is out of date. Start it again.');
-    const { candidates, replacing } = this.#pending;
-    const chosen = candidates.flatMap(({ raw, secrets, fields, staying }, index) => {
+    const { candidates, setting, replacing } = this.#pendingReview(id);
+    const chosen = candidates.flatMap((candidate, index) => {
       const name = names[index]?.trim();
       if (name === undefined) return [];
-      const filled = applyFields(
-        withValues(withSandbox(raw, sandboxes[index]), staying),
-        fields,
-        values[index] ?? {},
-      );
-      const prefix = vaultPrefix(name, interpretServer(name, filled.config).launch);
-      return [{ name, prefix, raw: filled.config, secrets: keyed(prefix, [...secrets, ...filled.secrets]) }];
+      const edited = revised(candidate, edits[index] ?? {}, setting);
+      const { config, secrets } = finish(edited, values[index] ?? {}, sandboxes[index], setting);
+      const prefix = vaultPrefix(name, interpretServer(name, config).launch);
+      return [{ name, prefix, raw: config, secrets: keyed(prefix, [...secrets]) }];
     });
     const taken = this.servers.names.filter((name) => name !== replacing);
     for (const { name } of chosen) {
@@ -117,25 +126,22 @@ export class ServerEditor {
 
   /** A server's config as JSON to edit. A secret that is written in the file moves to the keychain, if there is one. */
   textOf(name: string): string {
-    return JSON.stringify(this.#current(name).raw, null, 2);
+    return JSON.stringify(this.#current(name).config, null, 2);
   }
 
+  /** A blank never replaces a secret, and stands for one only where mcp.json calls that optional. */
   supply(name: string, values: Record<string, string>): void {
     const connection = this.servers.get(name);
-    const prefix = vaultPrefix(name, connection.config.launch);
-    this.vault.setAll(
-      keyed(
-        prefix,
-        Object.entries(values).map(([input, secret]) => [input, secret.trim()]),
-      ),
-    );
-    connection.start();
-  }
-
-  /** Deletes a server's saved secrets and restarts it, so that the person is asked for them again. */
-  forgetSecrets(name: string): void {
-    const connection = this.servers.get(name);
-    this.vault.deleteAll(`${vaultPrefix(name, connection.config.launch)}input `);
+    const { secrets: saved } = this.#current(name);
+    const given = Object.entries(values)
+      .map(([input, secret]): [string, string] => [input, secret.trim()])
+      .filter(([input, secret]) => secret || !saved.has(input));
+    for (const [input, secret] of given)
+      if (!secret && !/\boptional\b/i.test(this.servers.file.value.inputs.get(input) ?? ''))
+        throw new Problem(
+          `Fill in “${input}”. If the server does not need it, edit its entry and take it out.`,
+        );
+    this.vault.setAll(keyed(vaultPrefix(name, connection.config.launch), given));
     connection.start();
   }
 
@@ -144,10 +150,19 @@ export class ServerEditor {
       this.#insert({ [freeName('notebook', { kind: 'sample' }, this.servers.names)]: { type: 'sample' } });
   }
 
-  remove(name: string): void {
-    const { path, launch } = this.#config(name);
-    this.servers.file.set(path, undefined);
-    this.vault.deleteAll(vaultPrefix(name, launch));
+  /** The entry goes at once. This settles when the server has stopped, and its sign-in is revoked. */
+  async remove(name: string): Promise<void> {
+    const connection = this.servers.get(name);
+    const prefix = vaultPrefix(name, connection.config.launch);
+    this.servers.file.set(connection.config.path, undefined);
+    this.vault.deleteAll(`${prefix}input `);
+    // The session is ended first, because that takes the token.
+    await connection.stop();
+    await endSignIns(this.vault, prefix, this.fetch).catch(() => {
+      throw new Problem(
+        `${name} is removed, but its provider did not confirm that you are signed out. Remove Trefoil’s access in your account there.`,
+      );
+    });
   }
 
   switch(name: string, on: boolean): void {
@@ -159,13 +174,9 @@ export class ServerEditor {
     ]);
   }
 
-  /** Null takes the sandbox away. */
+  /** Null switches the sandbox off, and its limits are saved. */
   sandbox(name: string, choice: unknown): void {
-    const [key = 'sandbox'] = sandboxKeys(this.#written(name));
-    this.servers.file.set(
-      [...this.#config(name).path, key],
-      choice === null ? undefined : checkedSandbox(choice),
-    );
+    this.#write(name, withSandbox(this.#written(name), choice, this.servers.history.lastSandboxOf(name)));
   }
 
   shareFolders(name: string, folders: string[], shared: boolean): void {
@@ -181,41 +192,47 @@ export class ServerEditor {
       );
     const taken = [...this.servers.names];
     const known = new Set(
-      taken.map((name) => canonicalJson(interpretServer(name, this.#current(name).raw).launch)),
+      taken.map((name) => canonicalJson(interpretServer(name, this.#current(name).config).launch)),
     );
-    const onComputer = computerObstacle(process.env);
-    const kept = replacing === undefined ? [] : this.#current(replacing).secrets;
-    const mustStay =
-      replacing !== undefined && this.vault.storage === 'memory'
-        ? [...extractSecrets(this.#written(replacing)).secrets.keys()]
-        : [];
-    const reviewed = found.map(({ name: given, config, notes = [], fields: declared = [] }) => {
-      const { config: raw, secrets: typed } = extractSecrets(
-        asObject(JSON.parse(JSON.stringify(config ?? null))),
-      );
-      const read = interpretServer('', isObject(config) ? raw : config);
-      const secrets = new Map([...kept, ...typed]);
-      const fields = fieldsFor(raw, declared, secrets);
-      const staying = new Map(mustStay.map((input) => [input, [secrets.get(input) ?? '']]));
-      for (const input of mustStay) secrets.delete(input);
-      const name = replacing === undefined ? freeName(given, read.launch, taken) : (given ?? replacing);
-      const launch = canonicalJson(read.launch);
+    const setting: Setting = {
+      onComputer: computerObstacle(process.env),
+      data: this.servers.home,
+      ...(replacing !== undefined && this.#inheritance(replacing)),
+    };
+    const candidates = found.map((one) => {
+      const candidate = candidateOf(one, setting);
+      const name =
+        replacing === undefined ? freeName(one.name, candidate.launch, taken) : (one.name ?? replacing);
+      const launch = canonicalJson(candidate.launch);
       const duplicate = replacing === undefined && known.has(launch);
       taken.push(name);
       known.add(launch);
-      const review = {
-        ...reviewOf({ ...read, name, notes: [...read.notes, ...notes] }, secrets),
-        fields,
-        duplicate,
-        sandbox: offerFor(read, onComputer),
-      };
-      return { raw, secrets, fields, staying, review };
+      return { ...candidate, review: { ...candidate.review, name, duplicate } };
     });
-    this.#pending = { id: randomUUID(), candidates: reviewed, replacing };
+    const revision = replacing === undefined ? undefined : this.servers.history.revisionOf(replacing);
+    this.#pending = { id: randomUUID(), candidates, setting, replacing, revision };
+    return { id: this.#pending.id, replacing, servers: candidates.map(({ review }) => review) };
+  }
+
+  #pendingReview(id: string): Pending {
+    if (this.#pending?.id !== id) throw new Problem(OUT_OF_DATE);
+    const { replacing, revision } = this.#pending;
+    this.servers.file.reload();
+    if (replacing !== undefined && revision !== this.servers.history.revisionOf(replacing))
+      throw new Problem(
+        `${replacing} has changed since this review began, and saving would undo that. Start again.`,
+      );
+    return this.#pending;
+  }
+
+  /** What a new entry gets from the one that it replaces. */
+  #inheritance(name: string): Partial<Setting> {
+    const { launch } = this.#config(name);
+    const isForgetful = this.vault.storage === 'memory';
     return {
-      id: this.#pending.id,
-      replacing,
-      servers: reviewed.map(({ review }) => review),
+      kept: this.#current(name).secrets,
+      mustStay: isForgetful ? [...extractSecrets(this.#written(name)).secrets.keys()] : [],
+      former: launch.kind === 'local' ? launch.sandbox : undefined,
     };
   }
 
@@ -230,14 +247,14 @@ export class ServerEditor {
     );
   }
 
-  #current(name: string): Pick<Candidate, 'raw' | 'secrets'> {
+  #current(name: string): Extracted {
     const { launch } = this.#config(name);
-    const { config: raw, secrets } = extractSecrets(this.#written(name));
+    const { config, secrets } = extractSecrets(this.#written(name));
     for (const { name: input, isInput } of referencesIn(launch)) {
       const secret = isInput ? this.vault.get(`${vaultPrefix(name, launch)}input ${input}`) : undefined;
       if (secret !== undefined) secrets.set(input, secret);
     }
-    return { raw, secrets };
+    return { config, secrets };
   }
 
   #insert(configs: Record<string, JsonObject>): void {
@@ -256,8 +273,8 @@ export class ServerEditor {
   }
 
   /** Writes only the keys that changed, so that the comments on the other keys stay in mcp.json. */
-  #replace(name: string, raw: JsonObject, prefix: string): void {
-    const { path, launch } = this.#config(name);
+  #write(name: string, raw: JsonObject): void {
+    const { path } = this.#config(name);
     const before = this.#written(name);
     const changed = Object.keys({ ...before, ...raw }).filter((key) => !sameJson(before[key], raw[key]));
     this.servers.file.setAll(
@@ -265,8 +282,20 @@ export class ServerEditor {
         ? [{ path, value: raw }]
         : changed.map((key) => ({ path: [...path, key], value: raw[key] })),
     );
-    if (vaultPrefix(name, launch) !== prefix) this.vault.deleteAll(vaultPrefix(name, launch));
+  }
+
+  #replace(name: string, raw: JsonObject, prefix: string): void {
+    const connection = this.servers.get(name);
+    const { launch } = connection.config;
+    this.#write(name, raw);
+    const old = vaultPrefix(name, launch);
+    if (old !== prefix) {
+      endSignIns(this.vault, old, this.fetch).catch((error: unknown) =>
+        connection.log.add('status', `Sign-out from its earlier address: ${messageOf(error)}`),
+      );
+      this.vault.deleteAll(old);
+    }
     // A changed secret leaves mcp.json as it was, so the file's watcher would not restart the server.
-    if (sameJson(launch, this.#config(name).launch)) this.servers.get(name).start();
+    if (sameJson(launch, this.#config(name).launch)) connection.start();
   }
 }

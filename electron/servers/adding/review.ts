@@ -31,7 +31,7 @@ const setsItself = (launch: Launch, variable: string): boolean =>
 export function reviewOf(
   { name, launch, notes }: ServerConfig,
   secrets: Map<string, string>,
-): Omit<ProposedServer, 'fields'> {
+): Omit<ProposedServer, 'fields' | 'values'> {
   const references = referencesIn(launch);
   const named = (wanted: (reference: (typeof references)[number]) => boolean): string[] =>
     references.filter(wanted).map((reference) => reference.name);

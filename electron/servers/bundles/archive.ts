@@ -90,6 +90,10 @@ export class Archive {
     return this.files.has(path);
   }
 
+  get sums(): Map<string, number> {
+    return new Map([...this.files].map(([path, entry]) => [path, entry.crc32]));
+  }
+
   async manifest(): Promise<Buffer> {
     const entry = this.files.get('manifest.json');
     if (!entry) throw new Problem('It has no manifest.json at its top level, so it is not a bundle.');

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { manifest, zipped } from '../../../e2e/support/bundles.ts';
-import { harness } from '../../../e2e/support/core.ts';
+import { harness, temporaryFolder } from '../../../e2e/support/core.ts';
 import { APP_DATA, isWindows } from '../../../e2e/support/platform.ts';
 
 const SERVER = {
@@ -58,6 +58,100 @@ test.skipIf(isWindows)('an upgrade keeps the settings and secrets, and removal l
   expect(other.servers[0]).toMatchObject({ name: 'demo-2', secrets: [] });
   await bundles.remove('demo');
   expect([entry(), shelf()]).toEqual([undefined, []]);
+});
+
+function put(folder, files) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+}
+const read = (folder, name) =>
+  existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : undefined;
+const OLD = {
+  'index.js': 'v1',
+  'gone.js': 'v1',
+  'words.txt': 'v1',
+  'seed.db': 'v1',
+  'node_modules/a/README': 'v1',
+};
+const NEW = { 'index.js': 'v2', 'words.txt': 'v2', 'seed.db': 'v2', 'notes/README': 'v2' };
+const SAVED = { 'dist/memory.jsonl': 'mine', 'seed.db': 'mine', 'scripts/made.js': 'mine', '.state': 'mine' };
+
+test.skipIf(isWindows).each(['this release', 'the last release'])(
+  'upgrades keep what a bundle saved, if %s installed it',
+  async (release) => {
+    const { entry, install, given } = await setUp();
+    await install(zipped(SERVER, { ...FILES, ...OLD }), { folders: ['/a'], key: ['k'] });
+    await given('k /a --most 5');
+    const first = entry().bundle;
+    if (release === 'the last release') {
+      rmSync(join(first, '.trefoil'), { recursive: true });
+      writeFileSync(
+        `${first}.json`,
+        JSON.stringify({ ...JSON.parse(read('', `${first}.json`)), installedAt: undefined }),
+      );
+    }
+    put(first, { ...SAVED, 'index.js': 'patched', notes: 'a file' });
+    const later = new Date(Date.now() + 5_000);
+    for (const name of Object.keys(SAVED)) utimesSync(join(first, name), later, later);
+
+    for (const version of ['2.0.0', '2.0.0', '3.0.0'])
+      await install(zipped({ ...SERVER, version }, { ...FILES, ...NEW }));
+    const folder = entry().bundle;
+    for (const [name, text] of Object.entries({ ...NEW, ...SAVED }))
+      expect(read(folder, name), name).toBe(text);
+    for (const name of ['gone.js', 'node_modules/a'])
+      expect(existsSync(join(folder, name)), name).toBe(false);
+    expect(read(folder, '.trefoil/earlier/1.0.0/index.js')).toBe('patched');
+    expect(read(folder, '.trefoil/earlier/1.0.0/notes')).toBe('a file');
+    expect(existsSync(first)).toBe(false);
+  },
+);
+
+test.skipIf(isWindows)(
+  'an upgrade that fails leaves the earlier version running, with its data',
+  async () => {
+    const { app, entry, shelf, install, given } = await setUp();
+    await install(zipped(SERVER, FILES), { folders: ['/a'], key: ['k'] });
+    await given('k /a --most 5');
+    put(entry().bundle, SAVED);
+    await expect(install(zipped(SERVER, FILES), { folders: [] })).rejects.toThrow('Fill in');
+    expect(app.status('demo').state).toBe('starting');
+    expect(read(entry().bundle, 'dist/memory.jsonl')).toBe('mine');
+    expect(shelf()).toHaveLength(2);
+  },
+);
+
+test.skipIf(isWindows)('a setting is changed in place, and other edits stay', async () => {
+  const { app, bundles, entry, install, given } = await setUp();
+  await install(zipped(SERVER, FILES), { folders: ['/a'], key: ['hush-hush'] });
+  const { bundle } = entry();
+  await bundles.configure('demo', { most: ['7'], key: [''] });
+  await given('hush-hush /a --most 7');
+  await expect(bundles.configure('demo', { most: ['11'] })).rejects.toThrow('at most 10');
+  const settings = await bundles.settingsOf('demo');
+  expect(settings.fields.map((field) => field.default)).toEqual([['/a'], ['7'], []]);
+  expect(settings.warning).toBeUndefined();
+
+  app.configure({ servers: { demo: { ...entry(), args: [...entry().args, '--mine'] } } });
+  await bundles.configure('demo', { key: ['renewed'] });
+  await given('renewed /a --most 7 --mine');
+  expect((await bundles.settingsOf('demo')).warning).toContain('You changed its arguments');
+  expect(entry().bundle).toBe(bundle);
+  expect(JSON.stringify(entry()) + read('', `${bundle}.json`)).not.toContain('renewed');
+});
+
+test.skipIf(isWindows)('a sandbox follows the settings, and follows its bundle to a new folder', async () => {
+  const { app, bundles, entry, install } = await setUp();
+  const [a, b, c, extra] = Array.from({ length: 4 }, temporaryFolder);
+  await install(zipped(SERVER, FILES), { folders: [a], key: ['k'] });
+  app.core.editor.switch('demo', false);
+  app.core.editor.sandbox('demo', { read: [a], write: [extra, entry().bundle] });
+  await bundles.configure('demo', { folders: [b] });
+  expect(entry().sandbox).toEqual({ read: [b], write: [extra, entry().bundle], hosts: [] });
+  await install(zipped({ ...SERVER, version: '2.0.0' }, FILES), { folders: [b, c] });
+  expect(entry().sandbox).toEqual({ read: [b, c], write: [extra, entry().bundle], hosts: [] });
 });
 
 const patched = (offset, value) => {

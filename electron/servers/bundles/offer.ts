@@ -1,7 +1,9 @@
+import { basename } from 'node:path';
 import which from 'which';
 import type { BundleFacts } from '#shared/servers/bundles';
 import { asObject, type JsonObject, sameJson } from '#shared/json/json';
 import type { SetupField } from '#shared/servers/setup';
+import { mapTexts } from '../config/variables';
 import { commandOf, fieldsOf } from './manifest';
 import type { Receipt } from './shelf';
 import type { Source } from './sources';
@@ -42,12 +44,20 @@ async function findProgram(command: string, env: NodeJS.ProcessEnv): Promise<str
   return undefined;
 }
 
+/** Paths into the earlier version's folder lead into the new one, where its data goes. The name is matched alone, since `~` may stand before it. */
+function movedTo(folder: string, earlier: Installed): Installed {
+  const moved = <Value>(value: Value): Value =>
+    mapTexts(value, (text) => text.replaceAll(basename(earlier.folder), basename(folder))) as Value;
+  return { ...earlier, entry: moved(earlier.entry), receipt: moved(earlier.receipt) };
+}
+
 export async function offerOf(
   source: Source,
   folder: string,
   env: NodeJS.ProcessEnv,
-  earlier?: Installed,
+  installed?: Installed,
 ): Promise<Offer> {
+  const earlier = installed && movedTo(folder, installed);
   const { manifest, signature, settings = earlier?.receipt.settings ?? {} } = source;
   const { command, args, env: variables } = commandOf(manifest, folder, source.has);
   const program =

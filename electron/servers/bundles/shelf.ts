@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { chmod, mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { chmod, mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { setupValues } from '#shared/schemas/setup';
 import { JsonFile } from '../../store/settings/json-file';
+import { carrySavedFiles, recordShipped } from './saved-files';
 import type { Source } from './sources';
 
 const UNFINISHED = '.unfinished';
@@ -13,6 +15,7 @@ const receipt = z.object({
   name: z.string(),
   author: z.string(),
   version: z.string(),
+  installedAt: z.number().optional(),
   settings: setupValues,
   /** As they were first written to mcp.json, so that later edits by hand can be told apart. */
   args: z.array(z.string()),
@@ -36,9 +39,32 @@ export class Shelf {
     for (const name of await readdir(this.root))
       if (name.endsWith(UNFINISHED)) await erase(join(this.root, name));
     await source.copyTo(folder + UNFINISHED);
+    await recordShipped(folder + UNFINISHED, source.sums);
     await rename(folder + UNFINISHED, folder);
     // A zip that was made on Windows marks nothing as executable.
     if (resolve(program).startsWith(folder + sep)) await chmod(program, 0o755);
+  }
+
+  /** Gives a new version what the earlier one saved. That one's folder is only read. */
+  async carry(
+    earlier: { folder: string; receipt: Receipt },
+    { folder, source, program }: { folder: string; source: Source; program: string },
+  ): Promise<void> {
+    if (!existsSync(earlier.folder)) return;
+    const { version, installedAt = await this.installedAt(earlier.folder) } = earlier.receipt;
+    const incoming = source.sums ?? new Map<string, number>();
+    await carrySavedFiles({
+      from: earlier.folder,
+      to: folder,
+      earlier: { version, installedAt },
+      incoming,
+      program,
+    });
+  }
+
+  /** For a receipt that does not say: it was written once, just after the bundle was unpacked. */
+  async installedAt(folder: string): Promise<number> {
+    return (await stat(`${folder}.json`)).mtimeMs;
   }
 
   receiptOf(folder: string): JsonFile<Receipt | undefined> {

@@ -10,6 +10,7 @@ import type { SetupValues } from '#shared/servers/setup';
 import { decodeText } from '../../base/text';
 import { Archive } from './archive';
 import { type Manifest, readManifest, settingValue } from './manifest';
+import type { Sums } from './saved-files';
 
 /** A bundle that could be installed: a file, or an extension that Claude Desktop has unpacked. */
 export interface Source {
@@ -17,6 +18,8 @@ export interface Source {
   signature: 'none' | 'unchecked' | 'unknown';
   has: (path: string) => boolean;
   copyTo: (folder: string) => Promise<void>;
+  /** Absent for an extension, whose folder may hold data beside what was shipped. */
+  sums?: Sums;
   settings?: SetupValues;
   disabled?: boolean;
 }
@@ -42,8 +45,15 @@ export async function fromFile(file: string | Uint8Array): Promise<Source> {
     signature: archive.hasSignature ? 'unchecked' : 'none',
     has: (path) => archive.has(path),
     copyTo: (folder) => archive.unpack(folder),
+    sums: archive.sums,
   };
 }
+
+export const manifestIn = async (folder: string): Promise<Manifest> =>
+  readManifest(await readWithin(join(folder, 'manifest.json'), LIMITS.configFileBytes));
+
+export const holds = (folder: string, path: string): boolean =>
+  !path.startsWith('..') && existsSync(join(folder, path));
 
 const savedSettings = z.object({
   isEnabled: z.boolean().default(true),
@@ -68,9 +78,9 @@ async function fromExtension(folder: string, settingsFile: string): Promise<Sour
     throw new Problem(`It holds a link, “${relative(root, path)}”, which leads out of its folder.`);
   };
   return {
-    manifest: readManifest(await readWithin(join(root, 'manifest.json'), LIMITS.configFileBytes)),
+    manifest: await manifestIn(root),
     signature: 'unknown',
-    has: (path) => !path.startsWith('..') && existsSync(join(root, path)),
+    has: (path) => holds(root, path),
     copyTo: (target) => cp(root, target, { recursive: true, dereference: true, filter: isWanted }),
     settings: Object.fromEntries(readable),
     disabled: !isEnabled,

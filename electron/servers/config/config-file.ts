@@ -4,11 +4,13 @@ import { interpretServer, looksLikeServer, plainKey, type ServerConfig } from '.
 
 export interface ConfigFile {
   configs: ServerConfig[];
+  /** Each server's entry, as it is written. */
+  entries: Map<string, unknown>;
   /** What VS Code's `inputs` say of each `${input:id}`. */
   inputs: Map<string, string>;
 }
 
-export const NO_SERVERS: ConfigFile = { configs: [], inputs: new Map() };
+export const NO_SERVERS: ConfigFile = { configs: [], entries: new Map(), inputs: new Map() };
 
 const isSection = (key: string): boolean => /^(mcp)?servers?$/.test(plainKey(key));
 const isComment = (key: string, value: unknown): boolean =>
@@ -48,6 +50,7 @@ export function interpretConfigFile(json: JsonObject): ConfigFile {
   const inputs = asArray(json.inputs ?? asObject(json.mcp).inputs).map(asObject);
   return {
     configs,
+    entries: new Map(sections.flatMap(({ servers }) => servers)),
     inputs: new Map(inputs.map(({ id, description }) => [String(id), asString(description) ?? ''])),
   };
 }

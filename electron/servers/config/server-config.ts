@@ -45,6 +45,8 @@ export interface ServerConfig {
   disabled: boolean;
   timeoutMs?: number;
   roots: string[];
+  /** The limits of a sandbox that is switched off. They have no effect. */
+  savedSandbox?: Sandbox;
   alwaysLoad?: boolean;
   /** Overrides version negotiation. */
   protocol?: 'legacy' | 'modern';
@@ -109,6 +111,7 @@ const serverSchema = lenient({
     (value) => (value === true ? {} : value === false ? undefined : value),
     sandboxSchema.optional(),
   ),
+  savedSandbox: sandboxSchema.optional().catch(undefined),
   url: text,
   headers: variables,
   headersHelper: z.unknown().optional(),
@@ -176,7 +179,7 @@ function readServer(raw: unknown): Omit<ServerConfig, 'name' | 'path'> {
         .map(({ path, message }) => `${path.length > 0 ? `"${path.join('.')}"` : 'It'} ${message}.`)
         .join(' '),
     );
-  const { timeout, roots, alwaysLoad, protocol } = data;
+  const { timeout, roots, savedSandbox, alwaysLoad, protocol } = data;
   const tooShort = timeout !== undefined && timeout < SHORTEST_TIMEOUT_MS;
   const launch = toLaunch(data);
   const notes = [
@@ -193,6 +196,7 @@ function readServer(raw: unknown): Omit<ServerConfig, 'name' | 'path'> {
     disabled: data.disabled === true || data.enabled === false,
     timeoutMs: tooShort ? undefined : timeout,
     roots,
+    savedSandbox,
     alwaysLoad,
     protocol: protocol === 'auto' ? undefined : protocol,
     notes: notes.filter((note) => note !== false),

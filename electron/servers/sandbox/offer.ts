@@ -5,9 +5,11 @@ import type { JsonObject } from '#shared/json/json';
 import type { OfferedSandbox, Sandbox } from '#shared/servers/sandbox';
 import { sandboxSchema } from '#shared/schemas/sandbox';
 import { expandHome } from '../../base/text';
-import { plainKey, type ServerConfig } from '../config/server-config';
+import { interpretServer, plainKey, type ServerConfig } from '../config/server-config';
+import type { Servers } from '../servers';
 import { computerObstacle, programName, serverObstacle } from './obstacles';
-import { isFolder, isWithin, projectFolders } from './paths';
+import { pathsInEnv } from './named-paths';
+import { isFile, isFolder, isWithin, projectFolders } from './paths';
 
 const NPM = ['registry.npmjs.org'];
 const PYPI = ['pypi.org', 'files.pythonhosted.org'];
@@ -27,14 +29,19 @@ export const withShortPaths = ({ read, write, hosts }: Sandbox): Sandbox => ({
   hosts,
 });
 
-/** An entry's own sandbox, or one made from the folders and addresses that it names. */
+/** An entry's own sandbox, the one that it had, or one made from the paths and addresses that it names. */
 export function offerFor(
-  { launch, roots }: ServerConfig,
-  onComputer: string | undefined,
+  { launch, roots, savedSandbox }: ServerConfig,
+  { onComputer, data, former }: { onComputer: string | undefined; data: string; former?: Sandbox },
 ): OfferedSandbox | undefined {
   if (launch.kind !== 'local') return undefined;
-  const obstacle = serverObstacle(launch) ?? onComputer;
-  if (launch.sandbox) return { limits: launch.sandbox, written: true, obstacle };
+  const facts = {
+    written: Boolean(launch.sandbox),
+    obstacle: serverObstacle(launch) ?? onComputer,
+    home: homedir(),
+  };
+  const known = launch.sandbox ?? former ?? savedSandbox;
+  if (known) return { ...facts, limits: known };
   const values = launch.args.map((arg) => arg.replace(/^--?[\w-]+=/, ''));
   const own = projectFolders(launch.args);
   const folders = [...values.filter((value) => !own.includes(value)), ...roots]
@@ -44,33 +51,44 @@ export function offerFor(
     (value) => /^https?:\/\/([\w.-]+(?::\d+)?)(?:\/|$)/.exec(value)?.[1] ?? [],
   );
   const hosts = [...new Set([...(PACKAGE_HOSTS.get(programName(launch)) ?? []), ...addressed])];
-  return {
-    limits: withShortPaths({ read: [], write: [...new Set(folders)], hosts }),
-    written: false,
-    obstacle,
-  };
+  const inEnv = pathsInEnv(launch, { HOME: homedir() }, data).map(({ path }) => path);
+  const write = [...new Set([...folders, ...inEnv.filter(isFolder)])];
+  return { ...facts, limits: withShortPaths({ read: [...new Set(inEnv.filter(isFile))], write, hosts }) };
 }
 
-export function checkedSandbox(choice: unknown): Sandbox {
+function checkedSandbox(choice: unknown): Sandbox {
   const { data, error } = sandboxSchema.safeParse(choice);
   if (data) return data;
   throw new Problem(error.issues.map(({ message }) => `The sandbox ${message}.`).join(' '));
 }
 
-export const sandboxKeys = (raw: JsonObject): string[] =>
+const sandboxKeys = (raw: JsonObject): string[] =>
   Object.keys(raw).filter((key) => /^[a-z]/i.test(key) && plainKey(key) === 'sandbox');
 
-/** A config with what the person chose in the review: null for no sandbox, and undefined to leave it as it is. */
-export function withSandbox(raw: JsonObject, choice: unknown): JsonObject {
-  if (choice === undefined) return raw;
+/**
+ * A config with what the person chose: null for no sandbox, and undefined to leave it as it is. The limits of one that
+ * ends, which are `former` if the config has lost them already, are saved until another replaces them.
+ */
+export function withSandbox(raw: JsonObject, choice: unknown, former?: Sandbox): JsonObject {
+  const { launch } = interpretServer('', raw);
+  const own = launch.kind === 'local' ? launch.sandbox : undefined;
+  if (choice === undefined && (own ?? !former)) return raw;
   const old = sandboxKeys(raw);
-  const rest = Object.fromEntries(Object.entries(raw).filter(([key]) => !old.includes(key)));
-  return choice === null ? rest : { ...rest, sandbox: checkedSandbox(choice) };
+  const rest = Object.fromEntries(
+    Object.entries(raw).filter(([key]) => !old.includes(key) && key !== 'savedSandbox'),
+  );
+  if (choice) return { ...rest, [old[0] ?? 'sandbox']: checkedSandbox(choice) };
+  const savedSandbox = launch.kind !== 'remote' && (own ?? former ?? raw.savedSandbox);
+  return savedSandbox ? { ...rest, savedSandbox } : rest;
 }
 
 /** Where the editor on a card starts from. */
-export function suggestedSandbox(config: ServerConfig): Sandbox {
-  const offer = offerFor(config, computerObstacle(process.env));
+export function suggestedSandbox(servers: Servers, name: string): Sandbox {
+  const offer = offerFor(servers.get(name).config, {
+    onComputer: computerObstacle(process.env),
+    data: servers.home,
+    former: servers.history.lastSandboxOf(name),
+  });
   if (!offer || offer.obstacle) throw new Problem(offer?.obstacle ?? 'Only a local server can be sandboxed.');
   return offer.limits;
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join, resolve } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import which from 'which';
 import { harness, temporaryFolder } from '../../../e2e/support/core.ts';
 import { launchIdentity } from '../config/identity';
@@ -83,8 +83,49 @@ test('each server has its own hosts, and a blocked one can be allowed', async ()
   app.core.editor.sandbox('s', { hosts: [host] });
   await app.settled();
   expect([await call('fetch', { url }), app.core.sandboxes.blocked('s')]).toEqual(['hello', []]);
-  app.core.editor.remove('s');
+  await app.core.editor.remove('s');
   await expect.poll(() => existsSync(app.core.sandboxes.folderOf('s'))).toBe(false);
+});
+
+test('shared folders and paths in env are offered until they are opened or declined', async () => {
+  const { app, home, start, call } = setUp();
+  const [shop, notes, key] = ['shop/a', 'notes/a', 'key.pem'].map((name) => put(join(home, name)));
+  const env = {
+    MEMORY: join(home, 'notes/new.json'),
+    KEY_FILE: '${HOME}/key.pem',
+    DATA: app.home,
+    WORD: 'a',
+  };
+  await start({ s: errands({}, { env }) });
+  const { editor, sandboxes, pathsToOpen } = app.core;
+  editor.shareFolders('s', [dirname(shop)], true);
+  expect(await pathsToOpen('s')).toEqual([
+    { path: dirname(shop), isReadable: false },
+    { path: dirname(notes), variable: 'MEMORY', isReadable: false },
+    { path: key, variable: 'KEY_FILE', isReadable: false },
+  ]);
+  editor.sandbox('s', { write: [dirname(shop), dirname(notes)] });
+  sandboxes.keepClosed('s', [key], true);
+  await app.settled();
+  expect(await call('write', { path: env.MEMORY })).toBe('done');
+  editor.accept((await editor.proposePaste(editor.textOf('s'), 's', 't')).id, ['t']);
+  expect(await pathsToOpen('t')).toEqual([]);
+
+  const pasted = { command: 'node', args: [ERRANDS], env: { ...env, KEY_FILE: key, LOG: `${shop}.log` } };
+  const { servers } = await editor.proposePaste(JSON.stringify(pasted));
+  expect(servers[0].sandbox.limits).toEqual({ read: [env.MEMORY, key], write: [dirname(shop)], hosts: [] });
+});
+
+test('on macOS, a server with no cwd starts in its own folder', async () => {
+  const { app, start, call } = setUp();
+  await start({ s: errands({}) });
+  // The sandbox itself is set up in another process, which stays on this system.
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+  onTestFinished(() => platform.mockRestore());
+  app.core.servers.get('s').start();
+  await app.settled();
+  expect(await call('write', { path: 'here' })).toBe('done');
+  expect(existsSync(join(app.core.sandboxes.folderOf('s'), 'scratch/here'))).toBe(true);
 });
 
 test('a runtime under home runs a bundle inside the data', async () => {

@@ -1,9 +1,12 @@
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
+import { asStrings } from '#shared/json/json';
 import { isHost } from '#shared/schemas/sandbox';
 import { sha256 } from '../../base/hash';
 import type { StartProcess } from '../../base/workers/jobs';
+import { JsonFile } from '../../store/settings/json-file';
 
 const MOST_BLOCKED = 10;
 const WEB_PORTS = [80, 443];
@@ -43,6 +46,33 @@ export class Sandboxes {
 
   forgetBlocked(server: string): void {
     this.#blocked.delete(server);
+  }
+
+  /** The paths that the person was offered to open, and chose not to. */
+  keptClosed(server: string): string[] {
+    return this.#choices(server).value;
+  }
+
+  keepClosed(server: string, paths: string[], closed: boolean): void {
+    const file = this.#choices(server);
+    const others = file.value.filter((path) => !paths.includes(path));
+    if (!closed && others.length === file.value.length) return;
+    mkdirSync(this.folderOf(server), { recursive: true, mode: 0o700 });
+    file.replace({ keptClosed: closed ? [...others, ...paths] : others });
+  }
+
+  /** A server may have saved files in its folder, so that follows it to its new name. */
+  rename(from: string, to: string): void {
+    const [old, next] = [this.folderOf(from), this.folderOf(to)];
+    if (existsSync(old) && !existsSync(next)) renameSync(old, next);
+  }
+
+  #choices(server: string): JsonFile<string[]> {
+    return new JsonFile(
+      join(this.folderOf(server), 'choices.json'),
+      (json) => asStrings(json.keptClosed),
+      [],
+    );
   }
 
   /** Deletes the caches of servers that are gone. One that cannot be deleted now is tried at the next change. */

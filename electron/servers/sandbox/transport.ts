@@ -73,6 +73,8 @@ export class SandboxedTransport extends StdioTransport {
     });
     this.wrapper = {
       ...launch,
+      // Trefoil's own working folder may be closed, and on macOS a program that starts in a closed one dies.
+      cwd: launch.cwd ?? (process.platform === 'darwin' ? places.scratch : undefined),
       command: '/bin/sh',
       args: ['-c', wrapped],
       // Without SHLVL, a bash whose input is a socket takes itself for a remote login, and runs start-up files.

@@ -61,6 +61,14 @@ export class Vault {
     if (sealed.length > 0) this.#change((file) => Object.assign(file.secrets, Object.fromEntries(sealed)));
   }
 
+  /** Deletes these, and gives those that could be read. */
+  takeAll(prefix: string): string[] {
+    const keys = new Set([...this.#open.keys(), ...Object.keys(this.file.value.secrets)]);
+    const secrets = [...keys].filter((key) => key.startsWith(prefix)).flatMap((key) => this.get(key) ?? []);
+    this.deleteAll(prefix);
+    return secrets;
+  }
+
   deleteAll(prefix: string): void {
     for (const key of this.#open.keys()) if (key.startsWith(prefix)) this.#open.delete(key);
     this.#keepOnly(([key]) => !key.startsWith(prefix));

@@ -10,9 +10,12 @@ import { classes } from '../../ui/classes';
 import { Callout, Placeholder } from '../../ui/Status';
 import { Switch } from '../../ui/Switch';
 import { ServerDetails, ServerHeading } from './about/ServerHeading';
+import { BundleSettings } from './BundleSettings';
+import { setDraft, useDraft } from './drafts';
 import { firstClick } from './first-click';
 import { Prompts, Resources } from './Offers';
 import { useReveal } from './reveal';
+import { SecretInputs } from './SecretInputs';
 import { needsAttention } from './status';
 import { Troubles } from './Troubles';
 import { SandboxRow } from './sandbox/SandboxRow';
@@ -54,7 +57,8 @@ interface CardProps {
 }
 
 export function ServerCard({ summary, showsLog, onShowLog }: CardProps): ReactNode {
-  const { name: server, status, counts, launch, roots, signIn, inputs } = summary;
+  const { name: server, status, counts, launch, roots, signIn, inputs, revision, isBundle } = summary;
+  const { draft } = useDraft(server, revision);
   const [chosen, setChosen] = useState<string>();
   const tab = showsLog ? 'Log' : chosen;
   const setTab = (name?: string): void => {
@@ -69,8 +73,17 @@ export function ServerCard({ summary, showsLog, onShowLog }: CardProps): ReactNo
     { name: 'Resources', amount: counts.resources, content: <Resources server={server} /> },
     { name: 'Prompts', amount: counts.prompts, content: <Prompts server={server} /> },
   ];
+  const settings = <BundleSettings summary={summary} onClose={() => setTab()} />;
+  // A server that waits for a secret, or has refused one, asks for it already.
+  const isAsking = 'inputs' in status && Boolean(status.inputs?.length);
+  const canReplace = Object.keys(inputs).length > 0 && !isAsking;
+  const remove = (): void => {
+    setDraft(server, undefined);
+    act('servers.remove', { server });
+  };
   const tabs = [
     ...(status.state === 'ready' ? offers : []),
+    ...(isBundle ? [{ name: 'Settings', amount: undefined, content: settings }] : []),
     {
       name: 'Shared folders',
       amount: roots.length || undefined,
@@ -84,7 +97,7 @@ export function ServerCard({ summary, showsLog, onShowLog }: CardProps): ReactNo
       <Button small autoFocus onClick={() => setRemoving(false)}>
         Keep
       </Button>
-      <Button small look="danger" onClick={firstClick(() => act('servers.remove', { server }))}>
+      <Button small look="danger" onClick={firstClick(remove)}>
         Remove
       </Button>
     </>
@@ -100,6 +113,11 @@ export function ServerCard({ summary, showsLog, onShowLog }: CardProps): ReactNo
     >
       <div className="flex items-center gap-2">
         <ServerHeading summary={summary} />
+        {draft && (
+          <Button small look="quiet" onClick={() => openOverlay({ kind: 'edit-server', server })}>
+            Unsaved edit
+          </Button>
+        )}
         <IconButton
           label={`Restart ${server}`}
           icon={RotateCw}
@@ -123,8 +141,10 @@ export function ServerCard({ summary, showsLog, onShowLog }: CardProps): ReactNo
       )}
       {removing && (
         <Callout tone="warning" actions={confirmRemoval}>
-          Remove {server}? This deletes its entry in mcp.json, its saved secrets and, if it came from a
-          bundle, the bundle’s files. Permission rules and project pins that name it stay.
+          Remove {server}? This deletes its entry in mcp.json and its saved secrets
+          {isBundle && ', and its bundle with all that it saved there'}
+          {signIn?.state === 'signed-in' && ', and signs you out'}. Permission rules and project pins that
+          name it stay.
         </Callout>
       )}
       <Troubles summary={summary} />
@@ -143,8 +163,14 @@ export function ServerCard({ summary, showsLog, onShowLog }: CardProps): ReactNo
           </Button>
         ))}
         <span className="flex-1 px-0!" />
-        {Object.keys(inputs).length > 0 && status.state !== 'waiting' && (
-          <Button small look="quiet" onClick={() => act('servers.forgetSecrets', { server })}>
+        {canReplace && (
+          <Button
+            small
+            look="quiet"
+            aria-expanded={tab === 'Secrets'}
+            onClick={() => setTab(tab === 'Secrets' ? undefined : 'Secrets')}
+            className="aria-expanded:bg-chosen aria-expanded:text-ink"
+          >
             Replace secrets
           </Button>
         )}
@@ -154,6 +180,15 @@ export function ServerCard({ summary, showsLog, onShowLog }: CardProps): ReactNo
           </Button>
         )}
       </div>
+      {canReplace && tab === 'Secrets' && (
+        <SecretInputs
+          replacing
+          server={server}
+          needed={Object.keys(inputs)}
+          about={inputs}
+          onClose={() => setTab()}
+        />
+      )}
       <Suspense fallback={<Placeholder loading>Loading…</Placeholder>}>
         {tabs.find(({ name }) => name === tab)?.content}
       </Suspense>

@@ -1,11 +1,11 @@
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { ServerSummary, SignInState } from '#shared/servers/servers';
-import { Labelled } from '../../ui/forms/Labelled';
 import { SecretStorage } from '../settings/NoKeyring';
 import { act } from '../../state/bridge';
 import { openOverlay } from '../../state/ui';
 import { Button } from '../../ui/Button';
 import { Callout, Clock } from '../../ui/Status';
+import { SecretInputs } from './SecretInputs';
 
 function SignIn({ server, signIn }: { server: string; signIn: SignInState }): ReactNode {
   if (signIn.state === 'in-browser') {
@@ -69,48 +69,6 @@ function SignIn({ server, signIn }: { server: string; signIn: SignInState }): Re
   );
 }
 
-function Inputs({
-  server,
-  needed,
-  about,
-  replacing,
-}: {
-  server: string;
-  needed: string[];
-  about: Record<string, string>;
-  /** They have values already, and one that is left empty keeps its own. */
-  replacing?: boolean;
-}): ReactNode {
-  const [values, setValues] = useState<Record<string, string>>({});
-  const onSubmit = (event: SubmitEvent): void => {
-    event.preventDefault();
-    const given = needed.filter((id) => !replacing || values[id]);
-    act('servers.supply', { server, values: Object.fromEntries(given.map((id) => [id, values[id] ?? ''])) });
-  };
-  return (
-    <form onSubmit={onSubmit} className="flex flex-col gap-2">
-      {needed.map((id) => (
-        <Labelled key={id} label={id} description={about[id]}>
-          {(control) => (
-            <input
-              {...control}
-              type="password"
-              autoComplete="off"
-              value={values[id] ?? ''}
-              onChange={({ target }) => setValues({ ...values, [id]: target.value })}
-              className="control"
-            />
-          )}
-        </Labelled>
-      ))}
-      <SecretStorage what="a secret" />
-      <Button type="submit" small look="primary" className="self-start">
-        {replacing ? 'Replace and start' : 'Save and start'}
-      </Button>
-    </form>
-  );
-}
-
 /** What stands in a server's way, each with its next step. */
 export function Troubles({
   summary: { name: server, status, notes, silenced, signIn, inputs },
@@ -149,14 +107,14 @@ export function Troubles({
         </Callout>
       )}
       {detail && <pre className="well">{detail}</pre>}
-      {refused.length > 0 && <Inputs replacing server={server} needed={refused} about={inputs} />}
+      {refused.length > 0 && <SecretInputs replacing server={server} needed={refused} about={inputs} />}
       {waiting && (
         <Callout tone="info" actions={waiting.inputs.length === 0 && retry}>
           {waiting.reason}
         </Callout>
       )}
       {waiting && waiting.inputs.length > 0 && (
-        <Inputs server={server} needed={waiting.inputs} about={inputs} />
+        <SecretInputs server={server} needed={waiting.inputs} about={inputs} />
       )}
       {signIn && <SignIn server={server} signIn={signIn} />}
       {status.state === 'starting' && status.progress && <pre className="well">{status.progress}</pre>}

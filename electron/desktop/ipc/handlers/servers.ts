@@ -10,7 +10,7 @@ import { openLink } from '../../window/security';
 import type { FileDialogs } from '../file-dialogs';
 
 export function serverHandlers(
-  { servers, icons, editor, bundles, catalogue, questions, vault }: ServerPart,
+  { servers, icons, editor, bundles, catalogue, questions, vault, sandboxes, pathsToOpen }: ServerPart,
   { bench, toolbox }: ToolPart,
   dialogs: FileDialogs,
 ): HandlersOf<'servers' | 'catalogue' | 'question'> {
@@ -25,12 +25,14 @@ export function serverHandlers(
       if (path === undefined) return null;
       return isBundleName(path) ? (await bundles()).propose(path) : editor.proposeFile(path);
     },
+    'servers.revise': ({ id, index, edits }) => editor.revise(id, index, edits),
     'servers.accept': async ({ id, names, ...choices }) => (await bundles()).accept(id, names, choices),
     'servers.pickPaths': ({ kind }) =>
       kind === 'folder' ? dialogs.pickFolders() : dialogs.pickFiles(['showHiddenFiles', 'multiSelections']),
     'servers.configText': ({ server }) => editor.textOf(server),
     'servers.supply': ({ server, values }) => editor.supply(server, values),
-    'servers.forgetSecrets': ({ server }) => editor.forgetSecrets(server),
+    'servers.bundleSettings': async ({ server }) => (await bundles()).settingsOf(server),
+    'servers.configureBundle': async ({ server, values }) => (await bundles()).configure(server, values),
     'servers.secretStorage': () => vault.storage,
     'servers.keepSecrets': ({ storage }) => vault.keepWithoutKeyring(storage),
     'servers.signIn': ({ server, withoutPkce }) => servers.get(server).signIn(withoutPkce),
@@ -45,10 +47,13 @@ export function serverHandlers(
     },
     'servers.switch': ({ server, on }) => editor.switch(server, on),
     'servers.silence': ({ server, silenced }) => questions.silence(server, silenced),
-    'servers.sandboxOffer': ({ server }) => suggestedSandbox(servers.get(server).config),
+    'servers.sandboxOffer': ({ server }) => suggestedSandbox(servers, server),
     'servers.sandbox': ({ server, sandbox }) => editor.sandbox(server, sandbox),
+    'servers.closedPaths': ({ server }) => pathsToOpen(server),
+    'servers.keepClosed': ({ server, path }) => sandboxes.keepClosed(server, [path], true),
     'servers.shareFolder': async ({ server }) => {
       const folders = await dialogs.pickFolders();
+      sandboxes.keepClosed(server, folders, false);
       if (folders.length > 0) editor.shareFolders(server, folders, true);
     },
     'servers.unshareFolder': ({ server, path }) => editor.shareFolders(server, [path], false),

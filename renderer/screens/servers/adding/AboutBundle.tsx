@@ -41,7 +41,9 @@ export function AboutBundle({ bundle }: { bundle: BundleFacts }): ReactNode {
         </dd>
       </dl>
       {replaces !== undefined && (
-        <Callout tone="warning">It replaces version {replaces}, and gets its settings and secrets.</Callout>
+        <Callout tone="warning">
+          It replaces version {replaces}, and gets its data, settings and secrets.
+        </Callout>
       )}
     </>
   );

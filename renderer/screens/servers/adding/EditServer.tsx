@@ -1,25 +1,34 @@
 import { type ReactNode, useState } from 'react';
 import type { Proposal } from '#shared/servers/servers';
 import { Labelled } from '../../../ui/forms/Labelled';
+import { useApp } from '../../../state/app';
 import { useRequest, useSubmit } from '../../../state/requests';
 import { closeOverlay, openOverlay } from '../../../state/ui';
 import { Button } from '../../../ui/Button';
 import { Body, Footer, Modal, Spacer } from '../../../ui/Modal';
-
-/** What has been typed for each server, until it is saved or the Edit dialog is cancelled. */
-const unsaved = new Map<string, { name?: string; text?: string }>();
+import { Callout } from '../../../ui/Status';
+import { type Draft, setDraft, useDraft } from '../drafts';
 
 export function EditServer({ server }: { server: string }): ReactNode {
-  const current = useRequest('servers.configText', { server });
-  const [edited, setEdited] = useState(() => unsaved.get(server) ?? {});
-  const change = (to: typeof edited): void => {
-    unsaved.set(server, { ...edited, ...to });
-    setEdited({ ...edited, ...to });
+  const revision = useApp(
+    ({ servers }) => servers.servers.find(({ name }) => name === server)?.revision ?? 0,
+  );
+  const current = useRequest('servers.configText', { server }, revision);
+  const { draft, isOvertaken } = useDraft(server, revision);
+  const [isResumed, setResumed] = useState(draft !== undefined);
+  const forget = (): void => {
+    setDraft(server, undefined);
+    setResumed(false);
   };
-  const forget = (): void => void unsaved.delete(server);
+  const change = (to: Pick<Draft, 'name' | 'text'>): void => {
+    const next = { ...draft, ...to, revision };
+    const isSame = (next.name ?? server) === server && (next.text ?? current.value) === current.value;
+    if (isSame || isOvertaken) forget();
+    if (!isSame) setDraft(server, next);
+  };
   const [problem, setProblem] = useState<string>();
   const { submit, failure } = useSubmit('servers.proposePaste');
-  const { name = server, text = current.value ?? '' } = edited;
+  const { name = server, text = current.value ?? '' } = draft ?? {};
   const review = (proposal: Proposal): void => {
     setProblem(proposal.servers[0]?.problem);
     if (!proposal.servers[0]?.problem) openOverlay({ kind: 'review-servers', proposal, onAdded: forget });
@@ -27,6 +36,23 @@ export function EditServer({ server }: { server: string }): ReactNode {
   return (
     <Modal label={`Edit ${server}`}>
       <Body>
+        {draft && isResumed && (
+          <Callout
+            tone="info"
+            actions={
+              <Button small className="bg-raised" onClick={forget}>
+                Discard draft
+              </Button>
+            }
+          >
+            This is a draft that you have not saved.
+          </Callout>
+        )}
+        {isOvertaken && (
+          <Callout tone="info">
+            This server has changed since you began an edit, so that draft is gone. This is its entry now.
+          </Callout>
+        )}
         <Labelled label="Name" description="If you rename it, it keeps its rules and secrets.">
           {(control) => (
             <input

@@ -11,6 +11,7 @@ import { Body, Footer, Modal, Spacer } from '../../../ui/Modal';
 import { Callout } from '../../../ui/Status';
 import { revealCard } from '../reveal';
 import { AboutBundle } from './AboutBundle';
+import { EditValues } from './EditValues';
 import { SetupFields } from './SetupFields';
 import { chosenSandbox, type SandboxAnswer, SandboxOffer } from '../sandbox/SandboxOffer';
 import { WithAnswers } from './WithAnswers';
@@ -19,6 +20,8 @@ import { WithAnswers } from './WithAnswers';
 interface Choice {
   name: string;
   values: SetupValues;
+  /** Set while its values are open for editing. */
+  edits?: Record<string, string>;
   sandbox: SandboxAnswer;
   on: boolean;
 }
@@ -63,12 +66,13 @@ function InFull({ server, values = {} }: { server: ProposedServer; values?: Setu
 
 /** Pasted and imported servers, in full, before anything runs or is sent. */
 export function ReviewServers({
-  proposal: { id, servers, replacing },
+  proposal: { id, servers: proposed, replacing },
   onAdded,
 }: {
   proposal: Proposal;
   onAdded?: () => void;
 }): ReactNode {
+  const [servers, setServers] = useState(proposed);
   const [choices, setChoices] = useState<Choice[]>(() =>
     servers.map(({ name, problem, duplicate }) => ({
       name,
@@ -78,9 +82,20 @@ export function ReviewServers({
     })),
   );
   const [withoutKeyring, setWithoutKeyring] = useState<WithoutKeyring>();
-  const { submit, busy, failure } = useSubmit('servers.accept');
+  const { submit, busy, failure: refusal } = useSubmit('servers.accept');
+  const revision = useSubmit('servers.revise');
+  const failure = revision.failure ?? refusal;
   const change = (index: number, to: Partial<Choice>): void =>
-    setChoices(choices.map((choice, at) => (at === index ? { ...choice, ...to } : choice)));
+    setChoices((all) => all.map((choice, at) => (at === index ? { ...choice, ...to } : choice)));
+  const toggleEditing = (index: number): void => {
+    const edits = choices[index]?.edits;
+    if (!edits) change(index, { edits: {} });
+    else
+      revision.submit({ id, index, edits }, (server) => {
+        setServers((all) => all.with(index, server));
+        change(index, { edits: undefined });
+      });
+  };
   const chosen = servers.filter((_, index) => choices[index]?.on);
   const isBundle = servers.every(({ bundle }) => bundle) && servers.length === 1;
   const accept = (): void =>
@@ -89,6 +104,7 @@ export function ReviewServers({
         id,
         names: choices.map(({ name, on }) => (on ? name : null)),
         values: choices.map(({ values }) => values),
+        edits: choices.map(({ edits = {} }) => edits),
         sandboxes: choices.map(
           ({ values, sandbox }, index) => servers[index] && chosenSandbox(servers[index], values, sandbox),
         ),
@@ -143,9 +159,22 @@ export function ReviewServers({
                 onChange={({ target }) => change(index, { name: target.value })}
                 className="control font-medium"
               />
+              {server.values.length > 0 && !server.problem && (
+                <Button small look="quiet" className="shrink-0" onClick={() => toggleEditing(index)}>
+                  {choices[index]?.edits ? 'Done' : 'Edit values'}
+                </Button>
+              )}
             </div>
-            <InFull server={server} values={choices[index]?.values} />
-            {choices[index]?.on && (
+            {choices[index]?.edits ? (
+              <EditValues
+                values={server.values}
+                edits={choices[index].edits}
+                onChange={(edits) => change(index, { edits })}
+              />
+            ) : (
+              <InFull server={server} values={choices[index]?.values} />
+            )}
+            {choices[index]?.on && !choices[index].edits && (
               <SetupFields
                 fields={server.fields}
                 values={choices[index].values}
@@ -181,7 +210,7 @@ export function ReviewServers({
           Cancel
         </Button>
         <Spacer />
-        <Button look="primary" disabled={chosen.length === 0 || busy} onClick={accept}>
+        <Button look="primary" disabled={chosen.length === 0 || busy || revision.busy} onClick={accept}>
           {isBundle
             ? busy
               ? 'Installing…'

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { describeSandbox, type Sandbox } from '#shared/servers/sandbox';
+import { describeSandbox, followSettings, type Sandbox } from '#shared/servers/sandbox';
 import type { ProposedServer } from '#shared/servers/servers';
 import { type SetupValues, valuesOf } from '#shared/servers/setup';
 import { Revealed } from '../../../display/content/Revealed';
@@ -14,12 +14,17 @@ export interface SandboxAnswer {
   edited?: Sandbox;
 }
 
-type Offered = Pick<ProposedServer, 'name' | 'sandbox' | 'fields'>;
+type Offered = Pick<ProposedServer, 'name' | 'sandbox' | 'fields' | 'bundle' | 'wasSandboxed'>;
 
-function limitsOf({ sandbox, fields }: Offered, values: SetupValues, answer: SandboxAnswer): Sandbox | null {
+function limitsOf(
+  { sandbox, fields, bundle }: Offered,
+  values: SetupValues,
+  answer: SandboxAnswer,
+): Sandbox | null {
   if (!sandbox || !(answer.on ?? sandbox.written)) return null;
   if (answer.edited) return answer.edited;
-  if (sandbox.written) return sandbox.limits;
+  if (sandbox.written)
+    return bundle ? followSettings(sandbox.limits, fields, values, sandbox) : sandbox.limits;
   const chosen = (kind: string): string[] =>
     fields.filter((field) => field.kind === kind).flatMap((field) => valuesOf(field, values));
   const { read, write, hosts } = sandbox.limits;
@@ -49,9 +54,14 @@ export function SandboxOffer({
   onChange: (answer: SandboxAnswer) => void;
 }): ReactNode {
   const [editing, setEditing] = useState(false);
-  if (!server.sandbox) return null;
-  const { obstacle } = server.sandbox;
   const limits = limitsOf(server, values, answer);
+  const loss = server.wasSandboxed && !limits && (
+    <Callout tone="warning">
+      This takes its sandbox away{server.sandbox && ', so it will have the same access as you'}.
+    </Callout>
+  );
+  if (!server.sandbox) return loss;
+  const { obstacle } = server.sandbox;
   return (
     <div className="flex flex-col gap-2.5 rounded-lg border px-3 py-2">
       <div className="flex min-h-7 items-center gap-2.5 text-sm">
@@ -73,6 +83,7 @@ export function SandboxOffer({
           </Button>
         )}
       </div>
+      {loss}
       {limits && obstacle && <Callout tone="warning">It would not start. {obstacle}</Callout>}
       {limits && editing && (
         <SandboxFields limits={limits} onChange={(edited) => onChange({ ...answer, edited })} />

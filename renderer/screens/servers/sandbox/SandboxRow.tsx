@@ -8,15 +8,23 @@ import { Button } from '../../../ui/Button';
 import { Callout } from '../../../ui/Status';
 import { Switch } from '../../../ui/Switch';
 import { firstClick } from '../first-click';
+import { ClosedPaths } from './ClosedPaths';
 import { SandboxFields, withoutBlanks } from './SandboxFields';
 
 /** On a card. Switching it on opens the editor, and nothing changes until that is saved. */
-export function SandboxRow({ summary: { name: server, sandbox } }: { summary: ServerSummary }): ReactNode {
-  const [draft, setDraft] = useState<Sandbox>();
+export function SandboxRow({
+  summary: { name: server, revision, sandbox },
+}: {
+  summary: ServerSummary;
+}): ReactNode {
+  const [typed, setTyped] = useState<{ revision: number; limits?: Sandbox }>();
+  // Limits that were typed before the entry changed would undo that change.
+  const draft = typed?.revision === revision ? typed.limits : undefined;
+  const setDraft = (limits?: Sandbox): void => setTyped({ revision, limits });
   const offer = useSubmit('servers.sandboxOffer');
   const save = useSubmit('servers.sandbox');
   if (!sandbox) return null;
-  const { limits, blocked } = sandbox;
+  const { limits, blocked, ended } = sandbox;
   const close = (): void => setDraft(undefined);
   const toggle = (on: boolean): void => {
     if (on) offer.submit({ server }, setDraft);
@@ -33,6 +41,8 @@ export function SandboxRow({ summary: { name: server, sandbox } }: { summary: Se
             <Revealed text={describeSandbox(limits)} />
           ) : draft ? (
             'Not sandboxed until you save'
+          ) : ended === 'switched-off' ? (
+            'Not sandboxed, so it has the same access as you. Its limits are saved.'
           ) : (
             'Not sandboxed'
           )}
@@ -64,6 +74,24 @@ export function SandboxRow({ summary: { name: server, sandbox } }: { summary: Se
         </form>
       )}
       {failure && <Callout tone="error">{failure.message}</Callout>}
+      {ended === 'removed' && !draft && (
+        <Callout
+          tone="warning"
+          actions={
+            <>
+              <Button small look="quiet" onClick={() => act('servers.sandbox', { server, sandbox: null })}>
+                Leave it off
+              </Button>
+              <Button small className="bg-raised" onClick={() => toggle(true)}>
+                Put it back
+              </Button>
+            </>
+          }
+        >
+          A change to mcp.json took its sandbox away, so it has the same access as you.
+        </Callout>
+      )}
+      {limits && !draft && <ClosedPaths server={server} revision={revision} limits={limits} />}
       {limits &&
         blocked.map((host) => (
           <Callout
