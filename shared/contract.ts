@@ -97,8 +97,12 @@ export const requests = {
   'providers.save': returns<'saved' | 'needs-workspace'>()({ form: providerForm, check: z.boolean() }),
   'providers.addOllama': action({}),
   'providers.removeKey': action({ name: text }),
-  /** The model that new chats start with. */
-  'providers.setDefault': action({ provider: text, model: text.min(1).max(2_048) }),
+  /** The model and the effort that new chats start with. */
+  'providers.setDefault': action({
+    provider: text,
+    model: text.min(1).max(2_048),
+    effort: z.enum([...EFFORTS, 'default']),
+  }),
   /** Gives every chat and project that names a provider which is not set up here another one. */
   'providers.standIn': action({ missing: text, provider: text }),
   'providers.remove': action({ name: text }),

@@ -10,6 +10,7 @@ import type { ModelTraits } from '../model/traits';
 import type { ChatOptions, ChatRow } from '../store/chats';
 import type { Projects } from '../store/projects';
 import type { Settings } from '../store/settings/settings';
+import { matcherFor, OWN_TOOLS, splitRule } from '../tools/permission/rules';
 import { whyOff } from '../tools/permission/web-rules';
 import type { ToolScope } from '../tools/scope';
 
@@ -24,6 +25,8 @@ export interface Scope extends ToolScope {
   instructions: string;
   /** Those whose files `@` offers. */
   folders: string[];
+  /** The rule that denies every query of a table. */
+  deniesQueries?: string;
   web: WebChoice;
   /** Those that Claude is given. */
   webTools: WebTool[];
@@ -77,6 +80,9 @@ export function resolveScope(
       isUsable: allowed.length > 0,
       limits: model.webTools.flatMap((tool) => whyOff(tool, defaults.permissions) ?? []),
     },
+    deniesQueries: defaults.permissions.deny.find(
+      (rule) => !splitRule(rule).condition && matcherFor(rule, OWN_TOOLS)?.('trefoil_query'),
+    ),
     webTools: webIsOn ? allowed : [],
     chosenEffort,
     effort: model.efforts.find((level) => level === chosenEffort),

@@ -80,7 +80,7 @@ export function chipsOf({ text, attachments }: UserMessage, servers: Servers): C
 /** A loss may come to light only as the message is sent, when a mention is first read or a file has changed. */
 export function refuseUnseenLosses({ scope, store }: Chat, additions: Addition[], accepted: string[]): void {
   for (const attachment of additions.flatMap((one) => (one.kind === 'user' ? one.attachments : []))) {
-    const { name, warning } = asSentTo(scope.model, attachment, store.blobs);
+    const { name, warning } = asSentTo(scope, attachment, store.blobs);
     if (warning && !accepted.includes(warning))
       throw new Problem(`Not sent yet, because ${name} can’t be sent in full. ${warning}`);
   }

@@ -22,6 +22,8 @@ export interface Approval {
   labels: ToolLabels;
   inputSchema: JsonObject;
   arguments: JsonObject;
+  /** It is one of Trefoil's own tools, so its labels are no server's claim. */
+  isBuiltIn?: boolean;
   /** Why there is no lasting choice, when there is none. */
   asksEveryTime?: string;
   /** What differs from when the person last allowed or trusted this. */

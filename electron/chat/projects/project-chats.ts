@@ -111,7 +111,7 @@ export class ProjectChats {
           tokens: 0,
           problem: chip.state === 'failed' ? chip.reason : undefined,
         };
-      const { name, tokens, warning } = asSentTo(chat.scope.model, chip.attachment, this.store.blobs);
+      const { name, tokens, warning } = asSentTo(chat.scope, chip.attachment, this.store.blobs);
       return { name, tokens, problem: warning };
     });
     return { window, tools, instructions: messages, pinned: costs };

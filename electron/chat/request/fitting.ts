@@ -3,6 +3,7 @@ import { count, formatBytes } from '#shared/text/format';
 import { BASE64_GROWTH, inFormFor, whySentAsText } from '../../model/api/blocks';
 import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';
+import type { Scope } from '../scope';
 import { unreadTokens } from './cost';
 import { carriersOf, type Path } from '../../store/entries/entry';
 import { attachmentsOn, lastOf, mediaIn, sinceSummary } from './history';
@@ -10,9 +11,6 @@ import { attachmentsOn, lastOf, mediaIn, sinceSummary } from './history';
 const NO_TEXT = ' It has no text to send instead, as with a scan.';
 
 const scanNote = (block: Block): string => (block.type === 'pdf' && block.isScan ? NO_TEXT : '');
-
-const cannotQuery = (model: ModelTraits, { wholeTokens }: Attachment): boolean =>
-  Boolean(wholeTokens) && !model.takesTools;
 
 /** Why a request could never carry this content, even alone. */
 export function whyTooLarge(blocks: Block[], model: ModelTraits, blobs: Blobs): string | undefined {
@@ -46,7 +44,7 @@ export function lostInHandover(path: Path, model: ModelTraits, blobs: Blobs): st
   const unseen = media.filter((block) => whatIsLeftOut([block], model, blobs));
   const images = unseen.filter(({ type }) => type === 'image').length;
   const asText = media.filter((block) => whySentAsText(block, model)).length;
-  const tables = attachmentsOn(visible).filter((attachment) => cannotQuery(model, attachment)).length;
+  const tables = attachmentsOn(visible).filter(({ wholeTokens }) => wholeTokens && !model.takesTools).length;
   const losses = [
     images > 0 && `will not see ${count(images, 'image')}`,
     unseen.length > images && `will not see ${count(unseen.length - images, 'PDF')}`,
@@ -59,10 +57,14 @@ export function lostInHandover(path: Path, model: ModelTraits, blobs: Blobs): st
 }
 
 /** An attachment as it stands with this model, which may take less of it than another would. */
-export function asSentTo(model: ModelTraits, attachment: Attachment, blobs: Blobs): Attachment {
-  const unqueried = cannotQuery(model, attachment)
-    ? `${model.speaker} cannot use tools, so it will see only this table’s columns and a few rows.`
-    : undefined;
+export function asSentTo({ model, deniesQueries }: Scope, attachment: Attachment, blobs: Blobs): Attachment {
+  const obstacle = model.takesTools
+    ? deniesQueries && `Your deny rule ${deniesQueries} stops queries`
+    : 'It cannot use tools';
+  const unqueried =
+    attachment.wholeTokens && obstacle
+      ? `${model.speaker} will see only this table’s columns and a few rows. ${obstacle}.`
+      : undefined;
   const { blocks, warning, remark, tokens } = attachment;
   const asText = blocks.flatMap((block) => {
     const reason = whySentAsText(block, model);

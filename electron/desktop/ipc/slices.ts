@@ -80,10 +80,10 @@ export function providersState(models: Models): ProviderState[] {
 }
 
 /** Each chip says what the chat's present model will not get of it. */
-function chipsState({ id, scope: { model }, store }: Chat, drafts: Drafts): ChipSummary[] {
+function chipsState({ id, scope, store }: Chat, drafts: Drafts): ChipSummary[] {
   return drafts.chips(id).map((chip) => {
     if (chip.state !== 'ready') return chip;
-    return summariseChip({ ...chip, attachment: asSentTo(model, chip.attachment, store.blobs) });
+    return summariseChip({ ...chip, attachment: asSentTo(scope, chip.attachment, store.blobs) });
   });
 }
 

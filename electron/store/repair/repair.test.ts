@@ -98,8 +98,17 @@ test.each([
   const [project] = next.projects.list();
   expect(messagesIn(next)).toBe(1_206);
   expect(next.chats.list().map((chat) => chat.project)).toEqual(Array(6).fill(project.id));
-  expect(next.repairReport).toMatch(/came from the copy of .*later changes to them may be lost/);
+  expect(next.repairReport).toMatch(/came from the copy of .*changed after that may be lost/);
   expect(next.repairReport).not.toContain('missing from');
+});
+
+test('with no copy, the messages under a lost page are still found', async () => {
+  const { home, store, path } = await manyEntries();
+  store.close();
+  rmSync(`${path}.daily`);
+  zeroPage(path, 'entries', 'internal');
+  zeroPage(path, 'drafts');
+  expect(messagesIn(openStore(home))).toBe(1_206);
 });
 
 test('messages newer than the copy that cannot be read are named as lost, and marked in their chat', async () => {
@@ -107,7 +116,7 @@ test('messages newer than the copy that cannot be read are named as lost, and ma
   const [{ id, title }] = store.chats.list();
   store.entries.append(id, { kind: 'user', text: 'Too new', attachments: [] });
   store.close();
-  zeroPage(path, 'entries', 'internal');
+  zeroPageHolding(path, 'Too new');
   const next = openStore(home);
   expect(messagesIn(next)).toBe(1_206);
   expect(next.repairReport).toContain(`Messages are missing from “${title}”`);
@@ -131,7 +140,7 @@ test.each(['"text":"Spoiled', '"name":"mcp__notebook__search_notes","input":{"qu
     const { store } = await app.start();
     await app.turn('Still there?', 'Yes.');
     expect(store.repairReport).toMatch(
-      /Some messages are lost, since there was no copy.*missing from “About quinces”/,
+      /Some messages may be lost, since there was no copy.*missing from “About quinces”/,
     );
     expect(app.notices()).toEqual([expect.stringContaining('were lost here')]);
     expect(JSON.stringify(app.model.last.messages)).toMatch(

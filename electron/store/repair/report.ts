@@ -10,6 +10,7 @@ export interface Losses {
 }
 
 const NAMED_CHATS = 3;
+const MOST_KINDS = 3;
 const CONTENTS: Partial<Record<string, string>> = {
   chats: 'chats’ titles and choices',
   entries: 'messages',
@@ -28,7 +29,11 @@ const list = (items: Iterable<string>): string => new Intl.ListFormat('en-GB').f
 
 /** What the person is told after a repair. */
 export function describeRepair({ tables, copiedAt, chats }: Losses): string {
-  const unread = list(new Set(tables.map((table) => CONTENTS[table] ?? 'of Trefoil’s own records')));
+  const named = new Set(tables.flatMap((table) => CONTENTS[table] ?? []));
+  const unread =
+    named.size > MOST_KINDS
+      ? 'chats, messages and other records'
+      : list(named) || (tables.length > 0 && 'minor records');
   const when = copiedAt?.toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const others = chats.length - NAMED_CHATS;
   const titles = chats.slice(0, NAMED_CHATS).map((title) => `“${truncate(title, 30)}”`);
@@ -37,8 +42,8 @@ export function describeRepair({ tables, copiedAt, chats }: Losses): string {
     !unread && chats.length === 0 && 'Nothing was lost.',
     unread &&
       (when
-        ? `Some ${unread} came from the copy of ${when}, so later changes to them may be lost.`
-        : `Some ${unread} are lost, since there was no copy of them yet.`),
+        ? `Some ${unread} came from the copy of ${when}, so any that were added or changed after that may be lost.`
+        : `Some ${unread} may be lost, since there was no copy of them yet.`),
     chats.length > 0 &&
       `Messages are missing from ${list(others > 0 ? [...titles, count(others, 'more chat')] : titles)}, where a note marks the place.`,
     'The damaged file is listed in Settings.',

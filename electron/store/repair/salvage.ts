@@ -2,8 +2,6 @@ import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
 import { tryParseJson } from '#shared/json/json';
 import { isDamage } from '../sqlite/faults';
 
-/** More rows than one page holds. Past that many, a whole branch of the table is gone, and the steps double. */
-const ROWS_PER_PAGE = 500;
 const JSON_COLUMNS = ['body', 'options', 'value', 'chips'];
 
 type Row = Record<string, SQLInputValue>;
@@ -11,43 +9,58 @@ type Row = Record<string, SQLInputValue>;
 const isReadable = (row: Row): boolean =>
   JSON_COLUMNS.every((name) => typeof row[name] !== 'string' || tryParseJson(row[name]) !== undefined);
 
-/** Copies every row of a table that can still be read and is not there already. False if some could not be read. */
+/** A table's own leaves, and the pages that nothing leads to any more, which may be its leaves too. */
+const PAGES = `
+  WITH RECURSIVE pages(page) AS (SELECT 2 UNION ALL SELECT page + 1 FROM pages WHERE page < (SELECT * FROM pragma_page_count))
+  SELECT page FROM pages EXCEPT SELECT pageno FROM dbstat WHERE name != ? OR pagetype != 'leaf'`;
+
+/** False if the reading met damage. */
+function survives(read: () => void): boolean {
+  try {
+    read();
+    return true;
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    return false;
+  }
+}
+
+/** Reads each page as if it were the whole table, so that a lost page above it does not hide its rows. The file is not changed. */
+function* rowsByPage(from: DatabaseSync, table: string): Generator<Row> {
+  const pages = from.prepare(PAGES).all(table);
+  from.exec('BEGIN');
+  for (const { page = null } of pages) {
+    from.prepare('UPDATE sqlite_schema SET rootpage = ? WHERE name = ?').run(page, table);
+    from.exec('PRAGMA writable_schema = RESET; PRAGMA writable_schema = ON');
+    const rows: Row[] = [];
+    survives(() => {
+      const select = from.prepare(`SELECT * FROM ${table} WHERE rowid = ?`);
+      // One by one, since a long row goes on in other pages.
+      for (const { id = null } of from.prepare(`SELECT rowid AS id FROM ${table} NOT INDEXED`).all())
+        survives(() => rows.push(...select.all(id)));
+    });
+    yield* rows;
+  }
+  from.exec('ROLLBACK');
+}
+
+/** Copies every row of a table that can still be read and is not there already. False if some may not have been. */
 export function salvage(from: DatabaseSync, to: DatabaseSync, table: string): boolean {
   const columns = to.prepare(`SELECT * FROM ${table}`).columns();
   const insert = to.prepare(`INSERT OR IGNORE INTO ${table} VALUES (${columns.map(() => '?').join()})`);
-  let isWhole = true;
-
-  /** Reads from a row id until the end, or until damage. */
-  const scan = (
-    direction: 'forward' | 'back',
-    start: number,
-  ): { first?: number; last?: number; ended: boolean } => {
-    const rest = direction === 'forward' ? '> ? ORDER BY rowid' : '< ? ORDER BY rowid DESC';
-    const read: { first?: number; last?: number } = {};
-    try {
-      const rows = from.prepare(`SELECT rowid AS place, * FROM ${table} WHERE rowid ${rest}`);
-      for (const { place, ...row } of rows.iterate(start)) {
-        read.first ??= Number(place);
-        read.last = Number(place);
-        if (isReadable(row)) insert.run(...Object.values(row));
-        else isWhole = false;
-      }
-      return { ...read, ended: true };
-    } catch (error) {
-      if (!isDamage(error)) throw error;
-      isWhole = false;
-      return { ...read, ended: false };
-    }
-  };
-
-  for (let after = -1, misses = 0; Number.isSafeInteger(after);) {
-    const { first, last, ended } = scan('forward', after);
-    // A long step may have passed sound rows too.
-    if (misses > ROWS_PER_PAGE && (ended || first !== undefined))
-      scan('back', first ?? Number.MAX_SAFE_INTEGER);
-    if (ended) break;
-    misses = last === undefined ? misses + 1 : 1;
-    after = (last ?? after) + 2 ** Math.max(0, misses - ROWS_PER_PAGE);
-  }
-  return isWhole;
+  let unreadable = 0;
+  const reachedEnd = survives(() => {
+    for (const row of from.prepare(`SELECT * FROM ${table} NOT INDEXED`).iterate())
+      if (isReadable(row)) insert.run(...Object.values(row));
+      else unreadable++;
+  });
+  if (reachedEnd) return unreadable === 0;
+  // A stray page may be another table's. Its rows then lack a column, which is ignored, or have one of the wrong type.
+  const fits = (row: Row): boolean =>
+    columns.every(
+      ({ name, type }) => row[name] === null || (type === 'TEXT') === (typeof row[name] === 'string'),
+    );
+  for (const row of rowsByPage(from, table))
+    if (fits(row) && isReadable(row)) insert.run(...Object.values(row));
+  return false;
 }

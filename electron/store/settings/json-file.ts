@@ -1,4 +1,4 @@
-import { readFileSync, statSync, unwatchFile, watchFile } from 'node:fs';
+import { existsSync, readFileSync, statSync, unwatchFile, watchFile } from 'node:fs';
 import { basename } from 'node:path';
 import { writeFileSync } from 'atomically';
 import type { JSONPath } from 'jsonc-parser';
@@ -35,10 +35,10 @@ export class JsonFile<Value> {
   #text?: string;
   #json: JsonObject = {};
 
-  /** `interpret` throws to refuse the whole file. */
+  /** `interpret` throws to refuse the whole file. `isEmptied` says that the file is there, with nothing in it. */
   constructor(
     readonly path: string,
-    private readonly interpret: (json: JsonObject) => Value,
+    private readonly interpret: (json: JsonObject, isEmptied: boolean) => Value,
     fallback: Value,
     private readonly parse?: (text: string) => unknown,
   ) {
@@ -78,7 +78,7 @@ export class JsonFile<Value> {
       const text = this.#read();
       if (text !== this.#text) {
         const json = parseJsonObject(text, this.parse);
-        this.value = this.interpret(json);
+        this.value = this.interpret(json, isBlank(text) && existsSync(this.path));
         this.#json = json;
       }
       this.#text = text;

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { asArray, asObject, asString, sameJson } from '#shared/json/json';
+import { asArray, asObject, asString, type JsonObject, sameJson } from '#shared/json/json';
+import { Problem } from '#shared/base/failure';
 import type { RuleList } from '#shared/settings/settings';
 import { JsonFile } from './json-file';
 import { interpretSettings, type SettingsValues } from './settings-schema';
@@ -19,8 +20,15 @@ export class Settings extends JsonFile<SettingsValues> {
     // If the file is already broken at launch, its restrictions still hold and nothing else in it does.
     const restrictions = store.remember<unknown>('restrictions');
     const fallback = interpretSettings({ permissions: restrictions.get('last-good') });
-    super(join(home, 'settings.json'), interpretSettings, fallback);
+    const interpret = (json: JsonObject, isEmptied: boolean): SettingsValues => {
+      // A crash or a full disk can do this, and the defaults would drop the person's rules and provider.
+      if (isEmptied && restrictions.get('was-written'))
+        throw new Problem('it has become empty. Restore it, or delete it to start from the defaults.');
+      return interpretSettings(json);
+    };
+    super(join(home, 'settings.json'), interpret, fallback);
     const rememberRestrictions = (): void => {
+      if (!this.isEmpty && !restrictions.get('was-written')) restrictions.set('was-written', true);
       const { deny, ask } = this.value.permissions;
       if (!sameJson(restrictions.get('last-good'), { deny, ask }))
         restrictions.set('last-good', { deny, ask });

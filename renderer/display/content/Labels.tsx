@@ -2,8 +2,14 @@ import type { ReactNode } from 'react';
 import type { ToolLabels } from '#shared/servers/servers';
 import { Badge } from '../../ui/Status';
 
-/** A tool's labels, always marked as the server's own claims. */
-export function Labels({ labels: { readOnly, destructive, openWorld } }: { labels: ToolLabels }): ReactNode {
+/** A tool's labels, marked as the server's own claims unless the tool is one of Trefoil's. */
+export function Labels({
+  labels: { readOnly, destructive, openWorld },
+  isBuiltIn,
+}: {
+  labels: ToolLabels;
+  isBuiltIn?: boolean;
+}): ReactNode {
   const plain = [
     readOnly ? 'Read-only' : readOnly === false && !destructive && 'Makes changes',
     destructive === false && !readOnly && 'Non-destructive',
@@ -19,7 +25,7 @@ export function Labels({ labels: { readOnly, destructive, openWorld } }: { label
           {label}
         </Badge>
       ))}
-      <span className="ml-0.5">says the server</span>
+      {!isBuiltIn && <span className="ml-0.5">says the server</span>}
     </p>
   );
 }

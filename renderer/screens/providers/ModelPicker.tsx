@@ -128,7 +128,7 @@ function Contents(): ReactNode {
       <DropdownMenu.Separator className="my-1 border-t" />
       <DropdownMenu.Item
         className={MENU_ROW}
-        onSelect={() => act('providers.setDefault', { provider: from, model })}
+        onSelect={() => act('providers.setDefault', { provider: from, model, effort: effort ?? 'default' })}
       >
         Start new chats with this choice
       </DropdownMenu.Item>

@@ -46,6 +46,8 @@ function KeyRequest({ provider: { name, label, fields } }: { provider: ProviderS
 /** A chat never moves to another provider by itself. One answer moves every chat and project that had the missing one. */
 function MissingProvider({ missing }: { missing: string }): ReactNode {
   const providers = useApp((state) => state.providers);
+  // It may be only that the settings cannot be read, which a banner says.
+  if (useApp(({ settings }) => settings.problems.length > 0)) return null;
   return (
     <Callout tone="warning">
       This chat used the provider “{missing}”, which is not set up here. Which should all of its chats use

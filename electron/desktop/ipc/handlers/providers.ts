@@ -5,7 +5,7 @@ import type { ModelPart } from '../../../core/model';
 import type { Mirror } from '../mirror';
 
 export function providerHandlers(
-  { store }: Basis,
+  { store, settings }: Basis,
   { account, models, providerEditor }: ModelPart,
   mirror: Mirror,
 ): HandlersOf<'providers'> {
@@ -21,7 +21,10 @@ export function providerHandlers(
       mirror.finishWelcome();
     },
     'providers.removeKey': ({ name }) => account.removeKey(name),
-    'providers.setDefault': ({ provider, model }) => providerEditor.setDefault(provider, model),
+    'providers.setDefault': ({ provider, model, effort }) => {
+      providerEditor.setDefault(provider, model);
+      if (effort !== settings.value.effort) settings.set(['effort'], effort);
+    },
     'providers.standIn': ({ missing, provider }) =>
       store.transaction(() => {
         store.chats.replaceProvider(missing, provider);

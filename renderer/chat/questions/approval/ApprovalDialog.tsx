@@ -61,7 +61,7 @@ export function ApprovalDialog({ question }: { question: Question<Approval> }): 
       }
     >
       <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 px-5 pt-2">
-        <Labels labels={body.labels} />
+        <Labels labels={body.labels} isBuiltIn={body.isBuiltIn} />
         <Reach server={server} />
       </div>
       <Body>
@@ -76,7 +76,13 @@ export function ApprovalDialog({ question }: { question: Question<Approval> }): 
         )}
         {panel}
         {body.description && (
-          <Fold heading={<span className="text-muted text-sm">What the server says it does</span>}>
+          <Fold
+            heading={
+              <span className="text-muted text-sm">
+                What {body.isBuiltIn ? '' : 'the server says '}it does
+              </span>
+            }
+          >
             <p
               dir={directionOf(body.description)}
               className="text-muted mt-1 pl-4.5 text-sm wrap-anywhere whitespace-pre-line"

@@ -33,7 +33,10 @@ function Calls({ questions, children }: { questions: Waiting[]; children: ReactN
                 <span className="text-muted font-mono text-xs">
                   <Revealed text={`${server} · ${body.tool}`} />
                 </span>
-                <Badge>{body.labels.readOnly ? 'Read-only' : 'Makes changes'}, says the server</Badge>
+                <Badge>
+                  {body.labels.readOnly ? 'Read-only' : 'Makes changes'}
+                  {!body.isBuiltIn && ', says the server'}
+                </Badge>
                 <Reach server={server} />
               </p>
             )}
