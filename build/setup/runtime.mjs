@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writ
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { proxyVariables } from './proxy.mjs';
 import { isOnPath, probe, run, say, SetupError } from './shell.mjs';
 
 // conda-forge has no Electron package, but its build of pgAdmin holds a complete runtime.
@@ -69,12 +70,12 @@ function installFromConda() {
 /** @returns {void} */
 function installRuntime() {
   say('Downloading Electron');
-  const official = probe([process.execPath, inElectron('install.js')]);
+  const official = probe([process.execPath, inElectron('install.js')], proxyVariables(process.env));
   if (official.ok) return;
   say(`The official download failed: ${official.stderr.trim().split('\n')[0] ?? ''}`);
   if (process.platform !== 'linux' || process.arch !== 'x64' || !isOnPath('micromamba')) {
     throw new SetupError(
-      'Electron is downloaded from GitHub. Check the connection, or set ELECTRON_MIRROR, and try again.\n' +
+      'Electron is downloaded from GitHub. Check the connection, or set HTTPS_PROXY or ELECTRON_MIRROR, and try again.\n' +
         "On Linux x64, installing micromamba lets this script use conda-forge's copy instead.",
     );
   }
