@@ -1,6 +1,7 @@
 import { constants, DatabaseSync, type SQLOutputValue } from 'node:sqlite';
 import { LIMITS } from '#shared/base/limits';
 import { columnCautions } from './describe';
+import { FloatNoise } from './float-noise';
 import { example } from './reading/columns';
 import { addExactSums } from './sums';
 import { asInteger, type Cell, quoteName, type Rows, type Table } from './table';
@@ -29,11 +30,17 @@ export class TableDatabase {
   /** The cautions that the running query has met, and any text that it tried to add. */
   readonly #met = new Set<string>();
   #stray?: string;
+  readonly #cells = new FloatNoise();
+  /** For the running query. */
+  #noise = this.#cells;
 
   constructor(tables: Iterable<[name: string, table: Table]>) {
     // Sorting would otherwise spill into temporary files.
     this.#database.exec(`PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = ${LIMITS.queryMemoryMb * 1e6}`);
-    addExactSums(this.#database, (text) => (this.#stray ??= text));
+    addExactSums(this.#database, {
+      onStray: (text) => (this.#stray ??= text),
+      onExact: (text) => this.#noise.keep(text),
+    });
     try {
       for (const [name, table] of tables) this.#load(name, table);
     } catch (error) {
@@ -74,6 +81,8 @@ export class TableDatabase {
 
   #run(sql: string): Answer {
     const statement = this.#database.prepare(sql);
+    this.#noise = new FloatNoise(this.#cells);
+    this.#noise.keep(sql);
     const columns = statement.columns().map(({ name }) => name);
     // SQLite would ignore whatever follows the first statement.
     const rest = sql.slice(statement.sourceSQL.length).replace(/--.*|\/\*[^]*?\*\/|[\s;]/g, '');
@@ -83,7 +92,7 @@ export class TableDatabase {
     const answer: Answer = { columns, rows: [], isComplete: true, cautions: [...this.#met] };
     let room: number = LIMITS.queryChars;
     for (const values of statement.iterate()) {
-      const row = Object.values(values).map(cellOf);
+      const row = Object.values(values).map((value) => this.#noise.rounded(cellOf(value)));
       for (const cell of row) room -= String(cell).length + 1;
       if (room < 0 || answer.rows.length === LIMITS.queryRows) return { ...answer, isComplete: false };
       answer.rows.push(row);
@@ -108,6 +117,7 @@ export class TableDatabase {
     );
     for (let row = 0; row < rowCount; row++) insert.run(...columns.map(({ cells }) => cells[row] ?? null));
     this.#database.exec('COMMIT');
+    for (const { cells } of columns) for (const cell of cells) this.#cells.keep(cell);
     this.#cautions.set(name, { general: cautions, byColumn: columnCautions(table) });
   }
 }

@@ -1,4 +1,5 @@
 import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
+import { FLOAT_DIGITS } from './float-noise';
 import { asInteger } from './table';
 
 /** The value is `units` ÷ 10 ^ `scale`. */
@@ -12,8 +13,6 @@ interface Sum {
 }
 
 const DECIMAL = /^([+-]?\d{1,400})(?:\.(\d{1,400}))?(?:e([+-]?\d{1,3}))?$/i;
-/** A float's further digits are noise, as in 19.99 × 3 = 59.96999999999999. */
-const FLOAT_DIGITS = 15;
 
 function add(sum: Sum, value: SQLOutputValue, sign: 1 | -1): Sum {
   if (value === null || sum.stray !== undefined) return sum;
@@ -51,8 +50,12 @@ const RESULTS: Record<string, (sum: Sum) => SQLInputValue> = {
 /**
  * SQLite's own sums add in binary, which misses cents, and take "n/a" for 0 and "1,234" for 1. These do neither.
  * They call `onStray` with such a value, because Node loses an error that is thrown while rows are iterated.
+ * `onExact` gets each sum that is given as text, all of whose digits count.
  */
-export function addExactSums(database: DatabaseSync, onStray: (text: string) => void): void {
+export function addExactSums(
+  database: DatabaseSync,
+  { onStray, onExact }: Record<'onStray' | 'onExact', (text: string) => void>,
+): void {
   for (const [name, result] of Object.entries(RESULTS)) {
     const options = {
       useBigIntArguments: true,
@@ -61,7 +64,9 @@ export function addExactSums(database: DatabaseSync, onStray: (text: string) => 
       inverse: (sum: Sum, value: SQLOutputValue) => add(sum, value, -1),
       result(sum: Sum): SQLInputValue {
         if (sum.stray !== undefined) onStray(sum.stray);
-        return result(sum);
+        const value = result(sum);
+        if (typeof value === 'string') onExact(value);
+        return value;
       },
     };
     // Node takes any value as the running state, though its types allow only SQL's.
