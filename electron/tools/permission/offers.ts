@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { count } from '#shared/text/format';
 import type { JsonObject } from '#shared/json/json';
 import type { OfferSummary } from '#shared/chat/questions';
@@ -29,7 +29,11 @@ export function mayShareAnswer(tool: ToolDefinition): boolean {
   return !requiresInteraction(tool) && (isReadOnly(tool) || tool.labels.destructive === false);
 }
 
-const isWithin = (path: string, folder: string): boolean => `${path}${sep}`.startsWith(join(folder, sep));
+/** `relative` knows that Windows ignores case. */
+function isWithin(path: string, folder: string): boolean {
+  const way = relative(folder, path);
+  return !isAbsolute(way) && way.split(sep)[0] !== '..';
+}
 
 function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();

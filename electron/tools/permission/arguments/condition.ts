@@ -5,7 +5,7 @@ import { expandHome } from '../../../base/text';
 import { escapeGlob, matchesGlob, matchesSteps, piecesOf } from '../glob';
 import { isPathName, pathsIn } from './named-paths';
 import { partsOf } from './parts';
-import { followLinks, placesOf, spelledOut, stepsOf, unwrapped } from './paths';
+import { followLinks, isWindowsStyle, mayBeAlias, placesOf, spelledOut, stepsOf, unwrapped } from './paths';
 
 /** What stands in a rule's brackets: `path:/home/me/repo/**`. */
 export interface Condition {
@@ -18,19 +18,33 @@ const FOREIGN = /\{[^}]*,|,\s*\w+:/;
 /** Other globs' wildcards, a variable, a negation, a regular expression, or a list of paths. */
 const FOREIGN_IN_PATH = /[[?|]|^[!^%]|\$(\{|[A-Z]{2}|$)|[,;]\s*["']?[/~*.]|\*[,;]|\*\s+[/~*]/;
 
+/** A backslash is an escape, except in a path that is written in Windows' way, or there before what needs no escape. */
+function withSlashes(condition: Condition): string {
+  const { glob } = condition;
+  if (
+    /^([a-z]:|~)\\/i.test(glob) ||
+    (isWindowsStyle && /^\\\\[^\\]+\\/.test(glob) && isAboutPaths(condition))
+  )
+    return glob.replaceAll('\\', '/');
+  return isWindowsStyle && isAboutPaths(condition) ? glob.replace(/\\(?![(){}[\]$%!^,;\s])/g, '/') : glob;
+}
+
 /** Undefined if it cannot be read. Syntax from elsewhere is refused, since taken literally it would match nothing. */
 export function readCondition(text: string): Condition | undefined {
   const [, argument, glob] = /^\s*([^\s:"'/\\]+)\s*:\s*(\S[^]*?)(?<!\\)\s*$/.exec(text) ?? [];
   if (!argument || !glob) return undefined;
   const bare = glob.replace(/^(["'])(.*)\1$/, '$2');
-  const condition = { argument, glob: /^[a-z]:\\/i.test(bare) ? bare.replaceAll('\\', '/') : bare };
+  const condition = { argument, glob: withSlashes({ argument, glob: bare }) };
   const unescaped = condition.glob.replace(/\\[^]/g, '_');
   const isForeign = FOREIGN.test(unescaped) || (isAboutPaths(condition) && FOREIGN_IN_PATH.test(unescaped));
   return isForeign ? undefined : condition;
 }
 
+/** The glob for exactly this folder, with no slash at its end. */
+const globFor = (folder: string): string => folder.split(sep).map(escapeGlob).join('/').replace(/\/$/, '');
+
 export function underFolder(argument: string, folder: string): string {
-  return `${argument}:${folder.split(sep).map(escapeGlob).join('/')}/**`;
+  return `${argument}:${globFor(folder)}/**`;
 }
 
 const isRooted = (glob: string): boolean => isAbsolute(expandHome(glob));
@@ -42,7 +56,11 @@ export const isAboutPaths = (condition: Condition): boolean =>
 
 /** A path glob's steps, with its fixed beginning resolved by `place`. One that is not rooted matches at any depth. */
 function globSteps(glob: string, place: (path: string) => string | undefined): string[] | undefined {
-  const steps = expandHome(glob).replace(/\/$/, '/**').split('/');
+  // The home folder is a path and not a glob, so its backslashes and other signs mean only themselves.
+  const steps = glob
+    .replace(/^~(?=$|\/)/, () => globFor(expandHome('~')))
+    .replace(/\/$/, '/**')
+    .split('/');
   if (!isRooted(glob)) return ['**', ...steps.filter((step) => step !== '' && step !== '.')];
   const firstWild = steps.findIndex((step) => piecesOf(step).length > 1);
   const fixed = steps.splice(0, firstWild < 0 ? steps.length : firstWild);
@@ -112,7 +130,7 @@ export function couldHold(condition: Condition, args: JsonObject, folders: strin
       )
     )
       return true;
-    return isAbsolute(path) && placesOf(path) ? false : 'unknown';
+    return isAbsolute(path) && placesOf(path) && !mayBeAlias(path) ? false : 'unknown';
   });
   return verdicts.includes(true) || (verdicts.includes('unknown') && 'unknown');
 }

@@ -5,9 +5,25 @@ import { expandHome } from '../../../base/text';
 
 const LONGEST_PATH = 4_096;
 const MOST_LINKS = 40;
-const SEPARATORS = sep === '/' ? /\// : /[\\/]/;
+export const isWindowsStyle = sep === '\\';
 
-export const stepsOf = (path: string): string[] => path.split(SEPARATORS).filter(Boolean);
+/** On Windows, `C:\a`, `c:/a` and `\\?\C:\a` have the same steps. */
+export function stepsOf(path: string): string[] {
+  if (!isWindowsStyle) return path.split('/').filter(Boolean);
+  return path
+    .replace(/^[\\/]{2}[?.][\\/](UNC[\\/])?/i, '')
+    .replace(/^[a-z]:/, (drive) => drive.toUpperCase())
+    .split(/[\\/]/)
+    .filter(Boolean);
+}
+
+/** Windows may read a name as another: it drops a last dot or space, and `a:b` is a stream of `a`. */
+const isAmbiguous = (path: string): boolean =>
+  isWindowsStyle && stepsOf(path).some((step) => /[. ]$|:/.test(step) && !/^(\.\.?|[A-Z]:)$/.test(step));
+
+/** Whether Windows could reach a file this way that is known by another path: by a short name, or a drive's share. */
+export const mayBeAlias = (path: string): boolean =>
+  isWindowsStyle && stepsOf(path).some((step) => /^[^~]{1,6}~\d+(\.[^.]{0,3})?$|^[a-z]\$$/i.test(step));
 
 /** Where a name in a folder leads if it is a link. Some servers also find a file by another Unicode form of its name. */
 function linkAt(folder: string, name: string): string | undefined {
@@ -60,7 +76,9 @@ export function spelledOut(text: string): string | undefined {
 export function placesOf(text: string): string[] | undefined {
   const spellings = [...new Set([text, unwrapped(text)])].map(spelledOut);
   const places = spellings.flatMap((path) =>
-    path !== undefined && isAbsolute(path) ? [followLinks(path), followLinks(resolve(path))] : [undefined],
+    path !== undefined && isAbsolute(path) && !isAmbiguous(path)
+      ? [followLinks(path), followLinks(resolve(path))]
+      : [undefined],
   );
   return places.every((place) => place !== undefined) ? [...new Set(places)] : undefined;
 }
