@@ -105,14 +105,16 @@ function readField(field: Field, control: FormDraft[string] | undefined): Readin
 }
 
 /**
- * Turns what was typed into typed values. Empty optional fields are left out. A field's pattern is not checked
- * here, because it can take for ever: main has that done in a worker thread.
+ * Turns what was typed into typed values. An empty optional field is left out, unless its default was deleted.
+ * A field's pattern is not checked here, because it can take for ever: main has that done in a worker thread.
  */
 export function readForm(fields: Field[], draft: FormDraft): { values: JsonObject; errors: FieldErrors } {
   const values: [string, unknown][] = [];
   const errors: [string, string][] = [];
   for (const field of fields) {
-    const reading = readField(field, controlIn(draft, field.name));
+    const control = controlIn(draft, field.name);
+    const emptied = control !== undefined && field.empty !== undefined ? { value: field.empty } : undefined;
+    const reading = readField(field, control) ?? emptied;
     if (reading && 'value' in reading) values.push([field.name, reading.value]);
     else if (reading) errors.push([field.name, reading.error]);
     else if (field.required)

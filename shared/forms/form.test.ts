@@ -95,3 +95,27 @@ test('fields that look like secrets are marked', () => {
     'word',
   ]);
 });
+
+test.each([
+  [{ type: 'string', default: 'a' }, '', ''],
+  [{ type: 'string', default: 'a' }, '  ', ''],
+  [{ type: 'string', default: 'a', pattern: '^[a-z]{0,9}$' }, '', ''],
+  [{ type: 'string', default: 'a', pattern: '^[a-z]{2,9}$' }, '', undefined],
+  [{ type: 'string', default: 'a', pattern: '(|){900}x' }, '', undefined],
+  [{ type: 'string', default: 'a', minLength: 1 }, '', undefined],
+  [{ type: 'string', default: 'a@b.test', format: 'email' }, '', undefined],
+  [{ type: ['string', 'null'], default: '2026-01-01', format: 'date' }, '', null],
+  [{ type: 'integer', default: 5 }, '', undefined],
+  [{ anyOf: [{ type: 'integer' }, { type: 'null' }], default: 5 }, '', null],
+  [{ type: 'string', enum: ['a'], default: 'a' }, [], undefined],
+  [{ enum: ['a', null], default: 'a' }, [], null],
+  [{ type: 'array', items: { enum: ['a'] }, default: ['a'] }, [], []],
+  [{ type: 'array', items: { enum: ['a'] }, default: ['a'], minItems: 1 }, [], undefined],
+  [{ type: 'array', default: [1] }, '', []],
+  [{ type: 'object', default: { a: 1 } }, '', {}],
+  [{ type: 'object', default: { a: 1 }, required: ['a'] }, '', undefined],
+  [{ type: 'string' }, '', undefined],
+  [{ type: 'string', default: 'a' }, undefined, undefined],
+])('%j, emptied to %j, sends %j', (property, control, expected) => {
+  expect(read(property, control)).toEqual(expected);
+});

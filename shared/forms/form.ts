@@ -10,6 +10,7 @@ import {
   isObject,
   type JsonObject,
 } from '../json/json';
+import { emptyValueOf } from './empty-value';
 
 export interface Choice {
   value: unknown;
@@ -22,6 +23,8 @@ interface Labelled {
   description?: string;
   required: boolean;
   default?: unknown;
+  /** What is sent once its default has been deleted, since leaving it out would bring the default back. */
+  empty?: unknown;
 }
 
 interface Bounds<Limit = number> {
@@ -83,19 +86,29 @@ function unwrap(schema: JsonObject, root: JsonObject): JsonObject {
   return types.length === 1 ? { ...resolved, type: types[0] } : resolved;
 }
 
-function toField(name: string, schema: JsonObject, root: JsonObject): Field {
+function toField(name: string, written: JsonObject, root: JsonObject): Field {
+  const schema = unwrap(written, root);
+  const choices = choicesOf(schema.type === 'array' ? unwrap(asObject(schema.items), root) : schema);
+  const required = asStrings(root.required).includes(name);
+  const canBeEmptied = !required && schema.default != null && schema.type !== 'boolean';
   const labelled: Labelled = {
     name,
     label: asString(schema.title) || name,
     description: asString(schema.description),
-    required: asStrings(root.required).includes(name),
+    required,
     default: schema.default ?? undefined,
+    empty: canBeEmptied
+      ? emptyValueOf(
+          schema,
+          written,
+          choices?.map(({ value }) => value),
+        )
+      : undefined,
   };
   const bounds = (min: string, max: string): Bounds => ({
     min: asNumber(schema[min]),
     max: asNumber(schema[max]),
   });
-  const choices = choicesOf(schema.type === 'array' ? unwrap(asObject(schema.items), root) : schema);
   if (choices && schema.type === 'array') {
     return { ...labelled, kind: 'choices', choices, ...bounds('minItems', 'maxItems') };
   }
@@ -129,11 +142,12 @@ function toField(name: string, schema: JsonObject, root: JsonObject): Field {
 /** One field for each property. What has no plain control is typed as JSON. */
 export function fieldsOf(schema: JsonObject): Field[] {
   return Object.entries(asObject(schema.properties)).map(([name, property]) =>
-    toField(name, unwrap(asObject(property), schema), schema),
+    toField(name, asObject(property), schema),
   );
 }
 
 function controlValue(field: Field, value: unknown): FormDraft[string] {
+  if (value === null) return field.kind === 'choice' || field.kind === 'choices' ? [] : '';
   switch (field.kind) {
     case 'boolean':
       return value === true;
@@ -154,7 +168,10 @@ function controlValue(field: Field, value: unknown): FormDraft[string] {
 
 /** The controls as they look when they hold `values`. */
 export function draftOf(fields: Field[], values: JsonObject): FormDraft {
-  const given = fields.filter(({ name }) => Object.hasOwn(values, name) && values[name] != null);
+  const given = fields.filter(
+    ({ name, empty }) =>
+      Object.hasOwn(values, name) && (values[name] === null ? empty : values[name]) !== undefined,
+  );
   return Object.fromEntries(given.map((field) => [field.name, controlValue(field, values[field.name])]));
 }
 

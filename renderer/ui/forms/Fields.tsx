@@ -56,12 +56,20 @@ export function errorIn({ errors }: FormState, name: string): string | undefined
   return Object.hasOwn(errors, name) ? errors[name] : undefined;
 }
 
+/** A field that cannot be sent empty says so, since the server will then use the default that was deleted. */
+function descriptionOf(field: Field, control?: FormDraft[string]): string | undefined {
+  const isEmptied = control === '' || (Array.isArray(control) && control.length === 0);
+  if (!isEmptied || field.required || field.default === undefined || field.empty !== undefined)
+    return field.description;
+  return [field.description, 'Left empty, its default applies.'].filter(Boolean).join(' ');
+}
+
 export function Fields({ form }: { form: FormState }): ReactNode {
   return form.fields.map((field) => (
     <Labelled
       key={field.name}
       label={field.label}
-      description={field.description}
+      description={descriptionOf(field, controlIn(form.draft, field.name))}
       required={field.required}
       inline={field.kind === 'boolean'}
       error={errorIn(form, field.name)}

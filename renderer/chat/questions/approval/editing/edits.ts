@@ -86,7 +86,10 @@ function readLeaf({ field, value }: Leaf, control: FormDraft[string]): { value?:
     if (control === '' && value === undefined) return {};
     return { value: hadWindowsLines ? control.replace(/\r?\n/g, '\r\n') : control };
   }
-  const { values, errors } = readForm([field], { [field.name]: control });
+  // No default is filled in here, so an argument that the call left out has had none deleted.
+  const { values, errors } = readForm([value === undefined ? { ...field, empty: undefined } : field], {
+    [field.name]: control,
+  });
   return { value: values[field.name], error: errors[field.name] };
 }
 
