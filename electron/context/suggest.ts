@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import type { SnapshotKeys } from 'fuzzysort';
+import { otherNameOf } from '#shared/content/resource-names';
 import type { FileSummary, ResourceSummary, Suggestion, Suggestions } from '#shared/servers/servers';
 import { mapInSlices } from '../base/pacing';
 import type { Servers } from '../servers/servers';
@@ -109,15 +110,16 @@ export class Suggester {
     const { default: fuzzysort } = await import('fuzzysort');
     const pieces = lists.flatMap((list) => this.#index(list).pieces);
     const found = await mapInSlices(pieces, (piece) => {
-      piece.snapshot ??= fuzzysort.snapshot(piece.targets, { keys: ['name', addressOf] });
+      piece.snapshot ??= fuzzysort.snapshot(piece.targets, { keys: ['name', addressOf, otherNameOf] });
       return fuzzysort.go(query, piece.snapshot, { limit: SHOWN, threshold: THRESHOLD });
     });
     const items = found
       .flat()
       .sort((a, b) => b.score - a.score)
       .slice(0, SHOWN)
-      .map(({ obj: target, 0: byName, 1: byAddress }): Suggestion => {
-        const best = byAddress && byAddress.score > 0 && !(byName && byName.score > 0) ? byAddress : byName;
+      .map(({ obj: target, 0: byName, 1: byAddress, 2: byOtherName }): Suggestion => {
+        const isNamed = [byName, byOtherName].some((match) => match && match.score > 0);
+        const best = !isNamed && byAddress && byAddress.score > 0 ? byAddress : byName;
         return { target, label: best?.target || target.name, matches: [...(best?.indexes ?? [])] };
       });
     return { items, total: found.reduce((total, results) => total + results.total, 0) };

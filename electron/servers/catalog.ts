@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { NamedResource } from '#shared/content/resource-names';
 import { asObject, asString, isObject, type JsonObject } from '#shared/json/json';
 import type { PromptSummary, ResourceSummary, ToolLabels } from '#shared/servers/servers';
 
@@ -18,8 +19,8 @@ export interface ToolDefinition {
 export interface Lists {
   tools: ToolDefinition[];
   prompts: PromptSummary[];
-  resources: ResourceSummary[];
-  templates: ResourceSummary[];
+  resources: NamedResource[];
+  templates: NamedResource[];
 }
 export type ListName = keyof Lists;
 
@@ -113,7 +114,7 @@ export function readResource(
   raw: unknown,
   server: string,
   kind: ResourceSummary['kind'],
-): ResourceSummary | undefined {
+): NamedResource | undefined {
   const { data } = resource.safeParse(raw);
   const uri = kind === 'template' ? data?.uriTemplate : data?.uri;
   if (!data || !uri) return undefined;
@@ -122,6 +123,7 @@ export function readResource(
     server,
     uri,
     name: data.title || data.name || uri,
+    otherName: (data.title && data.title !== data.name && data.name) || undefined,
     description: data.description,
     mimeType: data.mimeType,
     size: data.size,

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Client, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
+import { toldApart } from '#shared/content/resource-names';
 import { asArray, asObject } from '#shared/json/json';
 import {
   type Catalog,
@@ -98,7 +99,7 @@ export class LiveLists {
           async (cursor) => pageOf(await client.listResources(paramsFor(cursor), UNCACHED), 'resources'),
           (raw) => readResource(raw, server, 'resource'),
           (resource) => resource.uri,
-        );
+        ).then((paged) => ({ ...paged, items: toldApart(paged.items) }));
       case 'templates':
         return readAllPages(
           'template',

@@ -2,7 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { formatNumber } from '#shared/text/format';
 import { isSeenIn } from '#shared/chat/projects';
-import type { ResourceSummary } from '#shared/servers/servers';
+import { type NamedResource, otherNameOf } from '#shared/content/resource-names';
 import { ResourcePreview } from '../attachments/AttachmentDialogs';
 import { useApp, useChatId } from '../../state/app';
 import { act } from '../../state/bridge';
@@ -22,7 +22,7 @@ import { suggestionOption } from './options';
 /** So that moving through the list does not read every resource on the way. */
 const PREVIEW_AFTER_MS = 200;
 
-function Details({ target }: { target: ResourceSummary }): ReactNode {
+function Details({ target }: { target: NamedResource }): ReactNode {
   const [rested, setRested] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setRested(true), PREVIEW_AFTER_MS);
@@ -34,6 +34,11 @@ function Details({ target }: { target: ResourceSummary }): ReactNode {
         <h3 className="font-semibold wrap-anywhere">
           <Directed text={target.name} />
         </h3>
+        {target.otherName && (
+          <p className="text-muted text-sm wrap-anywhere">
+            <Directed text={target.otherName} />
+          </p>
+        )}
         <p className="text-resource text-sm wrap-anywhere">{target.uri}</p>
         {target.description && (
           <p className="text-muted mt-1 text-sm wrap-anywhere">
@@ -73,7 +78,7 @@ export function AttachBrowser({ pinning }: { pinning?: Pinning }): ReactNode {
   const options = items.map((item) => ({
     ...suggestionOption(item, () => (pinning?.onPick ?? attach)(item.target)),
     group: item.target.server,
-    detail: item.target.description,
+    detail: [otherNameOf(item.target), item.target.description].filter(Boolean).join(' · '),
     aside: item.target.kind === 'template' ? 'template' : undefined,
   }));
   const cursor = useCursor(options.length, `${server ?? ''} ${query}`);

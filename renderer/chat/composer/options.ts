@@ -6,6 +6,7 @@ import {
   promptCommand,
   shortPromptCommand,
 } from '#shared/message/commands';
+import { otherNameOf } from '#shared/content/resource-names';
 import { formatBytes } from '#shared/text/format';
 import type { PromptSummary, Suggestion } from '#shared/servers/servers';
 import type { Option } from '../../ui/OptionList';
@@ -32,7 +33,9 @@ export function suggestionOption({ target, label, matches }: Suggestion, choose:
     tint: 'text-resource',
     label,
     matches,
-    detail: label === name ? uri : name,
+    detail: (label === name ? [otherNameOf(target), uri] : [name, otherNameOf(target)])
+      .filter(Boolean)
+      .join(' · '),
     aside: [server, type].filter(Boolean).join(' · '),
     choose,
   };
