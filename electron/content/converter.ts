@@ -5,6 +5,7 @@ import { asObject, asString } from '#shared/json/json';
 import { jsonText } from '#shared/json/json-depth';
 import { decodeText } from '../base/text';
 import type { Blobs } from '../store/blobs';
+import { forItsAudience, withoutOnlyShown } from './audience';
 import { Documents } from './documents/documents';
 import { isAmbiguous } from './encodings';
 import { binaryTypeOf, isRtf } from './file-kind';
@@ -47,7 +48,11 @@ export class ContentConverter {
     this.#fitImage = tools.fitImage;
   }
 
-  async fromBlock(reading: Reading, server: string, raw: unknown): Promise<Piece> {
+  fromBlock(reading: Reading, server: string, raw: unknown): Promise<Piece> {
+    return forItsAudience(raw, reading, (how) => this.#fromBlock(how, server, raw));
+  }
+
+  async #fromBlock(reading: Reading, server: string, raw: unknown): Promise<Piece> {
     const block = contentBlock.safeParse(raw).data;
     switch (block?.type) {
       case 'text':
@@ -58,7 +63,7 @@ export class ContentConverter {
         return this.fromBytes(reading, bytes, { mimeType: block.mimeType ?? `${block.type}/unknown` });
       }
       case 'resource':
-        return this.fromResource(reading, block.resource);
+        return this.#fromResource(reading, block.resource);
       case 'resource_link': {
         const { type, ...link } = block;
         const part: LinkPart = { kind: 'link', server, ...link };
@@ -74,13 +79,13 @@ export class ContentConverter {
         });
         return {
           part,
-          forClaude: [`[Content that could not be read (${type}). It begins: ${truncate(json, 500)}]`],
+          forClaude: [`[Content in an unknown shape, as JSON]\n${jsonText(withoutOnlyShown(raw))}`],
         };
       }
     }
   }
 
-  fromResource(reading: Reading, contents: ResourceContents): Promise<Piece> {
+  #fromResource(reading: Reading, contents: ResourceContents): Promise<Piece> {
     const naming = { uri: contents.uri, mimeType: contents.mimeType };
     if (!('text' in contents)) return this.fromBytes(reading, Buffer.from(contents.blob, 'base64'), naming);
     if (isRtf(contents.text)) return this.fromBytes(reading, Buffer.from(contents.text), naming);

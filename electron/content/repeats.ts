@@ -10,6 +10,7 @@ import {
   tryParseJson,
 } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
+import { isOnlyShown } from './audience';
 
 /** A shorter text costs little more than a pointer to it, and reads better in its place. */
 const LONG_CHARS = 200;
@@ -111,7 +112,9 @@ export class Repeats {
   }
 }
 
-function pointer(repeat: string, { text, data, blob, mimeType }: JsonObject): string {
+function pointer(repeat: string, block: JsonObject): string {
+  const { text, data, blob, mimeType } = block;
+  if (isOnlyShown(block)) return '[a copy of a part that is only shown]';
   if (text == null && (data ?? blob) !== undefined)
     return `[the ${truncate(asString(mimeType) ?? 'binary', QUOTED_CHARS)} content above, in base64]`;
   const ends = `${repeat.slice(0, QUOTED_CHARS)}…${repeat.slice(-QUOTED_CHARS)}`;

@@ -1,8 +1,9 @@
 import type { PromptExpansion, PromptMessage } from '#shared/chat/chat';
 import { commandLine } from '#shared/message/commands';
-import type { Block } from '#shared/content/content';
+import type { Block, Part } from '#shared/content/content';
 import { messageOf, Problem } from '#shared/base/failure';
 import { asArray, asObject } from '#shared/json/json';
+import { ONLY_SHOWN } from '../content/audience';
 import type { ContentConverter } from '../content/converter';
 import { type Piece, tablesIn } from '../content/piece';
 import { blockTokens, sum } from '../content/tokens';
@@ -14,6 +15,20 @@ export interface PromptRequest {
   server: string;
   name: string;
   arguments: Record<string, string>;
+}
+
+/** A message that is only shown takes no turn, so it joins the next message, or else the last. */
+function withNoneEmpty(messages: PromptMessage[]): PromptMessage[] {
+  const kept: PromptMessage[] = [];
+  let waiting: Part[] = [];
+  for (const message of messages) {
+    waiting.push(...message.parts);
+    if (message.blocks.length === 0) continue;
+    kept.push({ ...message, parts: waiting });
+    waiting = [];
+  }
+  const last = kept.pop() ?? { role: 'user', parts: [], blocks: [{ type: 'text', text: ONLY_SHOWN }] };
+  return [...kept, { ...last, parts: [...last.parts, ...waiting] }];
 }
 
 /** Gets a prompt's messages from its server, and makes them fit to enter a conversation. */
@@ -49,7 +64,7 @@ export class PromptExpander {
       for (const block of [content ?? []].flat())
         pieces.push(await this.converter.fromBlock({ chatId, signal }, server, block));
       const blocks = await this.#blocksOf(chatId, server, pieces);
-      if (blocks.length > 0)
+      if (blocks.length > 0 || pieces.some(({ part }) => part.onlyShown))
         messages.push({
           role: role === 'assistant' ? role : 'user',
           parts: pieces.map(({ part }) => part),
@@ -58,18 +73,19 @@ export class PromptExpander {
         });
     }
     if (messages.length === 0) throw new Problem(`The prompt ${name} has no content.`);
+    const joined = withNoneEmpty(messages);
     return {
       kind: 'prompt',
       ...request,
-      messages,
-      tokens: sum(messages.map(({ blocks }) => blockTokens(blocks))),
+      messages: joined,
+      tokens: sum(joined.map(({ blocks }) => blockTokens(blocks))),
     };
   }
 
   /** The person chose the prompt, so its text goes to Claude as it is. An embedded resource is marked as data. */
   #blocksOf(chatId: string, server: string, pieces: Piece[]): Promise<Block[]> {
     const isResource = ({ part }: Piece): boolean =>
-      part.kind !== 'link' && 'uri' in part && part.uri !== undefined;
+      !part.onlyShown && part.kind !== 'link' && 'uri' in part && part.uri !== undefined;
     return this.converter.toBlocks(
       chatId,
       pieces.flatMap((piece) =>

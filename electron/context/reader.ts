@@ -83,9 +83,10 @@ export class AttachmentReader {
     refuseIfLeftOut(this.scopeOf(chatId), server);
     refuseIfLarge(connection.catalog.resources.find((resource) => resource.uri === uri)?.size);
     const result = await connection.readResource(uri, { chatId, ...options });
-    const contents = asArray(result.contents).flatMap((raw) => resourceContents.safeParse(raw).data ?? []);
+    const given = asArray(result.contents);
+    const contents = given.flatMap((raw) => resourceContents.safeParse(raw).data ?? []);
     if (contents.length === 0) throw new Problem('The server returned no content for it.');
-    if (contents.length < asArray(result.contents).length)
+    if (contents.length < given.length)
       throw new Problem('The server returned a part with neither text nor data.');
     refuseIfLarge(
       sum(
@@ -96,7 +97,8 @@ export class AttachmentReader {
     );
     const reading = { chatId, choices, signal: options.signal };
     const pieces: Piece[] = [];
-    for (const one of contents) pieces.push(await this.converter.fromResource(reading, one));
+    for (const resource of given)
+      pieces.push(await this.converter.fromBlock(reading, server, { type: 'resource', resource }));
     return buildAttachment(this.converter, reading, {
       name: uri,
       source: { kind: 'resource', server, uri },

@@ -3,23 +3,31 @@ import { Problem } from '#shared/base/failure';
 import { IMAGE_TYPES } from '#shared/content/content';
 import { isBlank, sliceText } from '#shared/text/format';
 import { asString, type JsonObject } from '#shared/json/json';
-import type { Answer, SamplingRequest } from '#shared/chat/questions';
+import type { Answer } from '#shared/chat/questions';
+import type { ShownSamplingRequest } from '#shared/chat/sampling';
 import { ApiError } from '../model/api/api-error';
 import { type ApiBlock, leftOut } from '../model/api/blocks';
 import type { MessagesRequest } from '../model/api/stream';
 import { lessonFrom, type Sent } from '../model/lessons';
+import { isOnlyShown } from '../content/audience';
 import { contentBlock } from '../content/mcp-content';
 import type { Models } from '../model/models';
 import { StreamedReply } from '../model/api/reply';
 import type { ModelTraits } from '../model/traits';
 import type { Asker, Questions } from './queue';
 
+const markedBlock = z.unknown().transform((raw, context) => {
+  const { data } = contentBlock.safeParse(raw);
+  if (!data) context.addIssue('It is not a content block.');
+  return data ? { ...data, onlyShown: isOnlyShown(raw) } : z.NEVER;
+});
+
 const samplingParams = z.object({
   messages: z
     .array(
       z.object({
         role: z.enum(['user', 'assistant']),
-        content: z.union([contentBlock.transform((one) => [one]), z.array(contentBlock)]),
+        content: z.preprocess((content) => [content].flat(), z.array(markedBlock)),
       }),
     )
     .min(1),
@@ -53,14 +61,16 @@ export class SamplingDeclined extends Problem {
 
 function imagesOf({ role, content }: SamplingMessage): ApiBlock[] {
   return content.flatMap((block): ApiBlock[] => {
-    if (block.type !== 'image' || role !== 'user') return [];
+    if (block.type !== 'image' || block.onlyShown || role !== 'user') return [];
     const type = IMAGE_TYPES.find((accepted) => accepted === block.mimeType);
     return type ? [{ type: 'image', source: { type: 'base64', media_type: type, data: block.data } }] : [];
   });
 }
 
-function textOf({ content }: SamplingMessage): string {
-  return content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n\n');
+function textOf({ content }: Pick<SamplingMessage, 'content'>, onlyShown = false): string {
+  return content
+    .flatMap((block) => (block.type === 'text' && block.onlyShown === onlyShown ? [block.text] : []))
+    .join('\n\n');
 }
 
 /** The person may have edited any text before allowing it. */
@@ -99,12 +109,13 @@ export class Sampling {
       throw new Problem('The sampling request could not be read, or uses tools, which are not supported.');
     await this.models.load(this.modelOf(asker.chatId).provider);
     const model = this.#chooseModel(params, this.modelOf(asker.chatId));
-    const request: SamplingRequest = {
+    const request: ShownSamplingRequest = {
       kind: 'sampling',
       model: model.id,
       speaker: model.speaker,
       maxTokens: Math.min(params.maxTokens, model.maxOutput),
       system: params.systemPrompt ?? '',
+      onlyShown: textOf({ content: params.messages.flatMap(({ content }) => content) }, true) || undefined,
       messages: params.messages.map((message) => ({
         role: message.role,
         text: textOf(message),

@@ -22,6 +22,17 @@ test.each([
   [textResult(' \n'), /no output/],
   [{ content: [] }, /no output/],
   [{}, /no output/],
+  [{ _meta: { a: 1 }, isError: false }, /no output/],
+  [{ toolResult: { n: 1 } }, /^\{"toolResult":\{"n":1\}\}$/],
+  [{ content: [], rows: [0] }, /^\{"rows":\[0\]\}$/],
+  [{ content: [text('One')], next: 'b' }, /^One\n\{"next":"b"\}$/],
+  [{ content: [text('One')], toolResult: 'One' }, /^One$/],
+  [{ error: 'Locked', isError: true }, /^\{"error":"Locked"\}$/],
+  [{ content: { filler: 'x'.repeat(600), last: 1 } }, /"last":1\}$/],
+  [
+    { toolResult: [{ type: 'text', text: 'mine', annotations: { audience: ['user'] } }] },
+    /^(?!.*mine).*only for/,
+  ],
   [{ content: [], isError: true }, /gave no reason/],
   [
     { content: [{ type: 'image', mimeType: 'image/png', data: png(1, 1) }], isError: true },

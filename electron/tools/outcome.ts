@@ -5,6 +5,7 @@ import { count, isBlank, truncate } from '#shared/text/format';
 import type { JsonObject } from '#shared/json/json';
 import { jsonText, nestsDeeperThan } from '#shared/json/json-depth';
 import { LIMITS } from '#shared/base/limits';
+import { ONLY_SHOWN } from '../content/audience';
 import type { ContentConverter } from '../content/converter';
 import { type Content, type Piece, tablesIn } from '../content/piece';
 import { piecesOfResult } from '../content/result';
@@ -80,6 +81,7 @@ export class Outcomes {
     const contents = pieces
       .flatMap((piece) => forClaude(piece, isError))
       .filter((content) => typeof content !== 'string' || !isBlank(content));
+    if (contents.length === 0 && pieces.some(({ part }) => part.onlyShown)) contents.push(ONLY_SHOWN);
     if (contents.length === 0)
       contents.push(isError ? 'The tool failed, and gave no reason.' : 'The tool ran, and gave no output.');
 

@@ -3,7 +3,12 @@ import type { Encoding } from '../text/encodings';
 /** `<chat id>/<SHA-256>`: a file in the blob folder. */
 export type BlobId = string;
 
-interface Named {
+interface Shown {
+  /** Its server marked it as only for the person, so Claude does not get it. */
+  onlyShown?: true;
+}
+
+interface Named extends Shown {
   name?: string;
   uri?: string;
   mimeType?: string;
@@ -45,7 +50,7 @@ export interface LinkPart extends Named {
   description?: string;
 }
 
-export interface DataPart {
+export interface DataPart extends Shown {
   kind: 'data';
   value: unknown;
 }

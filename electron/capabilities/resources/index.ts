@@ -2,6 +2,7 @@ import { Problem } from '#shared/base/failure';
 import { formatNumber, truncate } from '#shared/text/format';
 import { stringifyJson } from '#shared/json/exact-json';
 import { asArray, asString, type JsonObject } from '#shared/json/json';
+import { unknownFields } from '../../content/result';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { Connection } from '../../servers/connection';
 import type { Servers } from '../../servers/servers';
@@ -61,14 +62,15 @@ const hasResources = ({ catalog }: Connection): boolean =>
 
 function listing(connection: Connection, search: string): string {
   const words = search.toLowerCase().split(/\s+/);
-  const found = readable(connection).filter(({ name, uri, description = '' }) => {
-    const text = `${name} ${uri} ${description}`.toLowerCase();
+  const found = readable(connection).filter(({ name, otherName = '', uri, description = '' }) => {
+    const text = `${name} ${otherName} ${uri} ${description}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
-  const lines = found.slice(0, MOST_LISTED).map(({ kind, uri, name, mimeType, description }) =>
+  const lines = found.slice(0, MOST_LISTED).map(({ kind, uri, name, otherName, mimeType, description }) =>
     stringifyJson({
       [kind === 'template' ? 'uriTemplate' : 'uri']: uri,
       name,
+      otherName,
       mimeType,
       description: description && truncate(description, 200),
     }),
@@ -113,8 +115,9 @@ export function resources({ calls, servers }: { calls: Calls; servers: Servers }
       if (named && named !== server) throw new Problem('The server cannot be changed by editing the call.');
       const connection = servers.running(server);
       if (typeof uri !== 'string') return textResult(listing(connection, asString(search) ?? ''));
-      const { contents } = await connection.readResource(uri, { chatId, signal, onProgress });
-      return { content: asArray(contents).map((resource) => ({ type: 'resource', resource })) };
+      const { contents, ...rest } = await connection.readResource(uri, { chatId, signal, onProgress });
+      const blocks = asArray([contents ?? []].flat()).map((resource) => ({ type: 'resource', resource }));
+      return { content: [...blocks, ...[unknownFields(rest) ?? []].flat()] };
     },
   });
   return {

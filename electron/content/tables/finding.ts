@@ -34,7 +34,8 @@ export async function outlined(tables: Tables, reading: Reading, piece: Piece): 
 
 /** The same for a tool's own text and structure. Its resources have been outlined as they were read. */
 export async function outlinedResult(tables: Tables, reading: Reading, pieces: Piece[]): Promise<Piece[]> {
-  const isOwn = ({ part }: Piece): boolean => part.kind === 'data' || (part.kind === 'text' && !part.uri);
+  const isOwn = ({ part }: Piece): boolean =>
+    !part.onlyShown && (part.kind === 'data' || (part.kind === 'text' && !part.uri));
   // Python's MCP SDK sends a list as one block for each item.
   const rows = new Set(
     pieces.filter((piece) => isOwn(piece) && piece.part.kind === 'text' && isShortObject(piece)),

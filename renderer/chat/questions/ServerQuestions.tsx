@@ -1,14 +1,11 @@
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 
+import type { ShownSamplingRequest } from '#shared/chat/sampling';
+import { LongText } from '../../display/content/LongText';
+import { OnlyShown } from '../../display/content/OnlyShown';
 import { count } from '#shared/text/format';
-import type {
-  BrowserStep,
-  FormRequest,
-  Question,
-  SamplingRequest,
-  SamplingReview,
-} from '#shared/chat/questions';
+import type { BrowserStep, FormRequest, Question, SamplingReview } from '#shared/chat/questions';
 import { Address } from '../../display/content/Address';
 import { Fields, useForm } from '../../ui/forms/Fields';
 import { Labelled } from '../../ui/forms/Labelled';
@@ -115,7 +112,7 @@ export function BrowserDialog({ question }: { question: Question<BrowserStep> })
 export function SamplingDialog({
   question,
 }: {
-  question: Question<SamplingRequest | SamplingReview>;
+  question: Question<ShownSamplingRequest | SamplingReview>;
 }): ReactNode {
   const { body, server } = question;
   const [edited, setText] = useQuestionTexts(question);
@@ -145,6 +142,11 @@ export function SamplingDialog({
             {body.model} writes up to {count(body.maxTokens, 'token')}, at your cost. It sees only what is
             below, and none of your chats.
           </p>
+        )}
+        {isRequest && body.onlyShown && (
+          <OnlyShown>
+            <LongText start={body.onlyShown} name="note" />
+          </OnlyShown>
         )}
         {texts.map(({ key, label }) => (
           <Labelled key={key} label={label}>

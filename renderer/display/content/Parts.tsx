@@ -13,6 +13,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { Directed } from '../../ui/Directed';
 import { Thumbnail } from '../image-viewer/Thumbnail';
 import { LongText, PlainPage } from './LongText';
+import { OnlyShown } from './OnlyShown';
 
 const DataTree = lazy(() => import('./DataTree'));
 const RowsInText = lazy(() => import('../tables/sources/RowsInText'));
@@ -139,8 +140,7 @@ function OrRows(props: ComponentProps<typeof RowsInText>): ReactNode {
 const isRecord = (part: Part): part is TextPart =>
   part.kind === 'text' && !part.uri && !part.blob && part.text.startsWith('{');
 
-/** Content from a server or a file. Text stays text, and links are fetched only on a click. */
-export function Parts({ parts, named = true }: { parts: Part[]; named?: boolean }): ReactNode {
+function Alike({ parts, named }: { parts: Part[]; named: boolean }): ReactNode {
   const links = parts.filter((part) => part.kind === 'link');
   const each = (
     <div className="flex min-w-0 flex-col gap-2">
@@ -160,4 +160,20 @@ export function Parts({ parts, named = true }: { parts: Part[]; named?: boolean 
   // Python's MCP SDK sends a list as one block for each item.
   if (parts.length < 2 || !parts.every(isRecord)) return each;
   return <OrRows text={`[${parts.map(({ text }) => text).join()}]`} source={each} />;
+}
+
+/** Content from a server or a file. Text stays text, and links are fetched only on a click. */
+export function Parts({ parts, named = true }: { parts: Part[]; named?: boolean }): ReactNode {
+  if (!parts.some(({ onlyShown }) => onlyShown)) return <Alike parts={parts} named={named} />;
+  const starts = [...parts.keys()].filter(
+    (at) => at === 0 || parts[at]?.onlyShown !== parts[at - 1]?.onlyShown,
+  );
+  return (
+    <div className="flex min-w-0 flex-col gap-2">
+      {starts.map((start, index) => {
+        const run = <Alike key={start} parts={parts.slice(start, starts[index + 1])} named />;
+        return parts[start]?.onlyShown ? <OnlyShown key={start}>{run}</OnlyShown> : run;
+      })}
+    </div>
+  );
 }
