@@ -62,6 +62,8 @@ export async function olderRemote() {
   return { ...(await listen(handle)), ...seen, handle, sessions, forgetSessions: () => sessions.clear() };
 }
 
+const RESOURCE_METADATA = '/.well-known/oauth-protected-resource';
+
 /** An OpenID provider has its metadata at another address. */
 const AS_OPEN_ID = {
   '/.well-known/openid-configuration': '/.well-known/oauth-authorization-server',
@@ -83,6 +85,10 @@ export async function protectedWorkshop() {
     metadata: {},
     /** Given a token request's form, may return the status and body to answer with. */
     intercept: undefined,
+    /** How the challenge writes the address of the resource's metadata, which is then only at /meta. */
+    metadataAt: undefined,
+    /** A path that never answers, or with `hangsAfterHeaders` never finishes. */
+    hangsAt: undefined,
     expireTokens: () => access.clear(),
     revoke: () => [access, refresh].forEach((all) => all.clear()),
   };
@@ -94,7 +100,7 @@ export async function protectedWorkshop() {
     reply(response, 200, tokens);
   };
   const ROUTES = {
-    '/.well-known/oauth-protected-resource': (_query, response) =>
+    [RESOURCE_METADATA]: (_query, response) =>
       reply(response, 200, { resource: `${origin}/mcp`, authorization_servers: [origin] }),
     '/.well-known/oauth-authorization-server': (_query, response) =>
       reply(response, 200, {
@@ -152,13 +158,15 @@ export async function protectedWorkshop() {
   };
   const { origin, close } = await listen(async (request, response) => {
     const { pathname: asked, searchParams } = new URL(request.url, origin);
-    const pathname = state.openId ? (AS_OPEN_ID[asked] ?? asked) : asked;
+    const moved = state.metadataAt && { '/meta': RESOURCE_METADATA, [RESOURCE_METADATA]: '/nowhere' };
+    const pathname = (state.openId ? AS_OPEN_ID : moved)?.[asked] ?? asked;
+    if (pathname === state.hangsAt) return state.hangsAfterHeaders && response.writeHead(200).write('{');
     if (pathname !== '/mcp')
       return ROUTES[pathname]
         ? ROUTES[pathname](searchParams, response, await text(request))
         : reply(response, 404, {});
     const granted = access.get(request.headers.authorization?.slice('Bearer '.length));
-    const challenge = `scope="${state.scope}", resource_metadata="${origin}/.well-known/oauth-protected-resource"`;
+    const challenge = `scope="${state.scope}", resource_metadata="${state.metadataAt ?? origin + RESOURCE_METADATA}"`;
     if (!granted) return reply(response, 401, {}, { 'www-authenticate': `Bearer ${challenge}` });
     if (!granted.split(' ').includes(state.scope))
       return reply(

@@ -4,19 +4,20 @@ import { messageOf, Problem } from '#shared/base/failure';
 import { formatDuration, truncate } from '#shared/text/format';
 import { type JsonObject, sameJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
+import type { Sandbox } from '#shared/servers/sandbox';
 import type { ServerStatus } from '#shared/servers/servers';
 import { unlessStopped } from '#shared/base/waiting';
 import type { Settings } from '../store/settings/settings';
 import { type About, readAbout } from './about/claims';
 import { BackOff } from './back-off';
 import { type Catalog, emptyCatalog, type ToolDefinition } from './catalog';
-import type { ServerConfig } from './config/server-config';
+import type { LocalLaunch, ServerConfig } from './config/server-config';
 import { ServerFailure } from './failure';
 import type { Answerers } from './session/inbound';
 import { ServerLog } from './log';
 import type { Authorization } from './oauth/authorization';
 import { ownKeyOf } from './oauth/own-key';
-import { NotRun, type OperationOptions, SessionExpired } from './session/operation';
+import { NotRun, type OperationOptions, SessionExpired, SignInNeeded } from './session/operation';
 import type { Session, SessionOwner } from './session/session';
 import { LONGEST_TIMER_MS } from '../base/timer';
 import { Waiting } from './config/variables';
@@ -27,6 +28,13 @@ export type ServerServices = Dialling &
     /** Settles when the rest of the app can take a server's tools. */
     prepare: () => Promise<void>;
   };
+
+/** A running server's sandbox, with its variables filled in. */
+export interface Confinement extends Pick<Dialling, 'env' | 'sandboxes'> {
+  server: string;
+  launch: LocalLaunch;
+  limits: Sandbox;
+}
 
 const NOTHING = emptyCatalog();
 
@@ -68,11 +76,20 @@ export class Connection {
   assertRunning(): Session {
     if (this.#session) return this.#session;
     const { status } = this;
+    if (status.state === 'waiting' && this.authorization?.isNeeded) throw new SignInNeeded();
     const why =
       'reason' in status
         ? `is not running. ${status.reason}`
         : `is ${status.state === 'off' ? 'switched off' : 'still starting'}.`;
     throw new NotRun(`${this.name} ${why}`, 'servers');
+  }
+
+  /** Undefined unless it is running in a sandbox. */
+  get confinement(): Confinement | undefined {
+    const launch = this.#session?.localLaunch;
+    if (!launch?.sandbox) return undefined;
+    const { env, sandboxes } = this.services;
+    return { server: this.name, launch, limits: launch.sandbox, env, sandboxes };
   }
 
   start(): void {

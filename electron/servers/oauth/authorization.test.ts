@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { use } from '../../../e2e/model/double.ts';
+import { resultsIn, use } from '../../../e2e/model/double.ts';
 import { BYPASS, harness } from '../../../e2e/support/core.ts';
 import { protectedWorkshop } from '../../../e2e/support/remote.ts';
 import { listen } from '../../../e2e/support/servers.ts';
@@ -178,4 +178,32 @@ test('an entry with a key of its own can still sign in, where the server offers 
   expect(app.status('s').reason).toContain('X-API-Key, or sign in');
   await signIn();
   expect(app.status('s').state).toBe('ready');
+});
+
+test.each(['/meta', 'meta', '../meta?v=1'])(
+  'resource_metadata="%s" is resolved against the server',
+  async (written) => {
+    const { app, remote, signIn } = await setUp();
+    remote.metadataAt = written;
+    await app.start();
+    // Only the metadata names the resource.
+    expect((await signIn()).searchParams.get('resource')).toBe(remote.config.url);
+    expect(app.status('s').state).toBe('ready');
+  },
+);
+
+test.each([
+  ['has expired', (remote) => remote.revoke()],
+  ['is too narrow', (remote) => (remote.scope = 'write')],
+])('a call whose sign-in %s offers a new one', async (_how, spoil) => {
+  const { app, remote, signIn, add } = await setUp();
+  await signIn();
+  spoil(remote);
+  await add();
+  const { barriers, parts } = app.calls()[0].outcome;
+  expect(barriers).toEqual([{ kind: 'sign-in' }]);
+  expect(parts[0].text).not.toMatch(/HTTP|The user/);
+  expect(resultsIn(app.model.last)[0].text).toContain('The user can sign in');
+  await signIn();
+  expect(await add()).toEqual(['done']);
 });

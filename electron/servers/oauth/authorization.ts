@@ -1,13 +1,15 @@
-import { discoverOAuthServerInfo, extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
+import { discoverOAuthServerInfo } from '@modelcontextprotocol/client';
 import type { Challenge, SavedSignIn } from './saved';
-import { messageOf } from '#shared/base/failure';
-import { truncate } from '#shared/text/format';
-import type { SignInState } from '#shared/servers/servers';
+import { messageOf, Problem } from '#shared/base/failure';
+import { formatDuration, truncate } from '#shared/text/format';
+import type { SignInProgress } from '#shared/chat/sign-in';
 import { fingerprint } from '../../base/hash';
 import type { Vault } from '../../store/secrets/vault';
 import type { RemoteLaunch } from '../config/server-config';
 import type { ServerLog } from '../log';
-import { NotRun } from '../session/operation';
+import { NotRun, SignInNeeded } from '../session/operation';
+import { challengeOf } from './challenge';
+import { providerFetch } from './provider-fetch';
 import { NoPkce, runSignIn } from './sign-in';
 import { RefreshRefused, refreshTokens, revokeTokens } from './tokens';
 
@@ -28,6 +30,7 @@ export class Authorization {
   #notRevoked = false;
   #refreshing?: Promise<void>;
   #signingIn?: AbortController;
+  #isBack = false;
 
   constructor(
     readonly launch: RemoteLaunch,
@@ -40,8 +43,8 @@ export class Authorization {
     this.#key = `${vaultPrefix}oauth ${fingerprint([launch.url, launch.oauth.clientId])}`;
   }
 
-  get state(): SignInState | undefined {
-    if (this.#signingIn) return { state: 'in-browser' };
+  get state(): SignInProgress | undefined {
+    if (this.#signingIn) return { state: 'in-browser', isBack: this.#isBack };
     if (!this.#challenge) return this.#saved.tokens && { state: 'signed-in' };
     const moreAccess =
       this.#challenge.error === 'insufficient_scope' ? (this.#challenge.scope ?? '') : undefined;
@@ -51,6 +54,11 @@ export class Authorization {
   /** Whether the person has signed in to this server before, or its entry says how to. */
   get isExpected(): boolean {
     return this.#saved.discovery !== undefined || Object.values(this.launch.oauth).some(Boolean);
+  }
+
+  /** Whether the server has refused, and a sign-in is the remedy rather than a new key in its entry. */
+  get isNeeded(): boolean {
+    return this.#challenge !== undefined && (!this.hasOwnKey || this.isExpected);
   }
 
   /** A request that is refused for its token did not run, so it is safe to send once more. */
@@ -71,7 +79,7 @@ export class Authorization {
         response = await send(this.#token);
       }
     }
-    const challenge = extractWWWAuthenticateParams(response);
+    const challenge = challengeOf(response, this.launch.url);
     const isRefused =
       response.status === 401 || (response.status === 403 && challenge.error === 'insufficient_scope');
     // A DELETE only ends a session, which is no reason to sign in.
@@ -81,6 +89,11 @@ export class Authorization {
         resourceMetadataUrl: challenge.resourceMetadataUrl ?? this.#challenge?.resourceMetadataUrl,
       };
       this.onChange();
+      // Thrown here, because each transport has its own way to report a status.
+      if (this.isNeeded) {
+        await response.body?.cancel();
+        throw new SignInNeeded(challenge.error === 'insufficient_scope');
+      }
     }
     return response;
   };
@@ -90,26 +103,34 @@ export class Authorization {
     if (this.#signingIn) return false;
     const cancelled = (this.#signingIn = new AbortController());
     const { url, oauth: settings } = this.launch;
-    const signal = AbortSignal.any([cancelled.signal, AbortSignal.timeout(SIGN_IN_MS)]);
+    const abandoned = AbortSignal.timeout(SIGN_IN_MS);
+    const signal = AbortSignal.any([cancelled.signal, abandoned]);
+    this.#isBack = false;
     this.#failure = undefined;
     this.#notRevoked = false;
     this.onChange();
     try {
       if (withoutPkce) this.#save({ withoutPkce });
       await runSignIn({
-        ...this.services,
+        openBrowser: this.services.openBrowser,
+        fetch: providerFetch(this.services.fetch, signal),
         url,
         settings,
         signal,
         challenge: this.#challenge,
         saved: this.#saved,
         save: (change) => this.#save(change),
+        onReturn: () => {
+          this.#isBack = true;
+          this.onChange();
+        },
       });
       this.#challenge = undefined;
       return true;
     } catch (error) {
+      const cause = abandoned.aborted ? `It was not finished within ${formatDuration(SIGN_IN_MS)}.` : error;
       if (!cancelled.signal.aborted)
-        this.#failure = { failure: this.#explain(error), lacksPkce: error instanceof NoPkce };
+        this.#failure = { failure: this.#explain(cause), lacksPkce: error instanceof NoPkce };
       return false;
     } finally {
       this.#signingIn = undefined;
@@ -129,7 +150,7 @@ export class Authorization {
     this.#failure = undefined;
     this.#notRevoked = false;
     try {
-      await revokeTokens(saved, this.services.fetch);
+      await revokeTokens(saved, providerFetch(this.services.fetch));
     } catch (error) {
       this.log.add('status', `Sign-out: ${messageOf(error)}`);
       this.#notRevoked = true;
@@ -171,7 +192,7 @@ export class Authorization {
     // The person may have signed out, or in again, meanwhile.
     const isCurrent = (): boolean => this.#token === tokens?.access_token;
     try {
-      const renewed = await refreshTokens(saved, this.services.fetch);
+      const renewed = await refreshTokens(saved, providerFetch(this.services.fetch));
       if (renewed && isCurrent()) this.#save({ tokens: { ...renewed, issuer: tokens?.issuer } });
     } catch (error) {
       const why = this.#explain(error);
@@ -186,6 +207,7 @@ export class Authorization {
   #explain(error: unknown): string {
     const message = truncate(this.log.mask(messageOf(error)), 400);
     this.log.add('status', `Sign-in: ${message}`);
+    if (error instanceof Problem) return message;
     const cannotRegister =
       /registration/i.test(message) || (error instanceof Error && error.name === 'RegistrationRejectedError');
     return cannotRegister

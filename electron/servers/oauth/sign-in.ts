@@ -22,6 +22,8 @@ export interface SignIn {
   save: (change: SavedSignIn) => void;
   fetch: typeof globalThis.fetch;
   openBrowser: (url: string) => Promise<void>;
+  /** The browser has come back, and only the provider is still waited for. */
+  onReturn: () => void;
   signal: AbortSignal;
 }
 
@@ -120,10 +122,11 @@ export async function runSignIn(signIn: SignIn): Promise<void> {
       serverUrl: url,
       resourceMetadataUrl: challenge?.resourceMetadataUrl,
       scope: computeScopeUnion(settings.scopes, saved.tokens && saved.scope, challenge?.scope),
-      fetchFn: (input: string | URL, init?: RequestInit) => fetch(input, { ...init, signal }),
+      fetchFn: fetch,
     };
     await auth(provider, options);
     const query = await unlessStopped(callback.received, signal);
+    signIn.onReturn();
     const iss = query.get('iss') ?? undefined;
     const metadata = found.discovery?.authorizationServerMetadata;
     // The issuer is checked first, so that an error message from the wrong issuer is never shown.

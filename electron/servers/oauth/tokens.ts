@@ -10,7 +10,6 @@ import type { SavedSignIn } from './saved';
 import { Problem } from '#shared/base/failure';
 import { asObject, asString, asStrings, type JsonObject } from '#shared/json/json';
 
-const ANSWER_MS = 30_000;
 const PASSING_CODE =
   /temporar|unavailable|(server|internal)[_ ]?error|slow_down|rate_?limit|too_many|timeout/i;
 
@@ -46,7 +45,7 @@ async function refreshOnce(
       resource,
       async fetchFn(input, init) {
         answer = undefined;
-        const response = await fetch(input, { ...init, signal: AbortSignal.timeout(ANSWER_MS) });
+        const response = await fetch(input, init);
         answer = response.clone();
         return response;
       },
@@ -81,7 +80,7 @@ async function fullMetadata({ discovery }: SavedSignIn, fetch: typeof globalThis
   const issuer = asString(kept.issuer);
   if (kept.revocation_endpoint || !kept.subject_types_supported || !issuer) return kept;
   const address = assertSecureTokenEndpoint(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`);
-  const response = await fetch(address, { signal: AbortSignal.timeout(ANSWER_MS) });
+  const response = await fetch(address);
   if (!response.ok) throw new Problem(`The provider answered with HTTP ${response.status}.`);
   return asObject(await response.json());
 }
@@ -113,9 +112,7 @@ export async function revokeTokens(saved: SavedSignIn, fetch: typeof globalThis.
       headers,
       body,
       redirect: 'error',
-      signal: AbortSignal.timeout(ANSWER_MS),
     });
-    await response.body?.cancel();
     // A provider need not be able to revoke access tokens, which soon expire once they cannot be renewed.
     if (!response.ok && (hint === 'refresh_token' || !tokens.refresh_token))
       throw new Problem(`The provider answered with HTTP ${response.status}.`);

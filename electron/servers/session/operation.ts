@@ -17,6 +17,16 @@ export class OutcomeUnknown extends Problem {}
 /** The request did not take effect, because the server was not reached or waited for a step that was not taken. */
 export class NotRun extends Problem {}
 
+/** The server turned the request away until the person signs in. */
+export class SignInNeeded extends NotRun {
+  constructor(forMoreAccess = false) {
+    super(
+      forMoreAccess ? 'The server needs a new sign-in, with more access.' : 'The server needs a new sign-in.',
+      'servers',
+    );
+  }
+}
+
 /** The server no longer knows our session, and turned the request away. */
 export class SessionExpired extends NotRun {}
 

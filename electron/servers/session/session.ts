@@ -9,6 +9,7 @@ import type { CompletionRef } from '#shared/servers/servers';
 import { unlessStopped } from '#shared/base/waiting';
 import { Expired } from '../../questions/queue';
 import type { ToolDefinition } from '../catalog';
+import type { LocalLaunch } from '../config/server-config';
 
 import { toolOutline } from '../transport/envelope';
 import { explainExit, explainRequestError, suggestsLoss } from '../explain';
@@ -91,6 +92,12 @@ export class Session {
 
   get protocol(): string {
     return this.#client.getNegotiatedProtocolVersion() ?? '';
+  }
+
+  /** How a local server was started, with its variables filled in. */
+  get localLaunch(): LocalLaunch | undefined {
+    const { transport } = this.line;
+    return transport instanceof StdioTransport ? transport.launch : undefined;
   }
 
   get offersSubscriptions(): boolean {

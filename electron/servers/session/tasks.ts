@@ -6,7 +6,7 @@ import { asNumber, asObject, asString, type JsonObject } from '#shared/json/json
 import { Expired } from '../../questions/queue';
 import { explainRequestError } from '../explain';
 import type { Inbound } from './inbound';
-import { type Operation, OutcomeUnknown } from './operation';
+import { type Operation, OutcomeUnknown, SignInNeeded } from './operation';
 import { answerRound } from './rounds';
 import { STREAM_CUT } from '../transport/tap';
 import { LONGEST_TIMER_MS } from '../../base/timer';
@@ -97,11 +97,12 @@ export class Task {
         this.#signal.throwIfAborted();
         if (isRefusal(error) && method === 'tasks/result') throw explainRequestError(error);
         // The tool has started, so no failure from here on may be taken to mean that it never ran.
-        if (isRefusal(error) || tries === MOST_TRIES || !this.client.transport)
-          throw new OutcomeUnknown(
-            `The task could not be followed. ${explainRequestError(error).message}`,
-            'servers',
-          );
+        const isFinal = isRefusal(error) || error instanceof SignInNeeded;
+        if (isFinal || tries === MOST_TRIES || !this.client.transport) {
+          const cause = explainRequestError(error);
+          const lost = new OutcomeUnknown(`The task could not be followed. ${cause.message}`, 'servers');
+          throw Object.assign(lost, { cause });
+        }
         await this.#rest(POLL_MS.least * 3 ** tries);
       }
     }
