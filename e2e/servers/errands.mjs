@@ -8,17 +8,19 @@ const tools = {
   read: ({ path }) => readFileSync(path, 'utf8'),
   write: ({ path }) => writeFileSync(path, 'written') ?? 'done',
   variable: ({ name }) => process.env[name],
-  fetch: ({ url, direct }) =>
+  fetch: ({ url, direct, strict }) =>
     new Promise((resolve, reject) => {
       const { hostname, port, username, password } = new URL(process.env.HTTP_PROXY);
       const headers = {
         'proxy-authorization': `Basic ${btoa(decodeURIComponent(`${username}:${password}`))}`,
       };
       const target = direct ? url : { hostname, port, path: url, headers };
-      get(target, (reply) => resolve(reply.statusCode === 200 ? text(reply) : `HTTP ${reply.statusCode}`)).on(
-        'error',
-        reject,
-      );
+      get(target, (reply) => {
+        const code = `HTTP ${reply.statusCode}`;
+        if (reply.statusCode === 200) resolve(text(reply));
+        else if (strict) reject({ code });
+        else resolve(code);
+      }).on('error', reject);
     }),
 };
 

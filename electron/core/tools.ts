@@ -5,6 +5,7 @@ import type { Tables } from '../content/tables/tables';
 import type { Drafts } from '../context/drafts';
 import type { Questions } from '../questions/queue';
 import type { Servers } from '../servers/servers';
+import { watchSandbox } from '../tools/barriers/watch';
 import { Bench } from '../tools/bench';
 import { Dispatch } from '../tools/dispatch';
 import { Outcomes } from '../tools/outcome';
@@ -49,7 +50,7 @@ export function createToolPart(
   });
   const outcomes = new Outcomes(store, converter, scopeOf);
   const approvals = new Approvals(consent, questions, (chatId, note) => drafts.prepend(chatId, note));
-  const runner = new ToolRunner(store.calls, approvals, outcomes);
+  const runner = new ToolRunner(store.calls, approvals, outcomes, (server) => watchSandbox(servers, server));
   const dispatch = new Dispatch(toolbox, registry, store, servers, runner, scopeOf);
   return {
     consent,

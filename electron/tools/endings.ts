@@ -1,7 +1,8 @@
 import type { Approver, Call, EndedCallState } from '#shared/chat/calls';
 import { messageOf } from '#shared/base/failure';
 import { asArray, asObject, asString, type JsonObject } from '#shared/json/json';
-import { NotRun, OutcomeUnknown } from '../servers/session/operation';
+import { isOnlyShown } from '../content/audience';
+import { NotRun, OutcomeUnknown, SignInNeeded } from '../servers/session/operation';
 import { textOutcome } from './outcome';
 
 /** How a call ended without an ordinary result. Claude decides from these words whether to repeat it, so they must be true. */
@@ -34,6 +35,13 @@ export function denied(approver: Approver, note?: string): Ending {
   });
 }
 
+function signedOut(state: 'never-ran' | 'unknown', { message }: Error): Ending {
+  const fate = state === 'unknown' ? MAY_HAVE_RUN : 'The call never ran.';
+  const advice = 'The user can sign in from this call in the chat. Do not call this server until they have.';
+  const outcome = textOutcome(`${message} ${fate} ${advice}`, true, `${message} ${fate}`);
+  return { state, outcome: { ...outcome, barriers: [{ kind: 'sign-in' }] } };
+}
+
 export function unanswered(error: unknown, { sent, stopped }: { sent: boolean; stopped: boolean }): Ending {
   if (stopped && sent)
     return byPerson(
@@ -42,6 +50,9 @@ export function unanswered(error: unknown, { sent, stopped }: { sent: boolean; s
     );
   if (stopped)
     return byPerson('never-ran', ({ who }) => `${who} stopped this call before it started. It never ran.`);
+  if (error instanceof SignInNeeded) return signedOut('never-ran', error);
+  if (error instanceof OutcomeUnknown && error.cause instanceof SignInNeeded)
+    return signedOut('unknown', error);
   if (error instanceof OutcomeUnknown) return failed('unknown', `${error.message} ${MAY_HAVE_RUN}`);
   return error instanceof NotRun
     ? failed('never-ran', `${error.message} The call never ran.`)
@@ -50,7 +61,9 @@ export function unanswered(error: unknown, { sent, stopped }: { sent: boolean; s
 
 /** The tool answered, and Trefoil could not convert or store all of the answer. */
 export function answeredInPart({ isError, content }: JsonObject, error: unknown): Ending {
-  const text = asArray(content).flatMap((block) => asString(asObject(block).text) ?? []);
+  const text = asArray(content).flatMap((block) =>
+    isOnlyShown(block) ? [] : (asString(asObject(block).text) ?? []),
+  );
   const words = `The call ran${isError === true ? ', and reported an error' : ''}. Trefoil could not keep its whole result. ${messageOf(error)}`;
   return {
     state: isError === true ? 'failed' : 'done',

@@ -8,6 +8,7 @@ import { type Keep, saveIfPossible } from '../store/sqlite/faults';
 import { answeredInPart, denied, unanswered } from './endings';
 import type { Outcomes } from './outcome';
 import { type Approvals, argumentErrors, type Permission } from './permission/approval';
+import type { ExplainFailure } from './barriers/watch';
 import type { Answered, FindTarget } from './target';
 
 const PROGRESS_EVERY_MS = 100;
@@ -42,6 +43,7 @@ export class ToolRunner {
     private readonly calls: Calls,
     private readonly approvals: Approvals,
     private readonly outcomes: Outcomes,
+    private readonly watchSandbox: (server?: string) => ExplainFailure | undefined,
   ) {}
 
   cancel(callId: string): void {
@@ -76,6 +78,7 @@ export class ToolRunner {
     const update = (change: Partial<Call>): Call => (call = this.calls.save({ ...call, ...change }));
     const show = (change: Partial<Call>): void => saveIfPossible(() => update(change));
     let ending: Partial<Call>;
+    let explain: ExplainFailure | undefined;
     this.#running.set(call.id, cancelled);
     try {
       signal.throwIfAborted();
@@ -95,6 +98,7 @@ export class ToolRunner {
         await keep(() => signal.aborted || update(starting(call, permission)));
         signal.throwIfAborted();
         sent = true;
+        explain = this.watchSandbox(permission.target.server);
         const answered = await this.#call(call, permission, signal, (progress) => show({ progress }));
         ending = await this.#finish(call, permission, answered, keep);
       } else ending = { approver: permission.approver, ...denied(permission.approver, permission.note) };
@@ -104,6 +108,10 @@ export class ToolRunner {
       this.#running.delete(call.id);
     }
     const endedAt = Date.now();
+    const { state, outcome } = ending;
+    // The call must end even if its failure cannot be explained.
+    if (explain && outcome && (state === 'failed' || state === 'unknown'))
+      ending.outcome = await explain(call, outcome).catch(() => outcome);
     return keep(() => update({ endedAt, progress: undefined, ...ending }));
   }
 

@@ -18,6 +18,13 @@ export interface Progress {
   message?: string;
 }
 
+/** What stood in a call's way, which only the person can remove. */
+export type Barrier =
+  | { kind: 'sign-in' }
+  | { kind: 'host'; host: string }
+  /** `opens` is what the sandbox would have to list. It is absent where nothing narrow would do. */
+  | { kind: 'path'; path: string; access: 'read' | 'write'; opens?: string };
+
 export interface Outcome extends Carrier {
   isError: boolean;
   parts: Part[];
@@ -31,6 +38,7 @@ export interface Outcome extends Carrier {
   overflow?: { text?: BlobId; media: MediaBlock[] };
   /** The tools that a search has made available to Claude. */
   loaded?: string[];
+  barriers?: Barrier[];
 }
 
 export type OpenCallState = 'queued' | 'asking' | 'running';

@@ -2,6 +2,7 @@ import { Ban, Check, CircleAlert, CircleDashed, CircleHelp, Hand, type LucideIco
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { type Call, isOpen } from '#shared/chat/calls';
+import type { Part } from '#shared/content/content';
 import { formatDuration, formatTokens, truncate } from '#shared/text/format';
 import { Parts } from '../../display/content/Parts';
 import { act } from '../../state/bridge';
@@ -16,6 +17,7 @@ import { setStepOpen, useChoices } from '../folds/choices';
 import { isLarge } from '../folds/runs';
 import { decidedBy, factsOf, gist, reasonOf } from './call-words';
 import { CallDetails } from './CallDetails';
+import { Warnings } from './Warnings';
 
 const AppView = lazy(() => import('../../display/views/AppView'));
 
@@ -63,10 +65,12 @@ function Status({ call }: { call: Call }): ReactNode {
   );
 }
 
+const isForTheEye = ({ kind, onlyShown }: Part): boolean => onlyShown ?? (kind !== 'text' && kind !== 'data');
+
 /** What should be seen without opening the card. */
 function Highlights({ call, open }: { call: Call; open: boolean }): ReactNode {
   const { progress, outcome, origin } = call;
-  const visual = open ? [] : (outcome?.parts.filter(({ kind }) => kind !== 'text' && kind !== 'data') ?? []);
+  const visual = open ? [] : (outcome?.parts.filter(isForTheEye) ?? []);
   const reason = !open && reasonOf(call);
   const large = outcome && isLarge(outcome);
   return (
@@ -112,11 +116,7 @@ function Highlights({ call, open }: { call: Call; open: boolean }): ReactNode {
           )}
         </Callout>
       )}
-      {outcome?.warnings.map((warning) => (
-        <Callout key={warning} tone="warning">
-          {warning}
-        </Callout>
-      ))}
+      <Warnings call={call} />
       {visual.length > 0 && <Parts parts={visual} />}
     </div>
   );

@@ -39,10 +39,10 @@ export function gist({ arguments: args }: Call): string {
 /** Why a call gave no ordinary result. */
 export function reasonOf({ state, outcome }: Call): string | undefined {
   if (state === 'done' || !outcome) return undefined;
-  return (
-    outcome.parts.find((part) => part.kind === 'text')?.text ??
-    outcome.blocks.find((block) => block.type === 'text')?.text
-  );
+  const text = outcome.parts.find((part) => part.kind === 'text');
+  // What is only shown is in sight already, and the blocks then hold a note for Claude.
+  if (outcome.parts.some(({ onlyShown }) => onlyShown)) return text?.onlyShown ? undefined : text?.text;
+  return text?.text ?? outcome.blocks.find((block) => block.type === 'text')?.text;
 }
 
 /** For the opened card. */
