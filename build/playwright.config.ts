@@ -4,8 +4,9 @@ export default defineConfig({
   testDir: '../e2e',
   testMatch: '*.spec.ts',
   projects: [
-    { name: 'quick', testIgnore: /[\\/]e2e[\\/]slow[\\/]/ },
+    { name: 'quick', testIgnore: /[\\/]e2e[\\/](slow|live)[\\/]/ },
     { name: 'slow', testDir: '../e2e/slow' },
+    { name: 'live', testDir: '../e2e/live' },
   ],
   outputDir: '../test-results',
   fullyParallel: true,

@@ -64,7 +64,7 @@ function unitTests(electron, args) {
 }
 
 /**
- * @param {'quick' | 'slow'} project
+ * @param {'quick' | 'slow' | 'live'} project
  * @returns {void}
  */
 function endToEndTests(project) {
@@ -132,6 +132,14 @@ const commands = {
   e2e() {
     prepareElectron();
     endToEndTests('quick');
+  },
+  live() {
+    if (!process.env.TREFOIL_LIVE_KEY || !process.env.TREFOIL_LIVE_ADDRESS)
+      throw new SetupError(
+        'This test spends money. Set both TREFOIL_LIVE_KEY and TREFOIL_LIVE_ADDRESS to run it.',
+      );
+    prepareElectron();
+    endToEndTests('live');
   },
   conformance() {
     conformance(prepareElectron());

@@ -1,6 +1,7 @@
 // Each part is described in docs/performance.md.
 import { availableParallelism, cpus } from 'node:os';
 import { blocks } from './blocks.ts';
+import { cache } from './cache.ts';
 import { longChat, mentions } from './input.ts';
 import { launch } from './launch.ts';
 import { withRig } from './rig.ts';
@@ -16,6 +17,7 @@ const PARTS = {
   mentions,
   search,
   tools,
+  cache,
   table,
   blocks: (rig) => blocks(rig, 1, 100),
   'blocks-10x': (rig) => blocks(rig, 10, 250),

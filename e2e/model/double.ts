@@ -37,9 +37,17 @@ export function toolsIn({ tools = [], messages }) {
   return [...current.values()];
 }
 
+/** The note of the time and the locale, which is in every chat's first message. */
+const isOpeningNote = (text) => /^<trefoil_note>[^]*The user’s locale/.test(text);
+
+export const openingNoteOf = ({ messages }) =>
+  blocksOf(messages[0]).find(({ text }) => isOpeningNote(text)).text;
+
+/** Without the opening note. */
 export const textOf = (holder) =>
   blocksOf(holder)
     .flatMap((block) => block.text ?? [])
+    .filter((text) => !isOpeningNote(text))
     .join('\n');
 
 export const systemOf = (request) => textOf({ content: systemBlocksOf(request) });
@@ -57,7 +65,7 @@ export function resultsIn({ messages }) {
  * or an iterable of strings and of promises to wait for), `thinking`, `textBeforeThinking`, `stopReason`,
  * `calls` (each may have `midway`, a promise to wait for halfway through its arguments),
  * `blocks` (whole ones, as web.ts makes them, and promises to wait for),
- * `cut` to drop the connection after the text, `cutAfterEvents` to drop it after that many events (or after
+ * `cached` to report that many tokens as read from the cache, `cut` to drop the connection after the text, `cutAfterEvents` to drop it after that many events (or after
  * the last, if there are fewer), and `error` ({status, message, details, headers}).
  */
 export class ModelDouble {
@@ -191,7 +199,7 @@ export class ModelDouble {
     };
     const delta = (change) => send('content_block_delta', { index, delta: change });
     const stop = () => send('content_block_stop', { index });
-    const cache = this.cache.use(request);
+    const cache = step.cached ? { read: step.cached, written: 0 } : this.cache.use(request);
     const usage = {
       input_tokens: countTokens(request) - cache.read - cache.written,
       output_tokens: 1,

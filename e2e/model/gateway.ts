@@ -70,11 +70,20 @@ export async function startGateway(double, options = {}) {
 }
 
 /** Saves a provider as its form does, check included. */
-export const saveProvider = (app, form) =>
+export const addProvider = (app, form) =>
   app.core.providerEditor.save(
     { ...BLANK_PROVIDER, name: 'Gateway', isNew: true, key: GATEWAY_KEY, storage: 'keychain', ...form },
     true,
   );
+
+/** Adds a provider, and has new chats use it. */
+export async function saveProvider(app, form) {
+  const names = () => app.core.models.providers.all.map(({ name }) => name);
+  const before = names();
+  const result = await addProvider(app, form);
+  for (const name of names()) if (!before.includes(name)) app.core.providerEditor.setDefault(name);
+  return result;
+}
 
 /** An app whose default provider is the double, and whose new chats use the provider Gateway. */
 export async function behindGateway(options = {}, { tools, settings, models } = {}) {

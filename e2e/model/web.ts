@@ -39,7 +39,7 @@ export function checkWebPairing({ messages, tools = [] }) {
         refuseIf(!open.delete(block.tool_use_id), path, `unexpected \`tool_use_id\` in \`${block.type}\``);
         for (const { url } of [block.content].flat()) results.add(url);
       }
-      for (const { url } of block.citations ?? [])
+      for (const { url } of (block.type === 'text' && block.citations) || [])
         refuseIf(url && !results.has(url), path, 'Could not find search result for citation index');
     }
   });

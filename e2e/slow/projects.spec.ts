@@ -1,4 +1,4 @@
-import { textOf } from '../model/double.ts';
+import { systemOf, textOf } from '../model/double.ts';
 import { expect, test } from '../support/app.ts';
 import { sample, workshopStdio } from '../support/servers.ts';
 
@@ -26,7 +26,7 @@ test('a project is set up, starts its chats, takes one in, and is deleted withou
   await expect(page.getByRole('menuitemcheckbox')).toHaveText([/workshop/]);
   await page.keyboard.press('Escape');
   await trefoil.turn('Cart quantities');
-  expect([model.last.system, textOf(model.last.messages[0])].join()).toMatch(/in euros[^]*Ship it/);
+  expect([systemOf(model.last), textOf(model.last.messages[0])].join()).toMatch(/in euros[^]*Ship it/);
   expect(JSON.stringify(model.last)).not.toContain('notebook');
 
   await trefoil.button('Trains to Porto').click({ button: 'right' });

@@ -27,7 +27,7 @@ function readIfThere(path) {
 }
 
 const executablePath = createRequire(import.meta.url)('electron');
-const NOT_INHERITED = /^(ANTHROPIC_|MCP_|MAX_MCP_|ELECTRON_|DBUS_SESSION|XDG_CONFIG|CLAUDE_)/;
+const NOT_INHERITED = /^(ANTHROPIC_|MCP_|MAX_MCP_|ELECTRON_|DBUS_SESSION|XDG_CONFIG|CLAUDE_|TREFOIL_LIVE_)/;
 /** Playwright's own checks slow to one a second, which every launch would wait out. */
 const OFTEN = { intervals: [50] };
 

@@ -93,6 +93,7 @@ export class Harness {
   status = (server) => this.core.servers.get(server).status;
   idle = () => expect.poll(() => this.core.conversation.jobs.activities[this.chatId]).toBeUndefined();
   chat = () => this.core.chat(this.chatId);
+  chooseModel = (provider, model) => this.core.store.chats.setOptions(this.chatId, { provider, model });
   cost = () => contextCost(this.chat(), this.core.briefing);
   path = () => this.core.store.entries.path(this.chatId);
   calls = () => this.core.store.calls.between(this.chatId, 0, Number.MAX_SAFE_INTEGER);

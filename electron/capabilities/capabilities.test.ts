@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resultsIn, toolsIn, use } from '../../e2e/model/double.ts';
+import { resultsIn, systemOf, toolsIn, use } from '../../e2e/model/double.ts';
 import { harness } from '../../e2e/support/core.ts';
 import { sample } from '../../e2e/support/servers.ts';
 import { textResult } from '../tools/capability';
@@ -45,7 +45,7 @@ test('one more line in the list gives Claude a tool and its guidance, and the me
   const app = await started('unless-a-rule-objects');
   expect(app.cost().builtIn).toBeGreaterThan(plain.cost().builtIn);
   await app.turn('Go', use('trefoil_relay'));
-  expect(JSON.stringify(app.model.last.system)).toContain('Relay with care.');
+  expect(systemOf(app.model.last)).toContain('Relay with care.');
   expect(resultsIn(app.model.last)[0].text).toBe('ran');
 });
 

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { gate, resultsIn, textOf, use } from '../../e2e/model/double.ts';
+import { gate, resultsIn, systemOf, textOf, use } from '../../e2e/model/double.ts';
 import { harness } from '../../e2e/support/core.ts';
 import { everything, ROOT, sample } from '../../e2e/support/servers.ts';
 import { exportChat } from './archive/export';
@@ -93,7 +93,7 @@ test('a folder of the first format keeps its key, secret, rules, grant, trust an
   expect(calls.map(({ approver }) => approver.by)).toEqual(['rule', 'rule', 'mode', 'person']);
   expect(resultsIn(app.model.requests.at(-2))[0].text).toContain('"SHOP_TOKEN": "a-typed-secret"');
   expect(app.notices()).toEqual(Array(2).fill(expect.stringContaining('A hook answered')));
-  expect(JSON.stringify(app.model.last.system)).toContain('Answer in few words.');
+  expect(systemOf(app.model.last)).toContain('Answer in few words.');
   expect(JSON.stringify(app.model.last.tools)).not.toContain('get-tiny-image');
   expect(Object.keys(JSON.parse(readFileSync(join(app.home, 'grants.json'), 'utf8')).grants)).toContain(
     '["everything","echo"]',
@@ -110,7 +110,7 @@ test('a stored project opens with its chat’s table, search, grant and unsent a
   expect(await exportChat(store, app.chatId, 'md')).toMatch(/high at six[^]*tides\.example/);
   await app.turn('Again', use('mcp__notebook__search_notes', { query: 'Porto' }));
   expect([app.notices(), app.calls().at(-1).approver.by]).toEqual([[], 'rule']);
-  expect(app.model.last.system).toContain('Prices are in euros.');
+  expect(systemOf(app.model.last)).toContain('Prices are in euros.');
   const [name] = /fares_\w+/.exec(JSON.stringify(app.model.last));
   expect((await tables.rowsOf({ chatId: app.chatId }, name)).rows).toHaveLength(1_500);
 });

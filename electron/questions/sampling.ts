@@ -3,8 +3,7 @@ import { Problem } from '#shared/base/failure';
 import { IMAGE_TYPES } from '#shared/content/content';
 import { isBlank, sliceText } from '#shared/text/format';
 import { asString, type JsonObject } from '#shared/json/json';
-import type { Answer } from '#shared/chat/questions';
-import type { ShownSamplingRequest } from '#shared/chat/sampling';
+import type { SamplingRequest, Answer } from '#shared/chat/questions';
 import { ApiError } from '../model/api/api-error';
 import { type ApiBlock, leftOut } from '../model/api/blocks';
 import type { MessagesRequest } from '../model/api/stream';
@@ -109,7 +108,7 @@ export class Sampling {
       throw new Problem('The sampling request could not be read, or uses tools, which are not supported.');
     await this.models.load(this.modelOf(asker.chatId).provider);
     const model = this.#chooseModel(params, this.modelOf(asker.chatId));
-    const request: ShownSamplingRequest = {
+    const request: SamplingRequest = {
       kind: 'sampling',
       model: model.id,
       speaker: model.speaker,

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { NamedResource } from '#shared/content/resource-names';
 import { asObject, asString, isObject, type JsonObject } from '#shared/json/json';
 import type { PromptSummary, ResourceSummary, ToolLabels } from '#shared/servers/servers';
 
@@ -19,8 +18,8 @@ export interface ToolDefinition {
 export interface Lists {
   tools: ToolDefinition[];
   prompts: PromptSummary[];
-  resources: NamedResource[];
-  templates: NamedResource[];
+  resources: ResourceSummary[];
+  templates: ResourceSummary[];
 }
 export type ListName = keyof Lists;
 
@@ -114,7 +113,7 @@ export function readResource(
   raw: unknown,
   server: string,
   kind: ResourceSummary['kind'],
-): NamedResource | undefined {
+): ResourceSummary | undefined {
   const { data } = resource.safeParse(raw);
   const uri = kind === 'template' ? data?.uriTemplate : data?.uri;
   if (!data || !uri) return undefined;

@@ -63,6 +63,8 @@ export interface SamplingRequest {
   speaker: string;
   maxTokens: number;
   system: string;
+  /** The text that the server marked as for the person, which the model does not get. */
+  onlyShown?: string;
   messages: { role: 'user' | 'assistant'; text: string; images: number }[];
 }
 

@@ -1,15 +1,10 @@
 import type { FileSummary, ResourceSummary } from '../servers/servers';
 
-/** A resource can have both a name and a title. `name` is the one that it goes by, and `otherName` the other. */
-export interface NamedResource extends ResourceSummary {
-  otherName?: string;
-}
-
-export const otherNameOf = (target: NamedResource | FileSummary): string | undefined =>
+export const otherNameOf = (target: ResourceSummary | FileSummary): string | undefined =>
   target.kind === 'file' ? undefined : target.otherName;
 
 /** Servers give each resource of a template that template's title. Such resources go by their names instead. */
-export function toldApart(resources: NamedResource[]): NamedResource[] {
+export function toldApart(resources: ResourceSummary[]): ResourceSummary[] {
   const byName = Map.groupBy(resources, ({ name }) => name);
   return resources.map((resource) => {
     const { name, otherName } = resource;

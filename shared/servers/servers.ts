@@ -45,6 +45,8 @@ export interface ResourceSummary {
   /** For a template, its RFC 6570 pattern. */
   uri: string;
   name: string;
+  /** A resource can have both a name and a title. `name` is the one that it goes by, and this is the other. */
+  otherName?: string;
   description?: string;
   mimeType?: string;
   size?: number;
@@ -86,7 +88,9 @@ export type ServerStatus =
   | { state: 'failed'; reason: string; detail?: string; retryAt?: number; inputs?: string[] };
 
 export type SignInState =
-  | { state: 'signed-in' | 'in-browser' }
+  | { state: 'signed-in' }
+  /** `isBack` says that the browser's part is over, and the provider has yet to give the tokens. */
+  | { state: 'in-browser'; isBack: boolean }
   /** `moreAccess` names the scopes, when the person is signed in but not with those. */
   | { state: 'needed'; moreAccess?: string; failure?: string; lacksPkce?: boolean; notRevoked?: boolean };
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { resultsIn, textOf, toolsIn, use } from '../../../e2e/model/double.ts';
+import { resultsIn, systemOf, textOf, toolsIn, use } from '../../../e2e/model/double.ts';
 import { BYPASS, harness } from '../../../e2e/support/core.ts';
 import { tool } from '../../../e2e/support/servers.ts';
 
@@ -38,7 +38,7 @@ test('a server that a project leaves out is not seen there in any way', async ()
   app.chatId = projectChats.newChat(id);
   await app.turn('Go', use('trefoil_read_link', { server: 'home', uri: 'doc://diary' }), 'Done.');
   const [first] = app.model.requests;
-  expect(first.system).toMatch(/Be brief[^]*"Shop"[^]*in euros/);
+  expect(systemOf(first)).toMatch(/Be brief[^]*"Shop"[^]*in euros/);
   expect(toolsIn(first).map(({ name }) => name)).toContain('mcp__work__build');
   expect(JSON.stringify(first)).not.toMatch(/diary|deploy|\\"home/);
   expect(resultsIn(app.model.last)[0].text).toContain('no server called');
@@ -55,7 +55,7 @@ test('a chat that is moved in loses what the project leaves out, and deleting th
   const { app, id } = await setUp();
   const { projectChats, store } = app.core;
   await app.turn('One');
-  expect(app.model.last.system).toContain('diary');
+  expect(systemOf(app.model.last)).toContain('diary');
   projectChats.move(app.chatId, id);
   await app.turn('Two');
   expect(JSON.stringify(app.model.last)).not.toContain('diary');

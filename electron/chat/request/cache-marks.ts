@@ -28,7 +28,8 @@ export function withCacheMarks(
     if (!Array.isArray(message?.content)) return;
     const chosen = place < 0 ? message.content.length - 1 : place;
     const content = message.content.map((block, index) => (index === chosen ? { ...block, ...MARK } : block));
-    marked[position] = { ...message, content };
+    // A message never ends with thinking, the one kind of block that takes no mark.
+    marked[position] = { ...message, content } as BetaMessageParam;
   };
   if (pinnedBlocks > 0) mark(0, pinnedBlocks - 1);
   mark(messages.findLastIndex(({ role }) => role === 'assistant') - 1);

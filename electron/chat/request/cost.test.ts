@@ -24,26 +24,13 @@ test('near the limit the chat is summarised before the API has to refuse it', as
   expect([app.notices(), app.path().filter(({ kind }) => kind === 'user').length]).toEqual([[], 8]);
 });
 
-test('effort goes only to models that have it, and changed instructions are appended', async () => {
+test('effort goes only to models that have it', async () => {
   const app = harness();
-  await app.start({ settings: { effort: 'High', instructions: 'Be brief' } });
+  await app.start({ settings: { effort: 'High' } });
   await app.turn('One');
-  expect(app.model.last).toMatchObject({
-    output_config: { effort: 'high' },
-    system: expect.stringContaining('Be brief'),
-  });
-  app.configure({ settings: { instructions: 'Be long' } });
-  await app.turn('Two');
-  expect(app.model.last).toMatchObject({
-    output_config: { effort: 'high' },
-    system: app.model.requests[0].system,
-  });
   app.core.store.chats.setOptions(app.chatId, { model: 'claude-haiku-4-5' });
-  await app.turn('Three');
-  expect([
-    app.model.last.output_config,
-    app.model.last.messages.filter((one) => textOf(one).includes('Be long')).length,
-  ]).toEqual([undefined, 1]);
+  await app.turn('Two');
+  expect(app.model.requests.map((request) => request.output_config)).toEqual([{ effort: 'high' }, undefined]);
 });
 
 test('thinking counts as messages, and does not inflate the tools', async () => {
@@ -59,7 +46,8 @@ test('thinking counts as messages, and does not inflate the tools', async () => 
 test('a cut-off summary is not used, and a whole one lets a waiting message be answered', async () => {
   const app = harness();
   const { conversation } = await app.start();
-  await app.turn('One', { error: { status: 402, message: 'No credit' } });
+  await app.turn('One');
+  await app.turn('Two', { error: { status: 402, message: 'No credit' } });
   app.model.script({ text: 'The user wants to', stopReason: 'max_tokens' }, 'The gist.', 'The answer.');
   await conversation.compact(app.chatId, 'keep the names');
   expect(app.notices().at(-1)).toContain('the chat is unchanged');

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { resultsIn, textOf, use } from '../../../e2e/model/double.ts';
+import { openingNoteOf, resultsIn, textOf, use } from '../../../e2e/model/double.ts';
 import { harness } from '../../../e2e/support/core.ts';
+import { news, situationNow } from './situation';
 
 test('Claude knows the time, the locale and what is down, and hears of changes without its prompt changing', async () => {
   vi.stubEnv('TZ', 'Europe/Zurich');
@@ -11,7 +12,8 @@ test('Claude knows the time, the locale and what is down, and hears of changes w
   await app.turn('One');
   await app.turn('Two');
   const { system, messages } = app.model.last;
-  expect(system).toMatch(
+  const note = openingNoteOf(app.model.last);
+  expect(note).toMatch(
     /Saturday,? 27 March 2027, 23:30 GMT\+01:00, in the time zone Europe\/Zurich.*de-CH.*"jira" has failed/,
   );
   expect(messages).toHaveLength(3);
@@ -19,15 +21,24 @@ test('Claude knows the time, the locale and what is down, and hears of changes w
   vi.setSystemTime(new Date('2027-03-28T07:00:00Z'));
   app.configure({ servers: {} });
   await app.turn('Three');
-  expect(app.model.last.system).toBe(system);
+  expect([app.model.last.system, openingNoteOf(app.model.last)]).toEqual([system, note]);
   expect(textOf(app.model.last.messages.at(-1))).toMatch(
     /Sunday,? 28 March 2027, 09:00 GMT\+02:00.*No MCP server is down/,
   );
 
-  expect(system).not.toContain('This chat began');
+  expect(note).not.toContain('This chat began');
   app.core.store.chats.setOptions(app.chatId, { webSearch: true });
   await app.turn('Four');
-  expect(app.model.last.system).toMatch(/It is now Sunday.*This chat began on Saturday,? 27 March 2027/);
+  expect(openingNoteOf(app.model.last)).toMatch(
+    /It is now Sunday.*This chat began on Saturday,? 27 March 2027/,
+  );
+});
+
+test('Claude is told what each sandbox leaves open', () => {
+  const launch = { kind: 'local', sandbox: { read: ['/docs'], write: [], hosts: [] } };
+  const told = situationNow([{ name: 'files', config: { launch }, status: { state: 'ready' } }], 'en');
+  expect(news(told)).toContain('"files": Sandboxed to /docs (read-only), no network');
+  expect(news({ ...told, sandboxes: [] }, told)).toContain('No MCP server runs in a sandbox now');
 });
 
 test('a wrong name for a server is answered with the right ones', async () => {

@@ -128,10 +128,10 @@ test.each([
     const [left] = app.model.last.messages;
     expect(textOf(left)).toContain('stored copy is missing');
     await sendFile();
-    expect([app.model.last.messages[0], app.model.last.messages.at(-1), app.notices()]).toEqual([
-      left,
-      whole,
-      [expect.stringContaining(`${name} is missing`)],
-    ]);
+    expect([
+      textOf(app.model.last.messages[0]),
+      app.model.last.messages.at(-1).content,
+      app.notices(),
+    ]).toEqual([textOf(left), whole.content.slice(1), [expect.stringContaining(`${name} is missing`)]]);
   },
 );

@@ -25,7 +25,7 @@ async function started() {
 async function read(app, name, bytes = saved(name)) {
   const attachment = await app.read(name, bytes);
   const text = attachment.blocks.map((block) => block.text ?? '').join('');
-  return { ...asSentTo(app.chat().scope.model, attachment, app.core.store.blobs), text };
+  return { ...asSentTo(app.chat().scope, attachment, app.core.store.blobs), text };
 }
 
 function edited(name, changes) {
@@ -155,10 +155,10 @@ test('a model that takes over says which PDFs are too long or too large for it, 
       'will not see 1 PDF, and will get only the text of 1 PDF',
     );
   const scan = app.path().find(({ kind }) => kind === 'user').attachments[1];
-  expect([scan.tokens > 1_000, asSentTo(other({ pdfs: false }), scan, blobs).tokens < 100]).toEqual([
-    true,
-    true,
-  ]);
+  expect([
+    scan.tokens > 1_000,
+    asSentTo({ model: other({ pdfs: false }) }, scan, blobs).tokens < 100,
+  ]).toEqual([true, true]);
 });
 
 async function total(app, text) {

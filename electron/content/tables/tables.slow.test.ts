@@ -99,8 +99,12 @@ test('the person can send every row, and is told when the model cannot query', a
   const whole = await upload(app, { whole: true });
   expect(whole.tokens).toBeGreaterThanOrEqual(attachment.wholeTokens);
   const model = { ...app.chat().scope.model, takesTools: false };
-  expect(asSentTo(model, attachment, app.core.store.blobs).warning).toContain('cannot use tools');
-  expect(asSentTo(model, whole, app.core.store.blobs).warning).toBeUndefined();
+  expect(asSentTo({ model }, attachment, app.core.store.blobs).warning).toContain('cannot use tools');
+  expect(asSentTo({ model }, whole, app.core.store.blobs).warning).toBeUndefined();
+  app.configure({ settings: { permissions: { deny: ['trefoil_*'] } } });
+  expect(asSentTo(app.chat().scope, attachment, app.core.store.blobs).warning).toContain(
+    'deny rule trefoil_*',
+  );
 });
 
 test('a model without tools that takes over says that it cannot query an earlier table', async () => {

@@ -80,3 +80,10 @@ test('a count or a stop reason that is missing, or of the wrong type, leaves the
     { input: 12, output: 3, cacheRead: 0, cacheWrite: 0 },
   ]);
 });
+
+test('a ping is a sign of life, and no more', () => {
+  const reply = new StreamedReply();
+  reply.heardAt = 0;
+  reply.add({ type: 'ping' });
+  expect([reply.heardAt > 0, reply.hasBegun]).toEqual([true, false]);
+});

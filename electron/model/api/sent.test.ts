@@ -35,7 +35,7 @@ test.each([
     const { store, conversation } = await app.start({ env, servers, settings: BYPASS });
     const fields = { type, name: 'work', address: cloud.url, models: models.join('\n'), ...form };
     expect(await saveProvider(app, fields)).toBe('saved');
-    app.chat().chooseModel('work', models[0]);
+    app.chooseModel('work', models[0]);
     app.chat().markUsed('Long');
     for (let n = 0; n < 40; n++) {
       store.entries.append(app.chatId, { kind: 'user', text: `Grüße 😀 ${n}`, attachments: [] });
@@ -46,7 +46,7 @@ test.each([
     cloud.requests.length = 0;
 
     const call = { thinking: 'Hm', calls: [{ name: 'mcp__s__a', json: LONG_NUMBER }] };
-    const changeModel = () => (app.chat().chooseModel('work', models[1]), use('mcp__s__a'));
+    const changeModel = () => (app.chooseModel('work', models[1]), use('mcp__s__a'));
     await app.turn('Go', call, OVERLOADED, call, changeModel, call, TOO_LONG, 'A summary', call, 'Done');
     await conversation.edit(app.chatId, app.path()[50].id, 'Edited');
     await app.idle();

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { use } from '../../../e2e/model/double.ts';
+import { systemOf, use } from '../../../e2e/model/double.ts';
 import {
+  addProvider,
   attach,
   behindGateway,
   blocksIn,
@@ -30,7 +31,7 @@ test.each(['anthropic/claude-opus-5.6', 'us.anthropic.claude-opus-5-6-v1:0'])(
       max_tokens: 64_000,
     });
     expect([blocksIn(sent, 'document').length, app.notices()]).toEqual([1, []]);
-    expect(sent.system).toMatch(/^You are Claude/);
+    expect(systemOf(sent)).toMatch(/^You are Claude/);
   },
 );
 
@@ -60,7 +61,7 @@ test('an alias is whatever last answered to it', async () => {
   gateway.answersAs = 'gpt-5';
   await app.turn('Two');
   await app.turn('Three');
-  expect(gateway.sent().map(({ system }) => system.includes('Claude'))).toEqual([false, true, false]);
+  expect(gateway.sent().map((sent) => systemOf(sent).includes('Claude'))).toEqual([false, true, false]);
 });
 
 test.each(['qwen3:latest', 'anthropic/claude-opus-5.6'])(
@@ -80,21 +81,34 @@ test('a Claude id, left from another provider, gives way to the model that a loc
   expect([gateway.sent()[0].model, app.cost().window]).toEqual(['tiny', 8_192]);
 });
 
-test('new chats take the default of a provider that has just been added, and old ones stay where they were', async () => {
+test('adding a provider leaves the default alone, and setting it leaves old chats where they were', async () => {
   const { app } = await behindGateway({ list: plainList('a', 'b') });
-  app.chat().chooseModel('Gateway', 'b');
+  app.chooseModel('Gateway', 'b');
   await app.turn('Hello');
-  await saveProvider(app, {
+  await addProvider(app, {
     name: 'Other',
     address: (await startGateway(app.model, { list: plainList('c') })).url,
   });
   const old = app.chat();
   app.chatId = app.core.store.chats.blank();
+  expect(app.chat().scope.model).toMatchObject({ provider: 'Gateway', id: 'a' });
+  app.core.providerEditor.setDefault('Other', 'c');
   await app.turn('Hello');
   expect([old.scope.model, app.chat().scope.model]).toMatchObject([
     { provider: 'Gateway', id: 'b' },
     { provider: 'Other', id: 'c' },
   ]);
+});
+
+test('one answer moves every chat and project of a provider that is missing', async () => {
+  const { app } = await behindGateway({ list: plainList('a') });
+  const { chats, projects } = app.core.store;
+  const project = projects.create({ name: 'Trip', model: { provider: 'Old', id: 'a' } });
+  app.chooseModel('Old', 'a');
+  chats.replaceProvider('Old', 'Gateway');
+  projects.replaceProvider('Old', 'Gateway');
+  await app.turn('Hello');
+  expect([app.notices(), projects.get(project).model.provider]).toEqual([[], 'Gateway']);
 });
 
 test.each([
@@ -110,14 +124,14 @@ test.each([
     const counts = (request) => ['image', 'tool_use'].map((type) => blocksIn(request, type).length);
     await attach(app, 'photo.png', png(20, 20));
     await app.turn('One', { thinking: 'At home', ...use('mcp__s__a') }, 'First');
-    app.chat().chooseModel('Gateway', id);
+    app.chooseModel('Gateway', id);
     await app.turn('Two', { thinking: 'Away', text: 'Second' });
     const [away] = gateway.sent();
     expect([counts(away), blocksIn(away, 'thinking')]).toEqual([kept, []]);
     expect(JSON.stringify(away.messages)).toContain('mcp__s__a');
 
     await app.start();
-    app.chat().chooseModel('default', 'claude-opus-5-6');
+    app.chooseModel('default', 'claude-opus-5-6');
     await app.turn('Three', use('mcp__s__a'), 'Third');
     expect(counts(app.model.last)).toEqual([1, 2]);
     expect(JSON.stringify(app.model.last)).not.toContain('Away');

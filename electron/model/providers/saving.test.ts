@@ -127,7 +127,7 @@ test('the environment’s key and headers reach only the default provider', asyn
   expect(usual.requests.at(-1).headers).toMatchObject({ authorization: `Bearer ${KEY}`, 'x-secret': 'hush' });
 
   await save({ key: '', headers: 'x-team: own' });
-  app.chat().chooseModel('Gateway', 'claude-opus-5-6');
+  app.chooseModel('Gateway', 'claude-opus-5-6');
   await app.turn('Again', 'Ho');
   expect([repliesIn(app), gateway.requests.at(-1).headers['x-team']]).toEqual([['Hi', 'Ho'], 'own']);
   expect(JSON.stringify(gateway.requests.map(({ headers }) => headers))).not.toMatch(

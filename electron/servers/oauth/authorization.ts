@@ -1,8 +1,8 @@
 import { discoverOAuthServerInfo } from '@modelcontextprotocol/client';
+import type { SignInState } from '#shared/servers/servers';
 import type { Challenge, SavedSignIn } from './saved';
 import { messageOf, Problem } from '#shared/base/failure';
 import { formatDuration, truncate } from '#shared/text/format';
-import type { SignInProgress } from '#shared/chat/sign-in';
 import { fingerprint } from '../../base/hash';
 import type { Vault } from '../../store/secrets/vault';
 import type { RemoteLaunch } from '../config/server-config';
@@ -43,7 +43,7 @@ export class Authorization {
     this.#key = `${vaultPrefix}oauth ${fingerprint([launch.url, launch.oauth.clientId])}`;
   }
 
-  get state(): SignInProgress | undefined {
+  get state(): SignInState | undefined {
     if (this.#signingIn) return { state: 'in-browser', isBack: this.#isBack };
     if (!this.#challenge) return this.#saved.tokens && { state: 'signed-in' };
     const moreAccess =

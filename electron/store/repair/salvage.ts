@@ -28,8 +28,8 @@ function survives(read: () => void): boolean {
 /** Reads each page as if it were the whole table, so that a lost page above it does not hide its rows. The file is not changed. */
 function* rowsByPage(from: DatabaseSync, table: string): Generator<Row> {
   const pages = from.prepare(PAGES).all(table);
-  from.exec('BEGIN');
   for (const { page = null } of pages) {
+    from.exec('BEGIN');
     from.prepare('UPDATE sqlite_schema SET rootpage = ? WHERE name = ?').run(page, table);
     from.exec('PRAGMA writable_schema = RESET; PRAGMA writable_schema = ON');
     const rows: Row[] = [];
@@ -39,9 +39,9 @@ function* rowsByPage(from: DatabaseSync, table: string): Generator<Row> {
       for (const { id = null } of from.prepare(`SELECT rowid AS id FROM ${table} NOT INDEXED`).all())
         survives(() => rows.push(...select.all(id)));
     });
+    from.exec('ROLLBACK');
     yield* rows;
   }
-  from.exec('ROLLBACK');
 }
 
 /** Copies every row of a table that can still be read and is not there already. False if some may not have been. */

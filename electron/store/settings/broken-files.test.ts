@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { BLANK_PROVIDER } from '#shared/model/providers';
@@ -18,7 +18,9 @@ async function withLocalProvider() {
     storage: 'keychain',
     isNew: true,
   });
-  await (await app.start()).providerEditor.save(form('Local'), false);
+  const { providerEditor } = await app.start();
+  await providerEditor.save(form('Local'), false);
+  providerEditor.setDefault('Local');
   const path = (name) => join(app.home, name);
   return { app, local, form, path };
 }
@@ -78,4 +80,17 @@ test.each([
     consent.trust(['notebook'], true);
     expect(names.map((name) => readFileSync(path(name), 'utf8'))).toEqual(spoiled);
   }
+});
+
+test('settings that were cut to nothing do not send a chat to the default provider, until they are deleted', async () => {
+  const app = harness();
+  await app.start({ settings: { provider: 'Local' } });
+  const path = join(app.home, 'settings.json');
+  writeFileSync(path, '');
+  await app.start();
+  await expect(app.send('Private')).rejects.toThrow('it has become empty');
+  expect(app.model.requests).toEqual([]);
+  rmSync(path);
+  await app.turn('Hello');
+  expect(app.model.requests).toHaveLength(1);
 });

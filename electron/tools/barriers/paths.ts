@@ -56,7 +56,7 @@ function narrowestFor(path: string, access: 'read' | 'write', { home, data }: Wa
 }
 
 /** The paths that a failed call names, in its arguments or its error, and that its sandbox closes. */
-export function closedPaths(evidence: Evidence, walls: Walls): PathBarrier[] {
+export function pathBarriers(evidence: Evidence, walls: Walls): PathBarrier[] {
   const { labels, error } = evidence;
   const isIn = (folders: string[], path: string): boolean => folders.some((one) => isWithin(path, one));
   // The innermost rule holds, as when the data is closed inside a folder that is open.

@@ -8,7 +8,7 @@ import { policyFor } from '../../servers/sandbox/policy';
 import { findProgram } from '../../servers/sandbox/program';
 import type { Evidence } from './evidence';
 import { closedHosts } from './hosts';
-import { closedPaths, type Walls } from './paths';
+import { pathBarriers, type Walls } from './paths';
 
 const MOST_BARRIERS = 3;
 
@@ -36,7 +36,7 @@ export async function sandboxBarriers(
   const walls = await wallsOf(confinement).catch(() => undefined);
   const refused = { before: refusedBefore, now: sandboxes.blocked(server) };
   const found: SandboxBarrier[] = [
-    ...(walls ? closedPaths(evidence, walls) : []).map((barrier) => ({
+    ...(walls ? pathBarriers(evidence, walls) : []).map((barrier) => ({
       ...barrier,
       path: shortened(barrier.path),
       opens: barrier.opens && shortened(barrier.opens),

@@ -127,6 +127,7 @@ export class Approvals {
       title: tool.title,
       description: tool.description,
       labels: tool.labels,
+      isBuiltIn: server === OWN_TOOLS,
       inputSchema: asObject(tool.inputSchema),
       arguments: args,
       asksEveryTime,

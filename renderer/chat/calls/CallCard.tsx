@@ -175,7 +175,7 @@ export function CallCard({ id }: { id: string }): ReactNode {
             <Directed text={call.title || call.tool} className="truncate" />
           </span>
           <span className="text-muted max-w-32 shrink-0 truncate text-sm empty:hidden">
-            {[call.server, call.server && about && '·'].filter(Boolean).join(' ')}
+            {call.server !== about && [call.server, call.server && about && '·'].filter(Boolean).join(' ')}
           </span>
           <Directed text={about} className="text-muted min-w-0 flex-1 truncate text-left text-sm" />
           <Status call={call} />

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { barrierWarning, openingFor, type SandboxBarrier } from '#shared/chat/barriers';
 import type { Barrier, Call } from '#shared/chat/calls';
-import type { SignInProgress } from '#shared/chat/sign-in';
 import { sameJson } from '#shared/json/json';
 import type { ServerSummary } from '#shared/servers/servers';
 import { useApp } from '../../state/app';
@@ -26,7 +25,7 @@ function Action({ label, run, children }: { label?: string; run: () => void; chi
 
 function SignIn({ summary }: { summary: ServerSummary }): ReactNode {
   const { name: server } = summary;
-  const signIn: SignInProgress | undefined = summary.signIn;
+  const { signIn } = summary;
   if (signIn?.state === 'in-browser')
     return (
       <Callout

@@ -1,8 +1,9 @@
 import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import type { ResourceSummary } from '#shared/servers/servers';
 import { formatNumber } from '#shared/text/format';
 import { isSeenIn } from '#shared/chat/projects';
-import { type NamedResource, otherNameOf } from '#shared/content/resource-names';
+import { otherNameOf } from '#shared/content/resource-names';
 import { ResourcePreview } from '../attachments/AttachmentDialogs';
 import { useApp, useChatId } from '../../state/app';
 import { act } from '../../state/bridge';
@@ -22,7 +23,7 @@ import { suggestionOption } from './options';
 /** So that moving through the list does not read every resource on the way. */
 const PREVIEW_AFTER_MS = 200;
 
-function Details({ target }: { target: NamedResource }): ReactNode {
+function Details({ target }: { target: ResourceSummary }): ReactNode {
   const [rested, setRested] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setRested(true), PREVIEW_AFTER_MS);

@@ -61,6 +61,25 @@ test.each([
   ]);
 });
 
+test.each([
+  ['asking', true],
+  ['running', true],
+  ['done', undefined],
+])('thinking before a call that is %s is open: %s', (state, isOpen) => {
+  const segments = [
+    { type: 'thinking', text: 'No backup.' },
+    { type: 'call', id: '0' },
+    { type: 'call', id: '1' },
+  ];
+  const rows = rowsOf([{ id: 1, kind: 'reply', segments }], [], [], false);
+  const [[place]] = placesOf(
+    rows,
+    { 0: read('a'), 1: call('x', {}, { state }) },
+    { unfolded: new Set(), kept: new Set() },
+  );
+  expect([place.leadsToCall, place.shown]).toEqual([isOpen, isOpen ? 'alone' : 'not']);
+});
+
 test('what was opened stays so as its run grows', () => {
   const calls = ['a', 'b', 'c'].map(read);
   expect(shown(calls, { unfolded: ['1'] })).toEqual(['in-run', 'in-run', 'in-run']);

@@ -44,7 +44,7 @@ function canFold(call?: Call): boolean {
   const { parts, warnings } = call.outcome;
   // A stored result that is damaged stays in sight, where its card says so.
   if (!Array.isArray(parts) || !Array.isArray(warnings)) return false;
-  const isPlain = parts.every(({ kind }) => kind === 'text' || kind === 'data');
+  const isPlain = parts.every(({ kind, onlyShown }) => !onlyShown && (kind === 'text' || kind === 'data'));
   return isPlain && warnings.length === 0 && !isLarge(call.outcome);
 }
 

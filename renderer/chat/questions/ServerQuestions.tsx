@@ -1,11 +1,16 @@
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import type { ShownSamplingRequest } from '#shared/chat/sampling';
 import { LongText } from '../../display/content/LongText';
 import { OnlyShown } from '../../display/content/OnlyShown';
 import { count } from '#shared/text/format';
-import type { BrowserStep, FormRequest, Question, SamplingReview } from '#shared/chat/questions';
+import type {
+  SamplingRequest,
+  BrowserStep,
+  FormRequest,
+  Question,
+  SamplingReview,
+} from '#shared/chat/questions';
 import { Address } from '../../display/content/Address';
 import { Fields, useForm } from '../../ui/forms/Fields';
 import { Labelled } from '../../ui/forms/Labelled';
@@ -112,7 +117,7 @@ export function BrowserDialog({ question }: { question: Question<BrowserStep> })
 export function SamplingDialog({
   question,
 }: {
-  question: Question<ShownSamplingRequest | SamplingReview>;
+  question: Question<SamplingRequest | SamplingReview>;
 }): ReactNode {
   const { body, server } = question;
   const [edited, setText] = useQuestionTexts(question);

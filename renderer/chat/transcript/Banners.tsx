@@ -8,20 +8,24 @@ import { act } from '../../state/bridge';
 import { projectHere } from '../../state/projects';
 import { showFailure, useUi } from '../../state/ui';
 import { Button, IconButton } from '../../ui/Button';
-import { Remedies } from '../../ui/Remedies';
+import { Remedies, RemedyButton } from '../../ui/Remedies';
 import { Callout } from '../../ui/Status';
+
+type Trouble = Failure & { signInTo?: string };
 
 function Banner({
   failure,
   tone,
   onDismiss,
 }: {
-  failure: Failure;
+  failure: Trouble;
   tone: 'error' | 'warning';
   onDismiss: () => void;
 }): ReactNode {
+  const { signInTo: server } = failure;
   const actions = (
     <>
+      {server && <RemedyButton action={() => act('servers.signIn', { server })}>Sign in</RemedyButton>}
       <Remedies remedies={failure.remedies} />
       <IconButton label="Dismiss" icon={X} onClick={onDismiss} />
     </>
@@ -57,7 +61,7 @@ function UndoBanner(): ReactNode {
 function standingProblems(
   { servers, settings }: Pick<MirroredState, 'servers' | 'settings'>,
   project?: Project,
-): Failure[] {
+): Trouble[] {
   const seen = servers.servers.filter(({ name }) => isSeenIn(project, name));
   const failed = seen.flatMap(({ name, status, signIn }) =>
     'reason' in status && signIn?.state !== 'needed' && signIn?.state !== 'in-browser'
@@ -65,15 +69,26 @@ function standingProblems(
       : [],
   );
   const [first] = failed;
-  const signedOut = seen.filter(({ signIn }) => signIn?.state === 'needed');
+  const signedOut = seen.flatMap(({ name, signIn }): Trouble[] =>
+    signIn?.state === 'needed'
+      ? [
+          {
+            message: `${name} needs you to sign in.`,
+            ...(signIn.lacksPkce || signIn.failure
+              ? { remedies: ['servers'] }
+              : { remedies: [], signInTo: name }),
+          },
+        ]
+      : [],
+  );
   const aboutServers = [
-    ...signedOut.map(({ name }) => `${name} needs you to sign in.`),
     servers.problem,
     failed.length > 1
       ? `These servers are not running: ${failed.map(({ name }) => name).join(', ')}.`
       : first && `${first.name} is not running. ${first.reason}`,
   ];
   return [
+    ...signedOut,
     ...aboutServers.flatMap((message): Failure[] => (message ? [{ message, remedies: ['servers'] }] : [])),
     ...settings.problems.map((message): Failure => ({ message, remedies: ['settings'] })),
   ];

@@ -18,7 +18,7 @@ function SignIn({ server, signIn }: { server: string; signIn: SignInState }): Re
           </Button>
         }
       >
-        Waiting for you to sign in with your browser.
+        {signIn.isBack ? 'Finishing your sign-in.' : 'Waiting for you to sign in with your browser.'}
       </Callout>
     );
   }

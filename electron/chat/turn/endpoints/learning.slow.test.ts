@@ -113,7 +113,7 @@ test('a refusal is held against the model that was asked, and two chats that mee
     await app.send('Hello');
     await expect.poll(() => gateway.sent().length).toBe(count);
   }
-  app.chat().chooseModel('Gateway', 'claude-sonnet-5-6');
+  app.chooseModel('Gateway', 'claude-sonnet-5-6');
   asked.open();
   for (const chatId of chats) {
     app.chatId = chatId;

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { conversation, message } from '../../../../e2e/support/claude-export.ts';
+import { conversationRecords } from './conversation';
+
+const call = (name, input) => ({ type: 'tool_use', name, input });
+const update = (old_str, new_str) => call('artifacts', { id: 'a', command: 'update', old_str, new_str });
+const CREATE = call('artifacts', {
+  id: 'a',
+  command: 'create',
+  title: 'Plan',
+  type: 'text/markdown',
+  content: 'Buy 3 pears',
+});
+
+/** The blocks of each reply, when each follows a question that follows the message numbered in `after`. */
+async function imported(replies, after = []) {
+  const messages = replies.flatMap((blocks, n) => [
+    message(
+      2 * n + 1,
+      'human',
+      'Go',
+      after[n] ? { parent_message_uuid: message(after[n], 'assistant', '').uuid } : {},
+    ),
+    message(2 * n + 2, 'assistant', blocks),
+  ]);
+  const records = await Array.fromAsync(conversationRecords(conversation('Chat', messages)));
+  return records.flatMap(({ body }) =>
+    body?.kind === 'assistant' ? body.blocks.map(({ text, name }) => text?.trim() ?? name) : [],
+  );
+}
+
+const plan = (text) => `Plan\n\n\`\`\`markdown\n${text}\n\`\`\``;
+
+test('each reply shows the artifact as it left it, in its own branch', async () => {
+  const replies = [[CREATE], [update('3', '$&4'), update('pears', 'figs')], [update('pears', 'plums')]];
+  expect(await imported(replies, [0, 2, 2])).toEqual([
+    plan('Buy 3 pears'),
+    plan('Buy $&4 figs'),
+    plan('Buy 3 plums'),
+  ]);
+});
+
+test('a file that was made and then edited shows its final text', async () => {
+  const path = '/mnt/user-data/outputs/sum.py';
+  const blocks = [
+    call('create_file', { path, file_text: 'a - b' }),
+    call('str_replace', { path, old_str: '-', new_str: '+' }),
+  ];
+  expect(await imported([blocks])).toEqual(['sum.py\n\n```py\na + b\n```']);
+});
+
+test('an edit that failed, or whose text is not there, stays a call', async () => {
+  const failure = { type: 'tool_result', name: 'artifacts', is_error: true, content: 'No.' };
+  expect(await imported([[CREATE], [update('3', '4'), failure], [update('nuts', 'figs')]])).toEqual([
+    plan('Buy 3 pears'),
+    'claude_ai_artifacts',
+    'claude_ai_artifacts',
+  ]);
+});
