@@ -140,7 +140,7 @@ test('3. resources: from the Attach menu, and by typing @server:uri', async ({ t
   await expect(trefoil.chips).toHaveText([/doc:\/\/plan.*\d+ tokens/]);
 
   await trefoil.turn('Compare it with @everything:demo://resource/dynamic/text/7.');
-  const [plan, dynamic, typed] = model.last.messages[0].content.map(({ text }) => text);
+  const [, plan, dynamic, typed] = model.last.messages[0].content.map(({ text }) => text);
   expect(plan).toMatch(
     /^<attachment server="workshop" uri="doc:\/\/plan".*The user attached this[^]*Ship it/,
   );

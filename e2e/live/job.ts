@@ -58,7 +58,7 @@ export async function liveJob(trefoil, { key, address }) {
     await trefoil.answerFileDialogs(
       trefoil.write('fruit.pdf', Buffer.from(pdf(1, { text: () => 'The fruit is a quince' }), 'base64')),
     );
-    await trefoil.button(/^Attach/).click();
+    await trefoil.button('Attach').click();
     await trefoil.button('Choose files…').click();
     await expect(trefoil.chips).toContainText('tokens');
     await trefoil.send('Which fruit does this name? Reply with one word.');

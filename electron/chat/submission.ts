@@ -1,5 +1,11 @@
 import type { ContextCost, PromptExpansion, UserMessage } from '#shared/chat/chat';
-import { type Command, missingArguments, parseArguments, shortPromptCommand } from '#shared/message/commands';
+import {
+  type Command,
+  hasUnclosedQuote,
+  missingArguments,
+  parseArguments,
+  shortPromptCommand,
+} from '#shared/message/commands';
 import type { Chip } from '#shared/content/content';
 import { Problem } from '#shared/base/failure';
 import { formatNumber, formatTokens, isBlank } from '#shared/text/format';
@@ -29,6 +35,8 @@ function promptIn(command: Command): PromptRequest | undefined {
   const { server, name, arguments: expected } = command.prompt;
   if (expected.length === 0 && !isBlank(command.rest))
     throw new Problem(`The prompt ${name} takes no arguments. Send the rest as a message of its own.`);
+  if (hasUnclosedQuote(command.rest, expected))
+    throw new Problem(`A quote in the arguments of ${name} is not closed.`);
   const given = parseArguments(command.rest, expected);
   const missing = missingArguments(expected, given).map((argument) => argument.name);
   if (missing.length > 0) throw new Problem(`The prompt ${name} also needs: ${missing.join(', ')}.`);

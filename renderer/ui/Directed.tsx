@@ -1,8 +1,30 @@
-import { memo, type ReactNode } from 'react';
+import { Fragment, memo, type ReactNode } from 'react';
 import { directionOf } from '#shared/text/direction';
 
 const SAMPLED_CHARS = 5_000;
 const LETTER = /\p{L}/u;
+
+const GROUP = String.raw`\(?\p{Nd}{1,8}\)?`;
+/** A Latin name with signs at an end, as C++ and .NET are, or a number in groups, as a phone's is. */
+const LEFT_TO_RIGHT = new RegExp(
+  String.raw`(?<![\w.+#-])([A-Za-z]\w{0,30}(?:\+\+?|#)(?!\w)|(?:\.|--?|/)[A-Za-z][\w-]{0,30}|(?:\+|(?=[0٠۰(]))${GROUP}(?:[ -]${GROUP}){1,7}|\+\p{Nd}{1,15}|${GROUP}(?:[ -]${GROUP}){2,7})`,
+  'u',
+);
+
+/** In right-to-left text, a browser would move such signs to the other end, and reverse such groups. */
+export function inWrittenOrder(text: string, shown: (plain: string) => ReactNode = String): ReactNode {
+  const pieces = text.split(LEFT_TO_RIGHT);
+  if (pieces.length === 1) return shown(text);
+  return pieces.map((piece, index) =>
+    index % 2 === 0 ? (
+      <Fragment key={index}>{shown(piece)}</Fragment>
+    ) : (
+      <span key={index} className="left-to-right">
+        {piece}
+      </span>
+    ),
+  );
+}
 
 /** A name or a sentence that someone else wrote, in its own direction. */
 export function Directed({ text, className }: { text: string; className?: string }): ReactNode {
@@ -29,7 +51,7 @@ function passagesOf(text: string): { text: string; dir: 'ltr' | 'rtl' }[] {
 export const Paragraphs = memo(function Paragraphs({ text }: { text: string }): ReactNode {
   return passagesOf(text).map((passage, index) => (
     <span key={index} dir={passage.dir} className="block">
-      {passage.text}
+      {passage.dir === 'rtl' ? inWrittenOrder(passage.text) : passage.text}
     </span>
   ));
 });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import {
   argumentAtEnd,
   commandLine,
+  hasUnclosedQuote,
   parseArguments,
   parseCommand,
   promptCommand,
@@ -54,9 +55,25 @@ test.each([
   ['"Rome," Lazio,', { a: 'Rome,', b: 'Lazio,' }],
   ['"He said "no", then left" high', { a: 'He said "no", then left', b: 'high' }],
   ['"say \\"hi\\" now" high', { a: 'say "hi" now', b: 'high' }],
+  ['"5\\" disk" big', { a: '5" disk', b: 'big' }],
+  ["'it\\'s here' 5\\\"", { a: "it's here", b: '5"' }],
+  ['"C:\\a b\\" "D:\\c d\\"', { a: 'C:\\a b\\', b: 'D:\\c d\\' }],
+  ['bug "disk full" "very urgent" now', { a: 'bug', b: 'disk full very urgent now' }],
   ["'the '90s' 'b c'", { a: "the '90s", b: 'b c' }],
 ])('arguments: %s', (text, expected) => {
   expect(parseArguments(text, expecting('a', 'b'))).toEqual(expected);
+});
+
+test.each([
+  ['"disk full', true],
+  ['bug “disk full', true],
+  ['"5\\" disk', true],
+  ['"5\\" disk"', false],
+  ['5" disk', false],
+  ["don't stop", false],
+  ['one two "three', false],
+])('%s has an unclosed quote: %s', (text, isUnclosed) => {
+  expect(hasUnclosedQuote(text, expecting('a', 'b'))).toBe(isUnclosed);
 });
 
 test('the hint follows the argument that is being typed', () => {
@@ -66,7 +83,7 @@ test('the hint follows the argument that is being typed', () => {
 
 test('any values survive being quoted, in any style', () => {
   const quoted = fc.tuple(
-    fc.stringMatching(/^[\w \\/:é日.-]{1,20}$/),
+    fc.stringMatching(/^[\w \\/:é日.-]{0,20}[\w /.]$/),
     fc.constantFrom('""', '“”', "''", '‘’'),
   );
   fc.assert(

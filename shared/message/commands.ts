@@ -68,7 +68,7 @@ interface Word {
 }
 
 // A quote groups words only at the edges of a word, so that "don't" is one word. A backslash escapes nothing
-// but a double quote inside others, so that Windows paths survive.
+// but a quote, so that Windows paths survive.
 const CLOSING_QUOTES: Record<string, string> = {
   '"': '"”',
   '“': '"”“',
@@ -81,26 +81,62 @@ const CLOSING_QUOTES: Record<string, string> = {
 /** What may follow a closing quote: the end of the word, or a comma and the next quote. */
 const AFTER_QUOTE = String.raw`(?: ?[,;]|\.)?(?=\s|$)|[,;](?=["“„«'‘])`;
 
-/** The quoted word at `start`. Quotes that open and close inside it are part of it. */
-function quotedAt(text: string, start: number): Word | undefined {
+/** A backslash before a quote makes it text. There, and at a quoted value's end, two backslashes are one. */
+const unescaped = (text: string): string => text.replace(/(?<!\\)(\\*)\1\\?(["'])/g, '$1$2');
+
+const escaped = (text: string): string =>
+  text.replace(
+    /(?<!\\)(\\*)(["']|$)/g,
+    (_all, run: string, quote: string) => `${run}${run}${quote && '\\'}${quote}`,
+  );
+
+/** The mark that closes the quote at `start`, and the first that could have. Quotes that open and close inside it are part of it. */
+function closingOf(
+  text: string,
+  start: number,
+  unlessAfter: string,
+): Record<'balanced' | 'first', RegExpExecArray | undefined> {
   const opening = text.charAt(start);
-  const closing = CLOSING_QUOTES[opening];
-  if (!closing) return undefined;
-  const marks = new RegExp(String.raw`([${closing}](?:${AFTER_QUOTE}))|(?<=\s\\?)${opening}`, 'g');
+  const closer = `${unlessAfter}[${CLOSING_QUOTES[opening] ?? ''}](?:${AFTER_QUOTE})`;
+  const marks = new RegExp(String.raw`(${closer})|(?<=\s)${opening}`, 'g');
   marks.lastIndex = start + 1;
   let first: RegExpExecArray | undefined;
   let depth = 1;
-  let mark: RegExpExecArray | null;
-  while ((mark = marks.exec(text))) {
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
     if (mark[1]) first ??= mark;
     depth += mark[1] ? -1 : 1;
-    if (depth === 0) break;
+    if (depth === 0) return { balanced: mark, first };
   }
-  const last = mark ?? first;
+  return { balanced: undefined, first };
+}
+
+function quotedAt(text: string, start: number): Word | undefined {
+  if (!CLOSING_QUOTES[text.charAt(start)]) return undefined;
+  const { balanced, first } = closingOf(text, start, String.raw`(?<=(?<!\\)(?:\\\\){0,100})`);
+  // With no other end, an escaped quote closes a Windows path that ends in a backslash.
+  const loose = closingOf(text, start, '').first;
+  const endsPath = loose && text.slice(start, loose.index - 1).includes('\\');
+  const last = balanced ?? (endsPath ? loose : first);
   if (!last) return undefined;
   const inside = text.slice(start + 1, last.index);
-  const value = closing.includes('"') ? inside.replaceAll('\\"', '"') : inside;
+  const value = !balanced && endsPath ? inside : unescaped(`${inside}"`).slice(0, -1);
   return { value, start, end: last.index + last[0].length, quoted: true };
+}
+
+const opensQuote = ({ value, quoted }: Word): boolean => !quoted && /^["“„«'‘](?!.*["”“»'’])/.test(value);
+
+/** Whether an argument begins with a quote that never ends, so that nobody can tell where the argument does. */
+export const hasUnclosedQuote = (text: string, expected: PromptArgument[]): boolean =>
+  splitWords(text, expected.length).some(
+    (word) => opensQuote(word) || (!word.quoted && /^"[^"]*\\"$/.test(word.value)),
+  );
+
+/** Words that go to one argument. If they begin with a quoted one, the quotes only grouped them. Otherwise they are prose. */
+function joined(text: string): string {
+  const words = splitWords(text, Infinity);
+  return words[0]?.quoted
+    ? words.map(({ value, quoted }) => (quoted ? value : unescaped(value))).join(' ')
+    : text.trimEnd();
 }
 
 export function splitWords(text: string, most: number): Word[] {
@@ -115,16 +151,17 @@ export function splitWords(text: string, most: number): Word[] {
   return words;
 }
 
-/** Gives each argument a word, and the last one whatever is left, as it was typed. */
+/** Gives each argument a word, and the last one whatever is left. */
 export function parseArguments(text: string, expected: PromptArgument[]): Record<string, string> {
   const words = splitWords(text, expected.length + 1);
   const pairs = expected.flatMap(({ name }, index): [string, string][] => {
     const word = words[index];
     if (!word) return [];
     const takesTheRest = index === expected.length - 1 && words.length > expected.length;
-    if (takesTheRest) return [[name, text.slice(word.start).trimEnd()]];
+    if (takesTheRest) return [[name, joined(text.slice(word.start))]];
     const isInAList = !word.quoted && index < words.length - 1;
-    return [[name, isInAList ? word.value.replace(/(?<=[^,]),$/, '') : word.value]];
+    const value = word.quoted ? word.value : unescaped(word.value);
+    return [[name, isInAList ? value.replace(/(?<=[^,]),$/, '') : value]];
   });
   return Object.fromEntries(pairs.filter(([, value]) => value !== ''));
 }
@@ -132,8 +169,10 @@ export function parseArguments(text: string, expected: PromptArgument[]): Record
 /** Puts a value in front of `rest`, in quotes that it can be read back from. */
 function quoteBefore(rest: string, value: string): string {
   if (/^[\p{L}\p{N}_-]+$/u.test(value)) return ` ${value}${rest}`;
-  const styles = [` "${value}"${rest}`, ` '${value}'${rest}`];
-  return styles.find((text) => quotedAt(text, 1)?.value === value) ?? ` «${value}»${rest}`;
+  const plain = [` "${value}"${rest}`, ` '${value}'${rest}`].find(
+    (text) => quotedAt(text, 1)?.value === value,
+  );
+  return plain ?? ` "${escaped(value)}"${rest}`;
 }
 
 /** The command that runs a prompt with these values. */
@@ -162,7 +201,7 @@ export function missingArguments(
 /** The position of the argument that typing at the end of `text` goes into. */
 export function argumentAtEnd(text: string, expected: PromptArgument[]): number {
   const words = splitWords(text, expected.length + 1);
-  const unclosed = words.findIndex(({ value, quoted }) => !quoted && /^["“„«]/.test(value));
+  const unclosed = words.findIndex(opensQuote);
   const typing = unclosed >= 0 ? unclosed : words.length - (/\S$/.test(text) ? 1 : 0);
   return Math.min(typing, expected.length - 1);
 }

@@ -1,4 +1,9 @@
-import { type BuiltInCommand, missingArguments, parseArguments } from '#shared/message/commands';
+import {
+  type BuiltInCommand,
+  hasUnclosedQuote,
+  missingArguments,
+  parseArguments,
+} from '#shared/message/commands';
 import { isBlank } from '#shared/text/format';
 import { confirmLosses } from '../attachments/losses';
 import { useApp } from '../../state/app';
@@ -38,7 +43,7 @@ export function submitDraft(): void {
   if (command.kind === 'prompt') {
     const { prompt, rest } = command;
     const values = parseArguments(rest, prompt.arguments);
-    if (missingArguments(prompt.arguments, values).length > 0)
+    if (missingArguments(prompt.arguments, values).length > 0 || hasUnclosedQuote(rest, prompt.arguments))
       return openOverlay({ kind: 'prompt', prompt, values, typed: text });
   }
   confirmLosses((acceptedLosses) => act('chat.send', { chatId: chat.id, text: takeDraft(), acceptedLosses }));

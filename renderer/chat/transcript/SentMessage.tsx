@@ -24,6 +24,8 @@ export function beginEdit({ id, text }: UserMessage & { id: number }): void {
   useEdits.setState({ [id]: text });
 }
 
+const mayScroll = (text: string): boolean => text.length > 500 || text.split('\n').length > 10;
+
 export function Bubble({
   text,
   attachments,
@@ -49,7 +51,11 @@ export function Bubble({
         </ul>
       )}
       {text && (
-        <p data-findable className="text-read max-h-[60vh] overflow-y-auto wrap-anywhere whitespace-pre-wrap">
+        <p
+          data-findable
+          tabIndex={mayScroll(text) ? 0 : undefined}
+          className="text-read max-h-[60vh] overflow-y-auto wrap-anywhere whitespace-pre-wrap"
+        >
           <Paragraphs text={text} />
         </p>
       )}

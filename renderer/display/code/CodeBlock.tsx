@@ -80,8 +80,16 @@ const Run = memo(
     ),
 );
 
-/** With no language, it is not coloured. */
-export function Source({ code, language }: { code: string; language: string }): ReactNode {
+/** With no language, it is not coloured. Prose `wraps`, and code scrolls. */
+export function Source({
+  code,
+  language,
+  wraps,
+}: {
+  code: string;
+  language: string;
+  wraps?: boolean;
+}): ReactNode {
   const done = useHighlight(code, language);
   const colouredLines = done.code.split('\n');
   const lines = code.split('\n');
@@ -93,7 +101,7 @@ export function Source({ code, language }: { code: string; language: string }): 
       tabIndex={0}
       className="overflow-x-auto px-3 pb-2.5 font-mono text-sm leading-normal -outline-offset-2"
     >
-      <code className="block w-max min-w-full">
+      <code className={wraps ? 'block whitespace-pre-wrap wrap-anywhere' : 'block w-max min-w-full'}>
         {starts.map((start) => (
           <Run
             key={start}
@@ -126,7 +134,11 @@ export function CodeBlock({ code, info }: { code: string; info: string }): React
           </>
         )}
       </div>
-      <Source code={code} language={isNear ? languageOf(info) : ''} />
+      <Source
+        code={code}
+        language={isNear ? languageOf(info) : ''}
+        wraps={/^(md|markdown)$/.test(languageOf(info))}
+      />
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import type { Token } from 'markdown-it';
 import { createContext, createElement, Fragment, memo, type ReactNode, use } from 'react';
 import { sameJson } from '#shared/json/json';
+import { inWrittenOrder } from '../../ui/Directed';
 import { linesOf, Offscreen } from '../../ui/offscreen/Offscreen';
 import { useTurn } from '../../ui/offscreen/use-turn';
 import { withCitations, withoutMarks } from './Citations';
@@ -36,9 +37,9 @@ function withBreaks(text: string): ReactNode {
 /** Makes links of e-mail addresses, and of those that start with www. */
 function withLinks(text: string): ReactNode {
   const pieces = text.split(WITHOUT_SCHEME);
-  if (pieces.length === 1) return withBreaks(text);
+  if (pieces.length === 1) return inWrittenOrder(text, withBreaks);
   return pieces.map((piece, index) => {
-    if (index % 2 === 0) return piece;
+    if (index % 2 === 0) return <Fragment key={index}>{inWrittenOrder(piece)}</Fragment>;
     const address = trimAddress(piece);
     return (
       <Fragment key={index}>
@@ -127,8 +128,14 @@ const Piece = memo(
     const hasTurn = useTurn(!isLast);
     const text = withoutMarks(tokens.map(read).join(''));
     const lines = text.split('\n').reduce((sum, line) => sum + linesOf(line), 0);
+    // An inline block, because a selection would copy a block's edges as line breaks.
     return (
-      <Offscreen as="span" lines={lines} isNear={isLast} className="block">
+      <Offscreen
+        as="span"
+        lines={lines}
+        isNear={isLast}
+        className="inline-block w-full align-top whitespace-pre-wrap"
+      >
         {hasTurn ? elementsOf(tokens) : withBreaks(text)}
       </Offscreen>
     );

@@ -51,7 +51,16 @@ const AS_WRITTEN = [
   '¯\\_(ツ)_/¯',
   'COUNT(*) and COUNT(*)',
   '(a+b)**2 + x**2 + y**2',
-  'Use *args and **kwargs, a*b* or __len__.',
+  'Use f(*args, **kwargs) and g(**kwargs), or __len__ and __aenter__.',
+  'Then a*b*c, **/node_modules/** and *.js or lib/* go.',
+  '______是最冷的月份，其次是______。',
+  '__是最冷的月份，其次是__。',
+  'Name ____(first), ____(last)____.',
+  'Cards ****1234 and 138****5678, or ******.',
+  'C:\\Users\\Pat Lee\\_notes and D:\\My Files (old)\\[draft]\\#1',
+  'src\\_internal\\lib, ..\\..\\bin and ~\\.ssh',
+  'A $5-off coupon; 20$ or 30$',
+  'Pay $5 per item = 20$ in all.',
   '${A}_${B} and ${C}_${D}',
   'C:\\Users\\me\\.ssh, C:\\temp\\_old and \\\\server\\share',
   'Call handlers[0](event).',
@@ -69,6 +78,14 @@ const AS_WRITTEN = [
 ];
 
 const SHOWN_AS = [
+  ['**.env** and **/api/users**', '<strong>.env</strong> and <strong>/api/users</strong>'],
+  ['*.gitignore* and **A**pplication', '<em>.gitignore</em> and <strong>A</strong>pplication'],
+  [
+    '__Note:__ _this_ is snake\\_case, \\*not\\*',
+    '<strong>Note:</strong> <em>this</em> is snake_case, *not*',
+  ],
+  ['C:\\\\Users\\\\me', 'C:\\Users\\me'],
+  ['$2x + 3y$ and $2 sin(x)$', '<tex>2x + 3y</tex> and <tex>2 sin(x)</tex>'],
   ['CO$_2$ and H$_2$SO$_4$', 'CO<tex>_2</tex> and H<tex>_2</tex>SO<tex>_4</tex>'],
   ['H$_2$O, 20 m$^2$, 10$^{-3}$', 'H<tex>_2</tex>O, 20 m<tex>^2</tex>, 10<tex>^{-3}</tex>'],
   ['3$\\times$3 at 25$^\\circ$C', '3<tex>\\times</tex>3 at 25<tex>^\\circ</tex>C'],

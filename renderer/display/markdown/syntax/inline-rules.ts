@@ -25,49 +25,49 @@ function ruleFor(
   };
 }
 
-/** Code and arithmetic outside backticks, whose signs would be taken for Markdown, and vanish. */
-const LITERAL = [
-  // 2*3*4 and x**2
-  /(?<=[a-z\d)])\*(?=[a-z\d(])|(?<=[a-z\d)])\*\*(?=\d)/,
-  // *.js and src/**/*.ts
-  /(?<=^|[\s(/])\*{1,2}(?=[./][a-z*])/,
-  // COUNT(*), *args and **kwargs
-  /(?<=\()\*(?=\))|(?<=^|[\s(])(?:\*args|\*\*kwargs)\b(?!\*)/,
-  // __init__.py and __len__
-  /(?<!\w)__[a-z][a-z_]{0,30}__(?=[.(]\w|\()/,
-  /__(?:init|main|name|all|file|dict|str|repr|future|pycache|proto|len|eq|hash|iter|next|call|enter|exit|slots)__/,
-  // ${A}_${B}
-  /(?<=\})_(?=\$)/,
-  // $_GET and $_.Name
-  /(?<=(?:^|[\s("])\$)_/,
-  // C:\Users\me\.ssh and \\server\share
-  /(?<=\b[A-Za-z]:|[A-Z]%)(?:\\[\w.$-]+)+|(?<=^|\s)\\\\[\w.-]+(?:\\[\w.$-]+)+/,
-  // ¯\_(ツ)_/¯
-  /(?<=¯)\\_\([^)]{1,3}\)_/,
-  // handlers[0](event)
-  /(?<=[A-Za-z\d])\[(?=\w{1,30}\]\([\w, ]{0,60}\))/,
-];
+const keep = (state: StateInline, [signs]: RegExpExecArray): string => (state.pending += signs);
 
-export const literalSigns = ruleFor(
-  '*_\\[',
-  new RegExp(LITERAL.map(({ source }) => source).join('|'), 'y'),
-  (state, [signs]) => (state.pending += signs),
-);
+const PATH_CHARS = 260;
+/** A drive, a variable or a server, then folders. A name with spaces in it must go on to another backslash. */
+const IN_ROOTED_PATH = /(?:\b[a-z]:|%\w+%|\\\\[\w.-]+)(?:\\[^\\\n`*"<>|?:]+)*$/i;
+/** A backslash before a letter is never an escape, so the others in its word are not either. */
+const HAS_SEPARATOR = /[\p{L}\d.]\\[\p{L}\d]/u;
+
+function isInPath({ src, pos }: StateInline): boolean {
+  const before = src.slice(Math.max(0, pos - PATH_CHARS), pos);
+  const after = /^\S*/.exec(src.slice(pos, pos + PATH_CHARS))?.[0] ?? '';
+  const word = before.slice(before.search(/\S*$/));
+  if (word === '') return /^\\\\[\w.-]+\\[^\\]/.test(after);
+  // Doubled backslashes are escapes on purpose.
+  if (after.startsWith('\\\\')) return false;
+  return IN_ROOTED_PATH.test(before) || HAS_SEPARATOR.test(word + after) || /^\\(\.\p{L}|_\(ツ)/u.test(after);
+}
+
+/** CommonMark drops a backslash before punctuation, as in `C:\me\.ssh`. */
+export const pathSeparator = ruleFor('\\', /\\[!-/:-@[-`{-~](?<![*`])/y, keep, isInPath);
+
+/** `handlers[0](event)` is no link. */
+export const subscript = ruleFor('[', /(?<=[A-Za-z\d])\[(?=\w{1,30}\]\([\w, ]{0,60}\))/y, keep);
 
 /** In an environment that has no `\end` yet, `\\` ends a row, and is not an escaped backslash. */
-export const rowEnd = ruleFor(
-  '\\',
-  /\\\\/y,
-  (state, [signs]) => (state.pending += signs),
-  ({ src, pos }) => src.slice(Math.max(0, pos - 200), pos).includes('begin{'),
+export const rowEnd = ruleFor('\\', /\\\\/y, keep, ({ src, pos }) =>
+  src.slice(Math.max(0, pos - 200), pos).includes('begin{'),
 );
 
-/** Brackets nested more than two deep start no link. The parser would search on from each, which is slow. */
-export const strayBracket = ruleFor(
-  '![',
-  /!?\[(?!(?:[^[\]\\]|\\[^]|\[(?:[^[\]\\]|\\[^]){0,1000}\]){0,1000}\])/y,
-  (state, [signs]) => (state.pending += signs),
-);
+const DEEPEST_BRACKETS = 6;
+const LONGEST_LABEL = 2_000;
+
+function closesNearby({ src, pos }: StateInline): boolean {
+  let depth = 0;
+  for (const [mark] of src.slice(pos, pos + LONGEST_LABEL).matchAll(/\\[^]|[[\]]/g)) {
+    if (mark.length === 1) depth += mark === '[' ? 1 : -1;
+    if (depth === 0 || depth > DEEPEST_BRACKETS) return depth === 0;
+  }
+  return false;
+}
+
+/** Brackets that nest deeply, or stay open for long, start no link. The parser would search on from each, which is slow. */
+export const strayBracket = ruleFor('![', /!?\[/y, keep, (state) => !closesNearby(state));
 
 /** The only HTML that is taken as such. Markdown has no other way to say these things. */
 export const lineBreak = ruleFor('<', /<br ?\/?>\n?/iy, (state) => state.push('hardbreak', 'br', 0));

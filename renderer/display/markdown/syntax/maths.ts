@@ -10,10 +10,17 @@ const TEX_SIGN = /\\[a-z]|[\^_=]/i;
 const PROSE =
   /(?:^|[^\s+\-*/<>(,|])\s+\p{L}{2,}\s+(?:$|[^\s+\-*/<>)|])|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Cyrillic}]/u;
 
+/** A number, and then a word that is not a function's name, or a sentence's punctuation before another number. */
+const AMOUNT_AND_WORDS = /^\d.*(?:\p{Ll}{3}(?![\p{L}(])|[;.!?] \d)/u;
+
 /** Dollar signs are also money, ratings and shell variables, so what stands between them must look like maths. */
-const looksLikeMaths = (text: string): boolean =>
-  TEX_SIGN.test(text) ||
-  (/[\p{L}\d]/u.test(text) && !PROSE.test(text.slice(0, 200)) && !/^\s*[,.;)]/.test(text));
+function looksLikeMaths(text: string): boolean {
+  if (AMOUNT_AND_WORDS.test(text.slice(0, 200)) && !/\\[a-z]|[\^_]/i.test(text)) return false;
+  return (
+    TEX_SIGN.test(text) ||
+    (/[\p{L}\d]/u.test(text) && !PROSE.test(text.slice(0, 200)) && !/^\s*[,.;)]/.test(text))
+  );
+}
 
 // Unless it is plainly maths, a single $ must hug its formula, so that "$5 or $10" and "$HOME/$USER" stay as they are.
 const SINGLE = /(?<![\w$])\$(?![\s$])((?:\\.|[^$\\\n`]){1,1000})(?<![\s/–-])\$(?=th\b|[^\w$({]|$)/y;
@@ -59,7 +66,9 @@ function markedFormulaAt(text: string, position: number): Formula | undefined {
     const [source, tex] = notation.exec(text) ?? [];
     if (source === undefined || tex === undefined) continue;
     // In running text, \[1\] is far more often a pair of escaped brackets.
-    const isMaths = notation === ROUND || (notation === SQUARE ? TEX_SIGN.test(tex) : looksLikeMaths(tex));
+    const isMaths =
+      notation === ROUND ||
+      (notation === SQUARE ? TEX_SIGN.test(tex) && !tex.includes('](') : looksLikeMaths(tex));
     return isMaths ? { tex, source } : undefined;
   }
   return undefined;

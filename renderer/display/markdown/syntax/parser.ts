@@ -1,10 +1,12 @@
 import MarkdownIt, { type Env, type StateBlock, type StateInline, type Token } from 'markdown-it';
 import cjkFriendly from 'markdown-it-cjk-friendly';
+import { emphasisAt } from './emphasis';
 import {
   bareAddress,
   footnoteMark,
   lineBreak,
-  literalSigns,
+  pathSeparator,
+  subscript,
   rowEnd,
   smallTag,
   strayBracket,
@@ -73,13 +75,9 @@ const parser = new MarkdownIt({ html: false, maxNesting: DEEPEST + 4 }).use(cjkF
 Object.assign(parser, { validateLink: () => true, normalizeLinkText: (address: string) => address });
 
 const { block, inline } = parser;
-/** CommonMark lets no bold end in punctuation right before a letter, which scripts without spaces do all the time. */
 inline.State = class extends inline.State {
   override scanDelims(start: number, canSplitWord: boolean): ReturnType<StateInline['scanDelims']> {
-    const found = super.scanDelims(start, canSplitWord);
-    if (found.length !== 2 || this.src[start] !== '*') return found;
-    const hasText = (at: number): boolean => at < this.posMax && /\S/.test(this.src.charAt(at));
-    return { ...found, can_open: hasText(start + 2), can_close: hasText(start - 1) };
+    return emphasisAt(this, start, super.scanDelims(start, canSplitWord));
   }
 };
 block.ruler.before('table', 'too-deep', tooDeep);
@@ -92,7 +90,8 @@ block.ruler.at('lheading', underlinedHeading);
 inline.ruler.at('linkify', bareAddress);
 for (const [name, rule] of Object.entries({
   inlineMaths,
-  literalSigns,
+  pathSeparator,
+  subscript,
   rowEnd,
   lineBreak,
   smallTag,

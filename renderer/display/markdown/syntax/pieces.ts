@@ -32,6 +32,7 @@ export function piecesOf(tokens: Token[]): Token[][] {
   for (let token of tokens) {
     const mayCut = open.length <= MOST_OPEN_MARKS && open.every(({ tag }) => tag !== 'a');
     if (mayCut && size >= PIECE_CHARS && token.type.endsWith('break')) {
+      piece.push(token);
       cut();
       continue;
     }
