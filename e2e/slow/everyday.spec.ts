@@ -75,7 +75,7 @@ test('chats are renamed, pinned, exported and deleted, with undo', async ({ tref
   await choose('Newer chat', 'Delete');
   await expect(trefoil.button('Undo')).toBeVisible();
   await expect(chatList(await trefoil.restart())).toHaveText('PinnedBudget');
-  expect(trefoil.filesHolding('Newer chat')).toEqual([]);
+  await expect.poll(() => trefoil.filesHolding('Newer chat')).toEqual([]);
 });
 
 test('search jumps to a message far up another chat, and a new message goes back to the end', async ({
@@ -172,7 +172,7 @@ test('the Context panel switches tools for this chat, loads them on demand, and 
   await trefoil.turn('Add two numbers', use('trefoil_search_tools', { query: 'mcp__everything__get-sum' }));
   expect(model.last).toMatchObject({
     output_config: { effort: 'max' },
-    system: expect.stringContaining('in rhyme'),
+    system: [expect.anything(), { text: expect.stringContaining('in rhyme') }],
   });
   expect(toolsIn(model.last).flatMap(({ name }) => /^mcp__.*/.exec(name) ?? [])).toEqual([
     'mcp__everything__get-sum',

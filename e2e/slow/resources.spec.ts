@@ -42,6 +42,7 @@ test('@ lists local files, less the ignored, beside resources, by keyboard alone
   await page.keyboard.press('Enter');
   await trefoil.finished('OK.');
   expect(sent(model).content.map(({ text }) => text)).toEqual([
+    expect.stringContaining('It is now'),
     expect.stringMatching(/^<attachment file=.*\nCafé notes\n/),
     expect.stringMatching(/^<attachment server="everything"/),
     expect.stringContaining('ada@example.com'),
@@ -86,7 +87,7 @@ test('every resource and template of server-everything attaches, and a template 
   await trefoil.turn(
     `${documents.map((name) => `@everything:demo://resource/static/document/${name}.md`).join(', ')}.`,
   );
-  expect(sent(model).content).toHaveLength(11);
+  expect(sent(model).content).toHaveLength(12);
   expect(textOf(sent(model))).toMatch(/Sunny in São Paulo\/SP[^]*plaintext resource[^]*base64 blob/);
 });
 

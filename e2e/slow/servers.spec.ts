@@ -95,7 +95,7 @@ test('a sign-in goes through the browser, is encrypted by the keyring, and lasts
     ...(await trefoil.keyring()),
   });
   await expect(page.getByText('work needs you to sign in')).toBeVisible();
-  await trefoil.button('Open Servers').click();
+  await trefoil.button('Servers').click();
   await trefoil.inspect('sign-in');
   await trefoil.button('Sign in').click();
   await expect.poll(trefoil.opened).toHaveLength(1);

@@ -189,7 +189,8 @@ export class Conversation {
       }
       if (summarised && isCutShort)
         await job.keep(() => chat.append(notice('The last reply is unfinished.', 'continue')));
-      else if (awaitsReply(said)) await this.#reply(chat, job);
+      else if (awaitsReply(said) && !(ending?.kind === 'notice' && ending.isDeclined))
+        await this.#reply(chat, job);
       else if (!summarised) throw new Problem('There is nothing to summarise yet.');
     };
     return this.#queue(chatId, work, { text: command, giveBack });

@@ -51,14 +51,23 @@ export const attachmentsOn = (path: Path): Attachment[] =>
 
 const isFromPerson = ({ kind }: Entry): boolean => kind === 'user' || kind === 'prompt';
 
+/** What stands for a declined turn: nothing, unless its calls may have changed something. */
+function remnantOf(turn: Entry[]): Entry[] {
+  const blocks = turn.flatMap((entry) => (entry.kind === 'assistant' ? entry.blocks : []));
+  const tools = blocks.flatMap((block) => (block.type === 'tool_use' ? block.name : []));
+  const text = `[A turn that was declined is left out here. Its calls may have taken effect: ${tools.join(', ')}.]`;
+  return turn[0] && tools.length > 0 ? [{ id: turn[0].id, kind: 'user', text, attachments: [] }] : [];
+}
+
 /** A model goes on declining while the turn that it declined is in the chat, so that turn goes once the person moves on. */
 function withoutDeclined(path: Path): Path {
-  const left = new Set<Entry>();
+  const replaced = new Map<Entry, Entry[]>();
   let turn: Entry[] = [];
   let state: 'asked' | 'answered' | 'declined' = 'asked';
   for (const entry of path) {
     if (isFromPerson(entry)) {
-      if (state === 'declined') for (const one of turn) left.add(one);
+      if (state === 'declined')
+        for (const one of turn) replaced.set(one, one === turn[0] ? remnantOf(turn) : []);
       if (state !== 'asked') turn = [];
       state = 'asked';
     } else if (entry.kind === 'assistant') state = 'answered';
@@ -66,7 +75,7 @@ function withoutDeclined(path: Path): Path {
     else if (entry.kind !== 'results' && !(entry.kind === 'refusal' && entry.what === 'media')) continue;
     if (entry.kind !== 'notice') turn.push(entry);
   }
-  return left.size === 0 ? path : path.filter((entry) => !left.has(entry));
+  return replaced.size === 0 ? path : path.flatMap((entry) => replaced.get(entry) ?? entry);
 }
 
 /** What Claude still sees: pinned files, the latest summary, the messages that it spared, and everything after it. */

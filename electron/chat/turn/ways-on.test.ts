@@ -43,7 +43,16 @@ test('a declined turn offers Edit and another model, and is left out once the pe
   await app.turn('Harmless');
   await app.turn('More');
   expect(sent(app)).not.toContain('Poison');
-  expect(sent(app)).toMatch(/Pinned plan.*Harmless.*More/);
+  expect(sent(app)).toMatch(/Pinned plan.*may have taken effect: mcp__s__a.*Harmless.*More/);
+});
+
+test('/compact does not send a declined message again', async () => {
+  const { app } = await inProject();
+  await app.turn('One');
+  await app.turn('Poison', DECLINE);
+  await compact(app, 'A summary.');
+  await app.turn('More');
+  expect(app.model.requests.filter((request) => JSON.stringify(request).includes('Poison'))).toHaveLength(1);
 });
 
 test('a declined turn that is then answered stays', async () => {

@@ -1,3 +1,4 @@
+import { describePlace } from '../../servers/adding/secret-places';
 import type { ContextCost, OpenChat } from '#shared/chat/chat';
 import type { ServerSummary, ServersState } from '#shared/servers/servers';
 import { RULE_LISTS, type SettingsState } from '#shared/settings/settings';
@@ -124,7 +125,10 @@ export function serversState({
       inputs: Object.fromEntries(
         referencesIn(config.launch)
           .filter(({ isInput }) => isInput)
-          .map((input) => [input.name, servers.file.value.inputs.get(input.name) ?? '']),
+          .map((input) => [
+            input.name,
+            servers.file.value.inputs.get(input.name) ?? describePlace(config.launch, input.name) ?? '',
+          ]),
       ),
     }),
   );

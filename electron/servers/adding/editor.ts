@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { escapedFor } from './secret-places';
 import type { Found } from './found';
 import { Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
@@ -134,7 +135,10 @@ export class ServerEditor {
     const connection = this.servers.get(name);
     const { secrets: saved } = this.#current(name);
     const given = Object.entries(values)
-      .map(([input, secret]): [string, string] => [input, secret.trim()])
+      .map(([input, secret]): [string, string] => [
+        input,
+        escapedFor(connection.config.launch, input, secret.trim()),
+      ])
       .filter(([input, secret]) => secret || !saved.has(input));
     for (const [input, secret] of given)
       if (!secret && !/\boptional\b/i.test(this.servers.file.value.inputs.get(input) ?? ''))

@@ -12,6 +12,9 @@ const LABEL =
   /(?<![\w.-])(?:(?:name|key)\\*["']: ?\\*["']([\w-]{1,80})\\*["'], ?\\*["']value\\*["']: ?|(--[\w-]{1,80}) +|([\w.-]{1,80})(?:\\*["'])? {0,8}[:=](?!\/\/) {0,8})/g;
 /** In quotes, which JSON inside JSON escapes, or else up to the next separator. */
 const VALUE = /^(?:(")((?:[^"\\]|\\.)*)"|(\\+"|')(.*?)\3|()((?:[\w-]+ (?=\w))?[^\s"'\\;,&{}[\]]+))/;
+/** In a connection string, a value goes on to the next semicolon, or stands in braces. */
+const CONNECTION_STRING = /^[\w ]+=[^\n]*; ?[\w ]+=/;
+const CONNECTION_VALUE = /^(?:(\{)((?:[^}]|\}\})*)\}|(["'])(.*?)\3|()([^;]*[^;\s]))/;
 /** These need no label. Each pattern matches the secret alone. */
 const SHAPES: [name: string, shape: RegExp][] = [
   [
@@ -19,6 +22,8 @@ const SHAPES: [name: string, shape: RegExp][] = [
     /-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\w\s+/=:,\\]|-(?!-))+-----END [A-Z ]*PRIVATE KEY-----/g,
   ],
   ['password', /(?<=:\/\/[^/:@\s"']{0,200}:)[^/\s"']+(?=@)/g],
+  // Go's drivers write user:password@tcp(host).
+  ['password', /(?<=^[\w.-]{1,80}:)\S+(?=@\w+\()/g],
   ['token', /(?<=\bBearer )(?=[\w.~+/-]*[\d_])[\w.~+/-]{6,}=*(?![\w*…])/gi],
   [
     'token',
@@ -42,20 +47,21 @@ export function splitScheme(name: string, value: string): [scheme: string, rest:
 }
 
 function replaceLabelled(text: string, replace: Replace): string {
-  // In JSON, a string is data however it reads. Elsewhere, words with spaces may be a script.
-  const isData = isJson(text);
+  const isConnection = CONNECTION_STRING.test(text);
   let done = '';
   let read = 0;
   for (const { 0: label, 1: listed, 2: flag, 3: key, index } of text.matchAll(LABEL)) {
     const name = listed ?? flag ?? key ?? '';
     if (index < read || !isSecretName(name)) continue;
     const start = index + label.length;
-    const [, ...groups] = VALUE.exec(text.slice(start)) ?? [];
+    const [, ...groups] = (isConnection ? CONNECTION_VALUE : VALUE).exec(text.slice(start)) ?? [];
     const [quote = '', value = ''] = groups.filter((group: string | undefined) => group !== undefined);
     const [scheme, rest] = splitScheme(name, value);
-    const secret = quote ? rest : (rest.split(' ')[0] ?? '');
+    // Where a value's end is marked, it is data however it reads. Elsewhere, words with spaces may be a script.
+    const isWhole = quote !== '' || isConnection;
+    const secret = isWhole ? rest : (rest.split(' ')[0] ?? '');
     const at = start + quote.length + scheme.length;
-    const isSetting = NOT_A_SECRET.test(isData && quote ? secret.replace(/\s/g, '') : secret);
+    const isSetting = NOT_A_SECRET.test(isWhole ? secret.replace(/\s/g, '') : secret);
     const isUnset = !quote && /^(null|Bearer|Basic|Token)$/i.test(secret);
     const isReference = text.startsWith('${', at + secret.length - 1);
     if (!secret || isSetting || isUnset || isReference || isComputed(secret) || secret.includes('://'))

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { describePlace, escapedFor } from './secret-places';
 import { launchIdentity } from '../config/identity';
 import { interpretServer } from '../config/server-config';
 import { expandVariables } from '../config/variables';
@@ -23,6 +24,10 @@ test.each([
   ['Authorization', `ApiKey ${S}`],
   ['Cookie', `theme=dark; sid=${S}`],
   ['DB', `Server=db;User Id=me;Password=${S};Encrypt=true`],
+  ['DB', `Server=db;User Id=sa;Password=two s3cr3t words;Database=x`],
+  ['DB', `Server=db;Pwd={a;${S}};Uid=x`],
+  ['DB', `host=db password='two ${S}' dbname=x`],
+  ['DB', `me:${S}@tcp(localhost:3306)/db`],
   ['DB', `host=db password=${S} user=me`],
   ['DB', json({ url: `postgres://me:${S}@db/app` })],
   ['DB', `postgres://me:a@${S}@db/app`],
@@ -54,6 +59,21 @@ test.each([
 ])('%s stays in sight', (value) => {
   const written = { env: { SETTING: value } };
   expect(extractSecrets(written)).toEqual({ config: written, secrets: new Map() });
+});
+
+test.each([`Authorization=Basic ${S}=,x-team=blue`, `Password=${S};x-team=blue`])(
+  'what follows the secret in %s stays',
+  (LIST) => {
+    expect(extractSecrets({ env: { LIST } }).config.env.LIST).toMatch(/\}[,;]x-team=blue$/);
+  },
+);
+
+test('a replacement is written as its place needs, and the place is named', () => {
+  const launch = {
+    env: { J: '{"password":"${input:a}"}', DB: 'postgres://me:${input:b}@db/app', KEY: '${input:c}' },
+  };
+  expect(['a', 'b', 'c'].map((id) => escapedFor(launch, id, 'p@"s'))).toEqual(['p@\\"s', 'p%40%22s', 'p@"s']);
+  expect(describePlace(launch, 'b')).toBe('In DB, after postgres://me:');
 });
 
 test('a new secret never takes the name of one that the entry has', () => {

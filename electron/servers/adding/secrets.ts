@@ -74,8 +74,18 @@ export const extractNamedSecrets = (config: JsonObject): Extracted =>
 /** Only those inside a longer value, such as JSON, a connection string or a script. */
 export const extractEmbeddedSecrets = (config: JsonObject): Extracted => extract(config, hideEmbedded);
 
-export function extractSecrets(config: JsonObject): Extracted {
-  const named = extractNamedSecrets(config);
-  const embedded = extractEmbeddedSecrets(named.config);
-  return { config: embedded.config, secrets: new Map([...named.secrets, ...embedded.secrets]) };
+/** In a list of `name=value` pairs, a secret ends where the next pair begins. */
+const extractListedSecrets = (config: JsonObject): Extracted =>
+  extract(config, (text, name, keep) =>
+    !isSecretName(name) && /^[\w.-]+=.*[,;] ?[\w .-]+=/.test(text) ? hideEmbedded(text, name, keep) : text,
+  );
+
+export function extractSecrets(written: JsonObject): Extracted {
+  return [extractListedSecrets, extractNamedSecrets, extractEmbeddedSecrets].reduce<Extracted>(
+    (before, step) => {
+      const { config, secrets } = step(before.config);
+      return { config, secrets: new Map([...before.secrets, ...secrets]) };
+    },
+    { config: written, secrets: new Map() },
+  );
 }

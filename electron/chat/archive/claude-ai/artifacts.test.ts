@@ -57,3 +57,13 @@ test('an edit that failed, or whose text is not there, stays a call', async () =
     'claude_ai_artifacts',
   ]);
 });
+
+test('a file that a shell command has named says that it may differ', async () => {
+  const path = '/home/claude/r.py';
+  const made = [
+    call('create_file', { path, file_text: 'a c' }),
+    call('bash_tool', { command: 'sed -i s/a/b/ r.py' }),
+  ];
+  const texts = await imported([made, [call('str_replace', { path, old_str: 'c', new_str: 'd' })]]);
+  expect(texts.at(-1)).toMatch(/shell command also used this file[^]*a d/);
+});

@@ -6,6 +6,8 @@ interface Artifact {
   title?: string;
   language?: string;
   content: string;
+  /** A shell command has named it, and what that did cannot be known. */
+  mayDiffer?: true;
 }
 
 /** As they stand at one point of one branch, by id or by path. */
@@ -22,9 +24,9 @@ const LANGUAGES: Partial<Record<string, string>> = {
 const TOOLS = new Set<unknown>(['artifacts', 'create_file', 'str_replace']);
 
 /** As a code block, an artifact can be read, copied, searched and previewed. */
-function artifactText({ title, language, content }: Artifact): string {
+function artifactText({ title, language, content, mayDiffer }: Artifact): string {
   const block = fenced(content, language?.replace(/[^\w+#-]/g, ''));
-  return `\n\n${[title, block].filter(Boolean).join('\n\n')}\n\n`;
+  return `\n\n${[title, mayDiffer && '[A shell command also used this file. Any change that it made is not shown.]', block].filter(Boolean).join('\n\n')}\n\n`;
 }
 
 /** Before artifacts were a tool, they were tags in the text. */
@@ -69,21 +71,26 @@ export function applyArtifactCalls(
   before: Artifacts,
 ): { texts: Map<JsonObject, string>; artifacts: Artifacts } {
   const texts = new Map<JsonObject, string>();
-  const changed = new Map<string, { call: JsonObject; artifact: Artifact }>();
+  if (calls.length === 0) return { texts, artifacts: before };
+  const artifacts = new Map(before);
+  const lastCalls = new Map<string, JsonObject>();
   for (const [position, call] of calls.entries()) {
-    if (!TOOLS.has(call.name) || failed(call)) continue;
     const input = asObject(call.input);
+    const command = (call.name === 'bash_tool' && asString(input.command)) || '';
+    for (const [path, artifact] of command ? artifacts : [])
+      if (path.startsWith('/') && command.includes(posix.basename(path)))
+        artifacts.set(path, { ...artifact, mayDiffer: true });
+    if (!TOOLS.has(call.name) || failed(call)) continue;
     const key = asString(input.id) ?? asString(input.path) ?? `#${position}`;
-    const artifact = afterCall(input, changed.get(key)?.artifact ?? before.get(key));
+    const artifact = afterCall(input, artifacts.get(key));
     if (!artifact) continue;
-    changed.set(key, { call, artifact });
+    artifacts.set(key, artifact);
+    lastCalls.set(key, call);
     texts.set(call, '');
   }
-  if (changed.size === 0) return { texts, artifacts: before };
-  const artifacts = new Map(before);
-  for (const [key, { call, artifact }] of changed) {
-    texts.set(call, artifactText(artifact));
-    artifacts.set(key, artifact);
+  for (const [key, artifact] of artifacts) {
+    const call = lastCalls.get(key);
+    if (call) texts.set(call, artifactText(artifact));
   }
   return { texts, artifacts };
 }
