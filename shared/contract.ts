@@ -154,6 +154,8 @@ export const requests = {
   'chat.passages': returns<Passages>()({ chatId, from: z.int() }),
   'chat.replyText': returns<string>()({ chatId, entryId: z.int() }),
   'chat.tableRows': returns<ChartTable>()({ chatId, name: id }),
+  'chat.copyRows': returns<{ text: string; html: string }>()({ chatId, sql: text }),
+  'chat.saveRows': action({ chatId, sql: text }),
   'chat.edit': action({ chatId, entryId: z.int(), text }),
   'chat.regenerate': action({ chatId, entryId: z.int() }),
   'chat.retry': action({ chatId }),

@@ -47,5 +47,7 @@ export async function piecesOfResult(
       await dataPiece(converter, reading, blocks.length > 0 ? repeats.shorten(structure) : structure),
     );
   }
+  // Trefoil's own tools have no server, and what they return is no new table.
+  if (!server || rest.isError === true) return pieces;
   return outlinedResult(converter.tables, reading, pieces);
 }

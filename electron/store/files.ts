@@ -2,9 +2,9 @@ import type { BlobId } from '#shared/content/content';
 import type { Blobs } from './blobs';
 import type { Database } from './sqlite/database';
 
-export const TABLE_FORMATS = ['delimited', 'exact', 'json', 'unknown', 'result'] as const;
+export const TABLE_FORMATS = ['delimited', 'sheet', 'exact', 'json', 'unknown', 'result'] as const;
 
-/** A table that can be queried: a large one that was outlined, or a query's result. */
+/** A table that can be queried: one that was attached or returned, or a query's result. */
 export interface StoredTable {
   /** As SQL knows it. */
   name: string;

@@ -19,6 +19,8 @@ export interface ShownRows {
   rows: string[][];
   /** What the person should know of them, such as how many are not shown. */
   note: string;
+  /** Where only some are shown, the SQL that gives them all. */
+  everyRow?: string;
 }
 
 /** `text` is the beginning only when `blob` holds the whole. */
@@ -79,7 +81,7 @@ export type Block =
 /** An attachment, a prompt's message or a tool's result, as Claude gets it. */
 export interface Carrier {
   blocks: Block[];
-  /** The names of the tables that the blocks outline. */
+  /** The names of the tables that the blocks outline or hold. */
   tables?: string[];
 }
 

@@ -3,6 +3,7 @@ import { messageOf, Problem } from '#shared/base/failure';
 import { count, formatNumber, isBlank } from '#shared/text/format';
 import { asString } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
+import { shownCell } from '../../content/tables/table';
 import { outlineOf, QUERY_TOOL, type Tables } from '../../content/tables/tables';
 import { headWithin, textTokens } from '../../content/tokens';
 import type { ToolDefinition } from '../../servers/catalog';
@@ -18,8 +19,9 @@ const QUERY: ToolDefinition = {
   name: QUERY_TOOL,
   title: 'Query tables',
   description:
-    'Runs one SQLite SELECT over the tables that were outlined in this conversation. Never estimate from a sample. ' +
-    'sum() is exact to 15 digits, and decimal_sum() to any length. If a caution bears on the answer, tell the user; ' +
+    'Runs one SQLite SELECT over the tables that were named in this conversation. Never estimate from a sample. ' +
+    'sum() is exact to 15 digits, and decimal_sum() to any length. It also has median(x), percentile(x, 0 to 100), stddev(x) and stddev_pop(x). ' +
+    'If a caution bears on the answer, tell the user; ' +
     'if a column is ambiguous, ask. Without sql, it gives the outlines again.',
   inputSchema: { type: 'object', properties: { sql: { type: 'string', maxLength: 20_000 } } },
   labels: { readOnly: true },
@@ -56,18 +58,19 @@ async function answer(
     ? ` Shown in full: ${count(whole, 'row')}. Aggregate, or use LIMIT, OFFSET or substr().`
     : '';
   const warnings = cautions.map((caution) => `Caution: ${caution}`);
-  const extent = `The first ${formatNumber(whole)} of ${name ? '' : 'more than '}${count(rows.length, 'row')}.`;
+  const extent = `The first ${formatNumber(whole)} of ${name ? '' : 'more than '}${count(rows.length, 'row')}. Copy and Save take them all.`;
   return {
     ...textResult([text, '', size + advice, ...warnings].join('\n')),
     grid: {
       header: columns,
-      rows: rows.slice(0, whole).map((row) => row.map((cell) => String(cell ?? 'NULL'))),
+      rows: rows.slice(0, whole).map((row) => row.map(shownCell)),
+      everyRow: isCut ? (name ? `SELECT * FROM ${name}` : sql) : undefined,
       note: [...(isCut ? [extent] : []), ...warnings].join('\n'),
     },
   };
 }
 
-/** SQL over a chat's large tables. */
+/** SQL over a chat's tables. */
 export function tables({ tables: engine }: { tables: Tables }): Capability {
   const query = (chat: ChatFacts): Tool => ({
     definition: QUERY,
@@ -86,6 +89,6 @@ export function tables({ tables: engine }: { tables: Tables }): Capability {
     definitions: [QUERY],
     tools: (chat) => (tablesOn(chat.path).length > 0 ? [query(chat)] : []),
     guidance: () =>
-      'To chart an outlined table or a query’s result, name it rather than copy its rows: "data": {"name": "…"}.',
+      'To chart a table or a query’s result, name it rather than copy its rows: "data": {"name": "…"}.',
   };
 }

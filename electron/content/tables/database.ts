@@ -1,8 +1,9 @@
-import { constants, DatabaseSync, type SQLOutputValue } from 'node:sqlite';
+import { constants, DatabaseSync, type SQLOutputValue, type StatementSync } from 'node:sqlite';
 import { LIMITS } from '#shared/base/limits';
 import { columnCautions } from './describe';
 import { FloatNoise } from './float-noise';
 import { example } from './reading/columns';
+import { addStatistics } from './statistics';
 import { addExactSums } from './sums';
 import { asInteger, type Cell, quoteName, type Rows, type Table } from './table';
 
@@ -27,9 +28,9 @@ function cellOf(value: SQLOutputValue): Cell {
 export class TableDatabase {
   readonly #database = new DatabaseSync(':memory:');
   readonly #cautions = new Map<string, { general: string[]; byColumn: Map<string, string> }>();
-  /** The cautions that the running query has met, and any text that it tried to add. */
+  /** The cautions that the running query has met, and the first fault in a function's arguments. */
   readonly #met = new Set<string>();
-  #stray?: string;
+  #fault?: string;
   readonly #cells = new FloatNoise();
   /** For the running query. */
   #noise = this.#cells;
@@ -37,10 +38,13 @@ export class TableDatabase {
   constructor(tables: Iterable<[name: string, table: Table]>) {
     // Sorting would otherwise spill into temporary files.
     this.#database.exec(`PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = ${LIMITS.queryMemoryMb * 1e6}`);
-    addExactSums(this.#database, {
-      onStray: (text) => (this.#stray ??= text),
-      onExact: (text) => this.#noise.keep(text),
-    });
+    const onFault = (message: string): void => void (this.#fault ??= message);
+    const onStray = (text: string): void =>
+      onFault(
+        `${example(text)} is not a number, so it cannot be added. Convert such cells or leave them out, and tell the user.`,
+      );
+    addExactSums(this.#database, { onStray, onExact: (text) => this.#noise.keep(text) });
+    addStatistics(this.#database, { onStray, onFault });
     try {
       for (const [name, table] of tables) this.#load(name, table);
     } catch (error) {
@@ -56,13 +60,26 @@ export class TableDatabase {
     });
   }
 
+  /** The rows up to the limit for a result. */
   query(sql: string): Answer {
+    return this.stream(sql, (columns, rows) => {
+      const answer: Answer = { columns, rows: [], isComplete: true, cautions: [...this.#met] };
+      let room: number = LIMITS.queryChars;
+      for (const row of rows) {
+        for (const cell of row) room -= String(cell).length + 1;
+        if (room < 0 || answer.rows.length === LIMITS.queryRows) return { ...answer, isComplete: false };
+        answer.rows.push(row);
+      }
+      return answer;
+    });
+  }
+
+  /** Hands `take` every row, one at a time. */
+  stream<Taken>(sql: string, take: (columns: string[], rows: Iterable<Cell[]>) => Taken): Taken {
     try {
-      const answer = this.#run(sql);
-      if (this.#stray === undefined) return answer;
-      throw new Error(
-        `${example(this.#stray)} is not a number, so it cannot be added. Convert such cells or leave them out, and tell the user.`,
-      );
+      const taken = take(...this.#run(sql));
+      if (this.#fault === undefined) return taken;
+      throw new Error(this.#fault);
     } catch (error) {
       const { message } = error as Error;
       const reason = /not authorized|authorization denied/.test(message)
@@ -71,7 +88,7 @@ export class TableDatabase {
       throw new Error([reason, ...this.#met].join('\n'), { cause: error });
     } finally {
       this.#met.clear();
-      this.#stray = undefined;
+      this.#fault = undefined;
     }
   }
 
@@ -79,7 +96,7 @@ export class TableDatabase {
     this.#database.close();
   }
 
-  #run(sql: string): Answer {
+  #run(sql: string): [columns: string[], rows: Iterable<Cell[]>] {
     const statement = this.#database.prepare(sql);
     this.#noise = new FloatNoise(this.#cells);
     this.#noise.keep(sql);
@@ -89,15 +106,12 @@ export class TableDatabase {
     if (columns.length === 0 || rest) throw new Error(ONLY_SELECT);
     statement.setReadBigInts(true);
     statement.setReturnArrays(true);
-    const answer: Answer = { columns, rows: [], isComplete: true, cautions: [...this.#met] };
-    let room: number = LIMITS.queryChars;
-    for (const values of statement.iterate()) {
-      const row = Object.values(values).map((value) => this.#noise.rounded(cellOf(value)));
-      for (const cell of row) room -= String(cell).length + 1;
-      if (room < 0 || answer.rows.length === LIMITS.queryRows) return { ...answer, isComplete: false };
-      answer.rows.push(row);
-    }
-    return answer;
+    return [columns, this.#rows(statement)];
+  }
+
+  *#rows(statement: StatementSync): Generator<Cell[]> {
+    for (const values of statement.iterate())
+      yield Object.values(values).map((value) => this.#noise.rounded(cellOf(value)));
   }
 
   #meet(table: string, column: string): void {

@@ -1,6 +1,6 @@
 import { count, formatNumber, truncate } from '#shared/text/format';
 import { stringifyJson } from '#shared/json/exact-json';
-import { type Cell, quoteName, type Table } from './table';
+import { apartName, type Cell, quoteName, type Table } from './table';
 
 const FIRST_ROWS = 5;
 const SAMPLE_CELL_CHARS = 60;
@@ -8,11 +8,14 @@ const SAMPLE_CHARS = 2_000;
 const WIDEST_PADDING = 24;
 
 export interface Description {
-  /** For Claude. */
+  /** For Claude, in place of the rows. */
   text: string;
+  /** For Claude, beside the rows. */
+  brief: string;
+  size: string;
   /** For the person. */
-  remark: string;
-  hasCaution: boolean;
+  cautions: string[];
+  notes: string[];
 }
 
 /** Text is quoted only where it could be taken for something else. */
@@ -51,6 +54,11 @@ function sampleOf({ columns, rowCount }: Table): string[] {
     columns.map(({ cells: { [row]: cell = null } }) =>
       typeof cell === 'string' ? truncate(cell, SAMPLE_CELL_CHARS) : cell,
     );
+  if (rowCount <= FIRST_ROWS + 1)
+    return [
+      'Its rows, with long cells cut:',
+      ...lineUp(Array.from({ length: rowCount }, (_, row) => rowAt(row))),
+    ];
   const first = Array.from({ length: FIRST_ROWS }, (_, row) => rowAt(row));
   const lines = lineUp([...first, rowAt(rowCount - 1)]);
   const shown = Math.min(FIRST_ROWS, Math.max(1, Math.floor(SAMPLE_CHARS / (lines[0]?.length ?? 1))));
@@ -61,7 +69,7 @@ function sampleOf({ columns, rowCount }: Table): string[] {
   ];
 }
 
-export function describe(table: Table): Description {
+function describeOne(table: Table): Description {
   const { columns, rowCount, notes } = table;
   const cautions = [...table.cautions, ...columnCautions(table).values()];
   const listed = columns.map(({ name, type, note, cells }) => {
@@ -70,17 +78,34 @@ export function describe(table: Table): Description {
     return `${quoteName(name)} ${type}${facts && ` (${facts})`}`;
   });
   const size = `${count(rowCount, 'row')} and ${count(columns.length, 'column')}`;
+  const warnings = cautions.map((caution) => `Caution: ${caution}`);
+  const heading = `${size}: ${listed.join(', ')}`;
   return {
-    text: [
-      `${size}: ${listed.join(', ')}`,
-      ...notes,
-      ...cautions.map((caution) => `Caution: ${caution}`),
-      ...sampleOf(table),
-    ].join('\n'),
-    hasCaution: cautions.length > 0,
-    remark: truncate(
-      [`Its ${size} are sent as an outline, and queried when needed.`, ...cautions, ...notes].join(' '),
-      1_000,
-    ),
+    text: [heading, ...notes, ...warnings, ...sampleOf(table)].join('\n'),
+    brief: [heading, ...warnings].join('\n'),
+    size,
+    cautions,
+    notes,
+  };
+}
+
+/** `name` is the table's in SQL, from which those of the tables apart from it are made. */
+export function describe(table: Table, name: string): Description {
+  const main = describeOne(table);
+  const others = (table.apart ?? []).map(describeOne);
+  const joined = (form: 'text' | 'brief'): string =>
+    [
+      main[form],
+      ...others.map((one, index) => `Kept apart, as the table ${apartName(name, index)}: ${one[form]}`),
+    ].join('\n');
+  return {
+    text: joined('text'),
+    brief: joined('brief'),
+    size: main.size,
+    cautions: [...new Set([main, ...others].flatMap(({ cautions }) => cautions))],
+    notes: [
+      ...main.notes,
+      ...others.map(({ size }) => `A block of ${size} is kept apart, as a table of its own.`),
+    ],
   };
 }

@@ -1,25 +1,35 @@
-import { LIMITS } from '#shared/base/limits';
 import type { Naming, Piece, Reading } from '../piece';
 import type { TableFormat } from './table';
 import type { Tables } from './tables';
 
 const GLANCE_CHARS = 10_000;
+const GLANCE_LINES = 30;
 
-/** A quick check, so that most long text need not be sent to the table process. */
+/** Three lines running that each have the same delimiter. */
+function hasEvenLines(start: string): boolean {
+  const lines = start.split(/[\r\n]+/, GLANCE_LINES);
+  return [',', ';', '\t', '|'].some((delimiter) =>
+    lines.some((_, at) => [0, 1, 2].every((next) => lines[at + next]?.includes(delimiter))),
+  );
+}
+
+/** A quick check, so that most text need not be sent to the table process. */
 function mayBeTable(text: string): boolean {
   const start = text.slice(0, GLANCE_CHARS);
-  return /^\s*[[{"]|\[\s*[[{]/.test(start) || (/[,;\t|]/.test(start) && /[\r\n]/.test(start));
+  if (/\[\s*[[{]|}\s*\n\s*{|<table[\s>]/i.test(text) || hasEvenLines(start)) return true;
+  // JSON may hold CSV in a string.
+  return /^\s*[{"]/.test(start) && hasEvenLines(start.replaceAll('\\n', '\n'));
 }
 
 function formatOf({ name, uri, mimeType = '' }: Naming, text: string): TableFormat | undefined {
   const extension = /\.(\w+)$/.exec(name ?? uri ?? '')?.[1]?.toLowerCase() ?? '';
   if (/^(?:csv|tsv|tab)$/.test(extension) || /^text\/(?:csv|tab-separated-values)/.test(mimeType))
     return 'delimited';
-  const isPlain = /^(?:txt|json|jsonl|ndjson|)$/.test(extension) || mimeType.includes('json');
+  const isPlain = /^(?:txt|json|jsonl|ndjson|html?|)$/.test(extension) || /json|html/.test(mimeType);
   return isPlain && mayBeTable(text) ? 'unknown' : undefined;
 }
 
-/** The piece, with an outline in place of its text if that is a large table. */
+/** The piece, with its text kept for queries if that is a table, and outlined if it is a large one. */
 export async function outlined(tables: Tables, reading: Reading, piece: Piece): Promise<Piece> {
   const [text, ...more] = piece.forClaude;
   if (typeof text !== 'string' || more.length > 0) return piece;
@@ -41,17 +51,18 @@ export async function outlinedResult(tables: Tables, reading: Reading, pieces: P
     pieces.filter((piece) => isOwn(piece) && piece.part.kind === 'text' && isShortObject(piece)),
   );
   const text = `[${[...rows].map(({ part }) => (part.kind === 'text' ? part.text : '')).join()}]`;
-  let joined =
-    rows.size >= LIMITS.largeTableRows &&
-    (await tables.outline(reading, { name: 'rows', text, format: 'unknown' }));
-  if (!joined) rows.clear();
+  const table = rows.size > 1 && (await tables.outline(reading, { name: 'rows', text, format: 'unknown' }));
+  if (!table) rows.clear();
+  const last = [...rows].at(-1);
   const result: Piece[] = [];
   for (const piece of pieces) {
-    if (!rows.has(piece)) result.push(isOwn(piece) ? await outlined(tables, reading, piece) : piece);
-    else {
-      result.push({ part: piece.part, forClaude: [], ...joined });
-      joined = undefined;
-    }
+    if (!table || !rows.has(piece))
+      result.push(isOwn(piece) ? await outlined(tables, reading, piece) : piece);
+    else if (table.wholeTokens)
+      result.push({ part: piece.part, forClaude: [], ...(piece === last && table) });
+    // The blocks of a small one stay as they came, and its name follows the last.
+    else if (piece !== last) result.push(piece);
+    else result.push({ ...piece, ...table, forClaude: [...piece.forClaude, ...table.forClaude.slice(1)] });
   }
   return result;
 }

@@ -17,13 +17,40 @@ export interface Table {
   /** What the source holds besides the rows, such as a title. */
   notes: string[];
   cautions: string[];
+  /** Further tables in the same source. */
+  apart?: Table[];
+  /** The source has more than an outline would tell, so it is sent whole however large it is. */
+  isPartial?: boolean;
+}
+
+/** A range that a workbook declares to be a table. Rows count from 1, and columns from 0. */
+export interface DefinedTable {
+  top: number;
+  bottom: number;
+  left: number;
+  right: number;
+  /** How many of its rows are headings, and how many totals. */
+  headings: number;
+  totals: number;
+}
+
+/** The JSON of the format `sheet`. */
+export interface StoredSheet {
+  width: number;
+  defined: DefinedTable[];
+  rows: [number: number, hasSumFormula: 0 | 1, cells: (string | number | null)[]][];
 }
 
 /**
- * `delimited` is text of unknown dialect. `exact` is CSV that Trefoil wrote from a spreadsheet, with commas, ISO dates and
- * point decimals. `json` is a list of rows, bare or under one key. `unknown` may be JSON, delimited, or no table at all.
+ * `delimited` is text of unknown dialect. `sheet` is a spreadsheet's typed cells, and `exact` is CSV that Trefoil wrote from
+ * one. `json` is a list of rows, bare or under one key. `unknown` may be JSON, HTML, delimited, or no table at all.
  */
-export type TableFormat = 'delimited' | 'exact' | 'json' | 'unknown';
+export type TableFormat = 'delimited' | 'sheet' | 'exact' | 'json' | 'unknown';
+
+/** The name in SQL of a table that is kept apart from the table `name`. */
+export const apartName = (name: string, index: number): string => `${name}_${index + 2}`;
+
+export const shownCell = (cell: Cell): string => String(cell ?? 'NULL');
 
 export interface Rows {
   columns: string[];

@@ -1,17 +1,23 @@
 import { readFileSync } from 'node:fs';
 import { stringifyJson } from '#shared/json/exact-json';
 import { numberFrom } from '#shared/json/exact-number';
-import { LIMITS } from '#shared/base/limits';
 import { serveJobs } from '../../base/workers/serve';
 import { type Answer, TableDatabase } from './database';
 import { describe, type Description, lineUp } from './describe';
+import { copyRows, saveRows } from './every-row';
 import { readDelimited } from './reading/delimited';
 import { readJson, readStored, readUnknown } from './reading/json';
-import type { Table, TableFormat } from './table';
+import { readSheet } from './reading/sheet';
+import { apartName, type Table, type TableFormat } from './table';
 
 export interface Source {
   path: string;
   format: TableFormat | 'result';
+}
+
+export interface Query {
+  sources: Record<string, Source>;
+  sql: string;
 }
 
 export interface Result extends Answer {
@@ -26,6 +32,7 @@ const keyOf = ({ path, format }: Source): string => `${format} ${path}`;
 function read({ path, format }: Source): Table | undefined {
   const text = readFileSync(path, 'utf8');
   if (format === 'result') return readStored(text);
+  if (format === 'sheet') return readSheet(text);
   if (format === 'json') return readJson(text);
   return format === 'unknown' ? readUnknown(text) : readDelimited(text, format);
 }
@@ -37,36 +44,46 @@ function* readAll(sources: Record<string, Source>): Generator<[string, Table]> {
   for (const [name, source] of Object.entries(sources)) {
     const table = described?.key === keyOf(source) ? described.table : read(source);
     if (table) yield [name, table];
+    for (const [index, other] of table?.apart?.entries() ?? []) yield [apartName(name, index), other];
   }
 }
 
 /** Holds only the tables that the last query named, since the next one usually names the same. */
 let loaded: { key: string; database: TableDatabase } | undefined;
 
+function databaseOf(sources: Query['sources']): TableDatabase {
+  const key = stringifyJson(sources);
+  if (loaded?.key !== key) {
+    loaded?.database.close();
+    loaded = undefined;
+  }
+  return (loaded ??= { key, database: new TableDatabase(readAll(sources)) }).database;
+}
+
 const jobs = {
-  /** Undefined unless it is a table with many rows. */
-  describe(source: Source): Description | undefined {
+  /** Undefined unless it is a table. */
+  describe({
+    name,
+    ...source
+  }: Source & { name: string }): (Description & { rowCount: number; isPartial?: boolean }) | undefined {
     described = undefined;
     const table = read(source);
     described = { key: keyOf(source), table };
-    return table && table.rowCount >= LIMITS.largeTableRows && table.columns.length > 0
-      ? describe(table)
-      : undefined;
+    if (!table?.rowCount || table.columns.length === 0) return undefined;
+    return { ...describe(table, name), rowCount: table.rowCount, isPartial: table.isPartial };
   },
 
-  query({ sources, sql }: { sources: Record<string, Source>; sql: string }): Result {
-    const key = stringifyJson(sources);
-    if (loaded?.key !== key) {
-      loaded?.database.close();
-      loaded = undefined;
-    }
-    loaded ??= { key, database: new TableDatabase(readAll(sources)) };
-    const answer = loaded.database.query(sql);
-    const { columns, rows } = answer;
+  save: ({ sources, sql, path }: Query & { path: string }): void => saveRows(databaseOf(sources), sql, path),
+
+  copy: ({ sources, sql }: Query): { text: string; html: string } => copyRows(databaseOf(sources), sql),
+
+  query({ sources, sql }: Query): Result {
+    const answer = databaseOf(sources).query(sql);
+    const { columns, rows, cautions } = answer;
     const exact = rows.map((row) =>
       row.map((cell) => (typeof cell === 'bigint' ? numberFrom(String(cell)) : cell)),
     );
-    const json = stringifyJson({ columns, rows: exact });
+    const json = stringifyJson({ columns, rows: exact, cautions });
     return { ...answer, json, lines: lineUp([columns, ...rows]) };
   },
 };

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { resultsIn, toolsIn, use } from '../../../e2e/model/double.ts';
@@ -40,6 +40,7 @@ test.each([
     textResult(`Rows:\n\`\`\`json\n${JSON.stringify({ rows: ROWS }, null, 1)}\n\`\`\`\nDone.`),
   ],
   ['CSV text', textResult(CSV)],
+  ['an HTML table', textResult(`<table>${CSV.replaceAll(',', '<td>').replace(/^/gm, '<tr><td>')}</table>`)],
   [
     'structure and its text',
     { ...textResult(JSON.stringify({ rows: ROWS })), structuredContent: { rows: ROWS } },
@@ -114,6 +115,36 @@ test('a model without tools that takes over says that it cannot query an earlier
   await app.turn('Look at this');
   const model = { ...app.chat().scope.model, id: 'other', takesTools: false };
   expect(lostInHandover(app.path(), model, app.core.store.blobs)).toContain('only a few rows of 1 table');
+});
+
+test('a small table is sent whole, and can be joined to a large one and to a block beside it', async () => {
+  const { app, name } = await withTable();
+  const text = 'town,zone\nTown 0,1\nTown 1,1\nTown 2,2\n\nzone,rate,note\n1,2,low\n2,3,high';
+  const { blocks, tables, wholeTokens } = await app.read('zones.csv', Buffer.from(text));
+  expect(blocks[0].text).toContain(text);
+  expect(blocks[0].text).toContain(`${tables[0]}_2`);
+  expect(wholeTokens).toBeUndefined();
+  const sql = `SELECT sum(rate) FROM ${name} JOIN ${tables[0]} USING (town) JOIN ${tables[0]}_2 USING (zone) WHERE id < 7`;
+  expect((await app.core.tables.query({ chatId: app.chatId }, sql)).rows).toEqual([[7]]);
+});
+
+test('a caution follows a result into the next query', async () => {
+  const { app } = await withTable();
+  const query = (sql) => app.core.tables.query({ chatId: app.chatId }, sql);
+  const { tables } = await app.read('a.json', Buffer.from('[{"v":"999.63"},{"v":"2997.69"}]'));
+  const { name } = await query(`SELECT v FROM ${tables[0]}`);
+  expect((await query(`SELECT max(v) FROM ${name}`)).cautions).toHaveLength(1);
+});
+
+test('saving takes rows past the limit for a result, and a failure leaves no file', async () => {
+  const { app, name } = await withTable();
+  const save = (sql, file) => app.core.tables.save({ chatId: app.chatId }, sql, join(app.home, file));
+  await save(`SELECT id, '=1' AS text FROM ${name}, json_each('[1,2,3]')`, 'all.csv');
+  const lines = readFileSync(join(app.home, 'all.csv'), 'utf8').trimEnd().split('\r\n');
+  expect(lines).toHaveLength(15_001);
+  expect(lines.at(-1)).toBe("4999,'=1");
+  await expect(save(`SELECT sum(town) FROM ${name}`, 'bad.csv')).rejects.toThrow('not a number');
+  expect(readdirSync(app.home).filter((file) => file.startsWith('bad'))).toEqual([]);
 });
 
 test('a result has a stable name that gives its rows', async () => {

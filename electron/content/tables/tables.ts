@@ -1,6 +1,9 @@
+import { randomUUID } from 'node:crypto';
+import { rename, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { messageOf, Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
+import { truncate } from '#shared/text/format';
 import { type StartProcess, WorkerJobs } from '../../base/workers/jobs';
 import type { ChatFiles, StoredTable } from '../../store/files';
 import type { Blobs } from '../../store/blobs';
@@ -8,13 +11,15 @@ import type { Piece, Reading } from '../piece';
 import { textTokens } from '../tokens';
 import { tableName } from './names';
 import { quoteName, type Rows, type TableFormat } from './table';
-import type { Result, Source, TableJobs } from './tables.process';
+import type { Query, Result, Source, TableJobs } from './tables.process';
 
 export interface TableText {
   /** What the person calls it, such as a file's name, or a file's and a sheet's. */
   name: string;
   text: string;
   format: TableFormat;
+  /** What Claude gets if the table is sent whole, where that is not `text`. */
+  whole?: string;
 }
 
 export type Outline = Pick<Piece, 'loss' | 'remark' | 'hasCaution' | 'wholeTokens' | 'tables'> & {
@@ -22,6 +27,7 @@ export type Outline = Pick<Piece, 'loss' | 'remark' | 'hasCaution' | 'wholeToken
 };
 
 export const QUERY_TOOL = 'trefoil_query';
+const REMARK_CHARS = 2_000;
 const PROCESS = { memoryMb: 2_000, idleMs: 30_000 };
 
 export interface TableTools {
@@ -39,35 +45,52 @@ export class Tables {
 
   constructor(private readonly tools: TableTools) {}
 
-  /** What goes in the piece in place of the text. Undefined for a small table, and when the person wants all of it sent. */
+  /**
+   * Keeps a table for queries, and gives what Claude gets of it: an outline if it is large, and otherwise all of it and its
+   * name. Undefined if it is no table.
+   */
   async outline(
     { chatId, signal, choices }: Reading,
-    { name, text, format }: TableText,
+    { name: title, text, format, whole = text }: TableText,
   ): Promise<Outline | undefined> {
-    const wholeTokens = textTokens(text);
-    if (choices?.whole || wholeTokens <= LIMITS.largeTableTokens) return undefined;
-    const { blobs } = this.tools;
+    const wholeTokens = textTokens(whole);
+    const isCostly = !choices?.whole && wholeTokens > LIMITS.largeTableTokens;
+    const { blobs, filesOf } = this.tools;
     const blob = await blobs.put(chatId, text);
+    const name = tableName(title, [basename(blob), format]);
     const jobs = await this.#jobs();
     let description;
     try {
       description = await jobs.run(
         'describe',
-        { path: blobs.path(blob), format },
+        { name, path: blobs.path(blob), format },
         { deadlineMs: LIMITS.queryMs, signal },
       );
     } catch (error) {
       signal?.throwIfAborted();
       if (format === 'unknown') return undefined;
       return {
-        forClaude: [text],
+        forClaude: [whole],
         remark: `It is sent as text, because it cannot be read as a table. ${messageOf(error)}`,
       };
     }
     if (!description) return undefined;
-    const { text: outline, remark, hasCaution } = description;
-    const table = this.#keep(chatId, name, { blob, format, outline });
-    return { forClaude: [outlineOf(table)], tables: [table.name], remark, hasCaution, wholeTokens };
+    const { text: outline, brief, size, cautions, notes, rowCount, isPartial } = description;
+    const table = { name, blob, format, outline };
+    filesOf(chatId).addTable(table);
+    const kept = { tables: [name], hasCaution: cautions.length > 0 };
+    const remarkOf = (lines: string[]): string | undefined =>
+      truncate(lines.join('\n'), REMARK_CHARS) || undefined;
+    if (!isCostly || isPartial || rowCount < LIMITS.largeTableRows) {
+      const note = `[For exact sums and joins, ${QUERY_TOOL} has this as the table ${name}. ${brief}]`;
+      return { ...kept, forClaude: [whole, note], remark: remarkOf(cautions) };
+    }
+    const remark = remarkOf([
+      `Its ${size} are sent as an outline, and queried when needed.`,
+      ...cautions,
+      ...notes,
+    ]);
+    return { ...kept, forClaude: [outlineOf(table)], remark, wholeTokens };
   }
 
   /** A complete result is kept as a table too, under the `name` that is returned. */
@@ -75,7 +98,9 @@ export class Tables {
     const result = await this.#run(reading, sql);
     if (!result.isComplete) return result;
     const blob = await this.tools.blobs.put(reading.chatId, result.json);
-    return { ...result, name: this.#keep(reading.chatId, 'result', { blob, format: 'result' }).name };
+    const name = tableName('result', [basename(blob), 'result']);
+    this.tools.filesOf(reading.chatId).addTable({ name, blob, format: 'result' });
+    return { ...result, name };
   }
 
   /** The rows of a table or of a query's result, up to the limit for a query. */
@@ -84,27 +109,50 @@ export class Tables {
     return { columns, rows, isComplete };
   }
 
-  #keep(chatId: string, title: string, content: Omit<StoredTable, 'name'>): StoredTable {
-    const table = {
-      ...content,
-      name: tableName(title, [basename(content.blob), content.format, content.outline]),
-    };
-    this.tools.filesOf(chatId).addTable(table);
-    return table;
+  /** Writes every row of a query's result as CSV. A query that fails leaves no file that could be taken for the whole. */
+  async save(reading: Reading, sql: string, path: string): Promise<void> {
+    const partial = `${path}.${randomUUID().slice(0, 8)}.part`;
+    try {
+      await this.#ask(reading, sql, (jobs, query, limits) =>
+        jobs.run('save', { ...query, path: partial }, limits),
+      );
+      await rename(partial, path);
+    } finally {
+      await rm(partial, { force: true });
+    }
   }
 
-  async #run({ chatId, signal }: Reading, sql: string): Promise<Result> {
+  /** Every row of a query's result, for the clipboard. */
+  copy(reading: Reading, sql: string): Promise<{ text: string; html: string }> {
+    return this.#ask(reading, sql, (jobs, query, limits) => jobs.run('copy', query, limits));
+  }
+
+  #run(reading: Reading, sql: string): Promise<Result> {
+    return this.#ask(reading, sql, (jobs, query, limits) => jobs.run('query', query, limits));
+  }
+
+  async #ask<Reply>(
+    { chatId, signal }: Reading,
+    sql: string,
+    run: (
+      jobs: WorkerJobs<TableJobs>,
+      query: Query,
+      limits: { deadlineMs: number; signal?: AbortSignal },
+    ) => Promise<Reply>,
+  ): Promise<Reply> {
     const { blobs, filesOf } = this.tools;
     const sources: Record<string, Source> = {};
-    // Only the tables that it may name are loaded.
-    for (const { name, blob, format } of filesOf(chatId).tables(sql.toLowerCase().match(/\w+/g) ?? [])) {
+    // Only the tables that it may name are loaded. One that is kept apart comes with its source's.
+    const words = (sql.toLowerCase().match(/\w+/g) ?? []).flatMap((word) => [
+      word,
+      word.replace(/_\d+$/, ''),
+    ]);
+    for (const { name, blob, format } of filesOf(chatId).tables(words)) {
       if (!blobs.has(blob)) throw new Problem(`The stored copy of ${name} is missing or damaged.`);
       sources[name] = { path: blobs.path(blob), format };
     }
     try {
-      return await (
-        await this.#jobs()
-      ).run('query', { sources, sql }, { deadlineMs: LIMITS.queryMs, signal });
+      return await run(await this.#jobs(), { sources, sql }, { deadlineMs: LIMITS.queryMs, signal });
     } catch (error) {
       signal?.throwIfAborted();
       throw new Problem(`The query failed: ${messageOf(error)}`);

@@ -43,7 +43,7 @@ export function LinkPreview({ server, uri, name }: { server: string; uri: string
 }
 
 export function AttachmentPreview({
-  attachment: { id, name, parts, tokens, warning, remark },
+  attachment: { id, name, parts, tokens, warning, remark, hasCaution },
 }: {
   attachment: AttachmentSummary;
 }): ReactNode {
@@ -54,7 +54,11 @@ export function AttachmentPreview({
     <Modal label={name} eyebrow={`As it was attached · about ${countTokens(tokens)}`} wide light>
       <Body>
         {warning && <Callout tone="warning">{warning}</Callout>}
-        {remark && <Callout tone="info">{remark}</Callout>}
+        {remark && (
+          <Callout tone={hasCaution ? 'warning' : 'info'}>
+            <span className="whitespace-pre-line">{remark}</span>
+          </Callout>
+        )}
         {failure && <Callout tone="warning">There is no preview. {failure.message}</Callout>}
         {!shown && !failure && <Placeholder loading>Reading…</Placeholder>}
         {shown && <Parts parts={shown} named={false} />}

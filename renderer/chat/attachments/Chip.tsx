@@ -24,9 +24,10 @@ interface ChipProps {
 /** An attachment, in the composer or in a sent message. */
 export function Chip({ name, source, attachment, failed, children }: ChipProps): ReactNode {
   const changed = useApp(({ chat }) => attachment !== undefined && chat.changed.includes(attachment.id));
-  const { warning, remark, wholeTokens, choices } = attachment ?? {};
+  const { warning, hasCaution, wholeTokens, choices } = attachment ?? {};
   const fromTool = source.kind === 'result' || source.kind === 'view';
-  const Icon = warning || failed ? TriangleAlert : wholeTokens ? Table2 : fromTool ? Wrench : FileText;
+  const Icon =
+    warning || hasCaution || failed ? TriangleAlert : wholeTokens ? Table2 : fromTool ? Wrench : FileText;
   return (
     <li
       className={classes(
@@ -38,7 +39,7 @@ export function Chip({ name, source, attachment, failed, children }: ChipProps):
       <button
         type="button"
         disabled={!attachment}
-        title={[describe(name, source), warning, remark].filter(Boolean).join('\n')}
+        title={describe(name, source)}
         onClick={() => attachment && openOverlay({ kind: 'attachment', attachment })}
         className={classes(
           'flex min-w-0 items-center gap-1.5 rounded',

@@ -6,9 +6,9 @@ import { act, request } from '../../state/bridge';
 import { saveDraft, setDraft } from '../../state/draft';
 import { showFailure, showScreen } from '../../state/ui';
 import { IconButton } from '../../ui/Button';
-import { classes } from '../../ui/classes';
 import { Spinner } from '../../ui/Status';
 import { Chip } from './Chip';
+import { ChipNote } from './ChipNote';
 import { lossOf } from './losses';
 import { ReadAsButton } from './ReadAsButton';
 
@@ -80,12 +80,9 @@ export const DraftChips = memo(function DraftChips(): ReactNode {
   if (chips.length === 0) return null;
   // Those in trouble come first, and their reasons have room of their own, so that many healthy files cannot hide them.
   const sorted = chips.toSorted((a, b) => urgencyOf(b) - urgencyOf(a));
-  const notes = sorted.flatMap((chip) => {
-    const trouble = troubleOf(chip);
-    const remark = chip.state === 'ready' && (!trouble || hasCaution(chip)) && chip.attachment.remark;
-    const text = [trouble, remark].filter(Boolean).join(' ');
-    return text ? [{ chip, text }] : [];
-  });
+  const noted = sorted.filter(
+    (chip) => troubleOf(chip) ?? (chip.state === 'ready' && chip.attachment.remark),
+  );
   return (
     <div className="px-3 pt-3">
       <ul aria-label="Attachments" className="flex max-h-28 flex-wrap gap-1.5 overflow-y-auto">
@@ -93,17 +90,9 @@ export const DraftChips = memo(function DraftChips(): ReactNode {
           <DraftChip key={chip.id} chip={chip} />
         ))}
       </ul>
-      <div tabIndex={notes.length > 3 ? 0 : undefined} className="max-h-28 overflow-y-auto">
-        {notes.map(({ chip, text }) => (
-          <p
-            key={chip.id}
-            className={classes(
-              'mt-1.5 px-1 text-xs wrap-anywhere',
-              chip.state === 'failed' ? 'text-danger' : urgencyOf(chip) > 0 ? 'text-tool' : 'text-muted',
-            )}
-          >
-            {chip.name}: {text}
-          </p>
+      <div tabIndex={noted.length > 3 ? 0 : undefined} className="max-h-28 overflow-y-auto">
+        {noted.map((chip) => (
+          <ChipNote key={chip.id} chip={chip} />
         ))}
       </div>
     </div>

@@ -23,6 +23,8 @@ interface DataTableProps {
   textOf?: (cell: string) => string;
   /** It is data, not prose: it scrolls in a box, and its buttons always show. */
   isBoxed?: boolean;
+  /** Where `rows` are only some, the SQL that gives them all. */
+  everyRow?: string;
 }
 
 function nextSort(sort: Sort | undefined, column: number): Sort | undefined {
@@ -48,6 +50,7 @@ export function DataTable({
   renderCell = String,
   textOf = String,
   isBoxed,
+  everyRow,
 }: DataTableProps): ReactNode {
   const [sort, setSort] = useState<Sort>();
   const shown = useMemo(() => (sort ? sorted(rows, sort, textOf) : rows), [rows, sort, textOf]);
@@ -109,7 +112,7 @@ export function DataTable({
         </table>
       </div>
       <div className="actions">
-        <TableActions cells={cells} />
+        <TableActions cells={cells} everyRow={everyRow} />
         {rows.length >= COUNTED_FROM_ROWS && (
           <span dir="ltr" className="px-1.5">
             {count(rows.length, 'row')}

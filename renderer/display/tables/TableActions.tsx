@@ -1,25 +1,48 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { act } from '../../state/bridge';
+import { useChatId } from '../../state/app';
+import { act, request } from '../../state/bridge';
 import { IconButton } from '../../ui/Button';
 import { CopyButton } from '../../ui/CopyButton';
 
-/** `cells` gives the header and every row, in the order shown. */
-export function TableActions({ cells }: { cells: () => string[][] }): ReactNode {
-  const copy = async (): Promise<void> => {
-    const { asHtml, asTabbed } = await import('./spreadsheet');
+interface TableActionsProps {
+  /** Gives the header and the rows, in the order shown. */
+  cells: () => string[][];
+  /** Where the table shows only some rows, the SQL that gives them all. */
+  everyRow?: string;
+}
+
+export function TableActions({ cells, everyRow: sql }: TableActionsProps): ReactNode {
+  const chatId = useChatId();
+  const copied = async (): Promise<{ text: string; html: string }> => {
+    if (sql) {
+      const response = await request('chat.copyRows', { chatId, sql });
+      if (!response.ok) throw new Error(response.failure.message);
+      return response.value;
+    }
+    const { asHtml, asTabbed } = await import('#shared/tables/spreadsheet');
     const rows = cells();
+    return { text: asTabbed(rows), html: asHtml(rows) };
+  };
+  const copy = async (): Promise<void> => {
+    const { text, html } = await copied();
     const fill = (event: ClipboardEvent): void => {
       event.preventDefault();
-      event.clipboardData?.setData('text/plain', asTabbed(rows));
-      event.clipboardData?.setData('text/html', asHtml(rows));
+      event.clipboardData?.setData('text/plain', text);
+      event.clipboardData?.setData('text/html', html);
     };
     document.addEventListener('copy', fill, { once: true });
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- its successor parses the HTML, whose styles break the page's policy
-    document.execCommand('copy');
+    if (document.execCommand('copy')) return;
+    document.removeEventListener('copy', fill);
+    throw new Error('The table could not be copied. Try again, or save it as CSV.');
   };
   const save = async (): Promise<void> => {
-    const { asCsv } = await import('./spreadsheet');
+    if (sql) {
+      act('chat.saveRows', { chatId, sql });
+      return;
+    }
+    const { asCsv } = await import('#shared/tables/spreadsheet');
     act('file.save', { name: 'table.csv', content: asCsv(cells()) });
   };
   return (

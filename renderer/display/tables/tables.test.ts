@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { parseJson } from '#shared/json/exact-json';
 import { sorted } from './sorting';
 import { gridOf } from './sources/grid';
-import { asCsv, asHtml, asTabbed } from './spreadsheet';
+import { asCsv, asHtml, asTabbed } from '#shared/tables/spreadsheet';
 
 const sort = (rows, order = 'ascending') => sorted(rows, { column: 0, order }, String);
 const column = (cells) => cells.map((cell) => [cell]);

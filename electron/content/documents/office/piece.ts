@@ -31,14 +31,14 @@ function outlined(sheet: Sheet, outline: Outline | undefined): Outline {
   if (!outline) return { forClaude: [section(sheet, [sheet.table, notes]).trimEnd()] };
   const lines = outline.wholeTokens ? [...outline.forClaude, shownRow(sheet)] : outline.forClaude;
   const remark = outline.remark && `Sheet “${sheet.name}”: ${outline.remark}`;
-  if (notes.length <= NOTES_BESIDE_OUTLINE)
+  if (!outline.wholeTokens || notes.length <= NOTES_BESIDE_OUTLINE)
     return { ...outline, remark, forClaude: [section(sheet, [...lines, notes]).trimEnd()] };
   const cut = `The links, comments, merges and hidden rows of the sheet “${sheet.name}” are too many to list in its outline.`;
   return { ...outline, remark, forClaude: [section(sheet, lines)], loss: sentences([outline.loss, cut]) };
 }
 
-function sentences(all: (string | undefined)[]): string | undefined {
-  return [...new Set(all)].filter(Boolean).join(' ') || undefined;
+function sentences(all: (string | undefined)[], between = ' '): string | undefined {
+  return [...new Set(all)].filter(Boolean).join(between) || undefined;
 }
 
 export async function officePiece(
@@ -55,7 +55,7 @@ export async function officePiece(
     for (const sheet of content) {
       const name = [part.name ?? part.uri, sheet.name].filter(Boolean).join(' ');
       sections.push(
-        outlined(sheet, await tables.outline(reading, { name, text: sheet.csv, format: 'exact' })),
+        outlined(sheet, await tables.outline(reading, { name, ...sheet.values, whole: sheet.table })),
       );
     }
   const loss = sentences([...losses, ...sections.map((one) => one.loss)]);
@@ -68,7 +68,7 @@ export async function officePiece(
       sections.flatMap(({ forClaude }) => forClaude).join('\n\n'),
     ],
     loss,
-    remark: sentences([...remarks, ...sections.map(({ remark }) => remark)]),
+    remark: sentences([...remarks, ...sections.map(({ remark }) => remark)], '\n'),
     tables: tablesIn(sections),
     hasCaution: sections.some(({ hasCaution }) => hasCaution),
     wholeTokens: hasOutline

@@ -21,6 +21,8 @@ export function readBinarySheets(document: Document, findings: Findings): Sheet[
     refuseIfLong((characters += table.length));
     const rows = block.table.grid.map((slots) => slots.map(({ cell }) => cellText(cell?.blocks)));
     const name = wordsOf(document.blocks[index - 1]?.content) || '(name not read)';
-    return [{ name, isHidden: false, table, csv: Papa.unparse(rows), notes: [] }];
+    return [
+      { name, isHidden: false, table, values: { text: Papa.unparse(rows), format: 'exact' }, notes: [] },
+    ];
   });
 }

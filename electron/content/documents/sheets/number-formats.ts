@@ -43,7 +43,7 @@ function each(ids: number[], pattern: string): Record<number, string> {
 
 export const general: NumberFormat = (value) => ({
   shown: String(Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS))),
-  exact: String(value),
+  exact: value,
 });
 
 function numberFormat(pattern: string | undefined, countsFrom1904: boolean): NumberFormat {

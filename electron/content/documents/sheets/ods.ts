@@ -1,6 +1,7 @@
 import type { Archive } from '../office/archive';
 import type { Findings } from '../office/findings';
 import { attribute, type Element, find, lineOf, scan, textOf } from '../office/xml';
+import { addsUpColumn } from './references';
 import { type Cell, columnName, numberCell, type Sheet, SheetWriter } from './sheet';
 
 /** The most that a spreadsheet program has. A file says "repeat to the edge" with numbers near these. */
@@ -77,13 +78,16 @@ class OdsReader {
     if (isHidden(row)) this.#sheet.hide('rows', first, end - 1);
     const cells: Cell[] = [];
     let column = 0;
+    let hasSumFormula = false;
     for (const element of find(row, 'table-cell', 'covered-table-cell')) {
       const cell = this.#cell(element, first, column);
+      hasSumFormula ||= addsUpColumn(attribute(element, 'table:formula') ?? '', first, column);
       const next = Math.min(MOST.columns, column + amount(element, 'columns', 'repeated'));
       if (cell.shown) for (; column < next; column++) cells[column] = cell;
       column = next;
     }
-    if (cells.length > 0) for (let number = first; number < end; number++) this.#sheet.addRow(number, cells);
+    if (cells.length > 0)
+      for (let number = first; number < end; number++) this.#sheet.addRow(number, cells, hasSumFormula);
   }
 
   #cell(element: Element, row: number, column: number): Cell {

@@ -1,6 +1,8 @@
 import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
+import { stringifyJson } from '#shared/json/exact-json';
+import type { DefinedTable } from '../../tables/table';
 import { tableCell } from '../office/markdown';
 
 /** Strings and not rows, since copying many small values to main would block it. */
@@ -9,16 +11,16 @@ export interface Sheet {
   isHidden: boolean;
   /** The cells as the person sees them, in Markdown. */
   table: string;
-  /** The values behind them: ISO dates, point decimals, and text in quotes. */
-  csv: string;
+  /** The values behind them, for queries. */
+  values: { text: string; format: 'sheet' | 'exact' };
   /** What is not in any cell: merges, hidden rows, comments, links and drawings. */
   notes: string[];
 }
 
 export interface Cell {
   shown: string;
-  /** Absent for text. */
-  exact?: string;
+  /** A number, or a date or time in ISO form. Absent for text. */
+  exact?: number | string;
 }
 
 export function refuseIfLong(characters: number): void {
@@ -35,7 +37,7 @@ export function columnName(column: number): string {
 
 /** A number that is shown with leading zeros, such as a postcode, is a label and keeps them. */
 export function numberCell(shown: string, value: number): Cell {
-  return { shown, exact: /^0\d+$/.test(shown) ? undefined : String(value) };
+  return { shown, exact: /^0\d+$/.test(shown) ? undefined : value };
 }
 
 function extend(runs: [number, number][], first: number, last: number): void {
@@ -51,7 +53,8 @@ function listed(label: string, items: string[]): string[] {
 export class SheetWriter {
   readonly merges: string[] = [];
   readonly notes: string[] = [];
-  readonly #rows: { number: number; shown: string; exact: string; width: number }[] = [];
+  readonly defined: DefinedTable[] = [];
+  readonly #rows: { number: number; shown: string; exact: string }[] = [];
   readonly #hidden: Record<'rows' | 'columns', [number, number][]> = { rows: [], columns: [] };
   #width = 0;
 
@@ -67,27 +70,21 @@ export class SheetWriter {
   }
 
   /** `cells` has gaps where the sheet has, and ends with its last filled cell. */
-  addRow(number: number, cells: (Cell | undefined)[]): void {
+  addRow(number: number, cells: (Cell | undefined)[], hasSumFormula = false): void {
     if (cells.length === 0) return;
     const shown = cells.map((cell) => cell && tableCell(cell.shown)).join('|');
-    const exact = cells
-      .map((cell) => cell && (cell.exact ?? `"${cell.shown.replaceAll('"', '""')}"`))
-      .join(',');
-    refuseIfLong((this.used.characters += Math.max(shown.length, exact.length) + String(number).length));
-    this.#rows.push({ number, shown, exact, width: cells.length });
+    const values = Array.from(cells, (cell) => cell?.exact ?? cell?.shown ?? '');
+    const exact = stringifyJson([number, Number(hasSumFormula), values]);
+    refuseIfLong(
+      (this.used.characters += Math.max(shown.length, values.join().length) + String(number).length),
+    );
+    this.#rows.push({ number, shown, exact });
     this.#width = Math.max(this.#width, cells.length);
   }
 
   finish(): Sheet {
     const width = this.#width;
     const rows = this.#rows;
-    refuseIfLong((this.used.characters += rows.reduce((padding, row) => padding + width - row.width, 0)));
-    // Empty rows are kept, so that an outline numbers its rows as the sheet does.
-    const gapBefore = (index: number): string => {
-      const empty = Math.max(0, (rows[index]?.number ?? 0) - (rows[index - 1]?.number ?? 0) - 1);
-      refuseIfLong((this.used.characters += empty));
-      return '\n'.repeat(empty);
-    };
     const letters = Array.from({ length: width }, (_, column) => columnName(column));
     const head = `|Row|${letters.join('|')}|\n|${'-|'.repeat(width + 1)}\n`;
     const runs = (what: 'rows' | 'columns', label: (index: number) => string): string[] =>
@@ -102,7 +99,10 @@ export class SheetWriter {
         rows.length === 0
           ? '(no cells)'
           : head + rows.map(({ number, shown }) => `|${number}|${shown}|`).join('\n'),
-      csv: rows.map((row, index) => gapBefore(index) + row.exact + ','.repeat(width - row.width)).join('\n'),
+      values: {
+        format: 'sheet',
+        text: `{"width":${width},"defined":${stringifyJson(this.defined)},"rows":[${rows.map(({ exact }) => exact).join()}]}`,
+      },
       notes: [
         ...listed('Merged cells', this.merges),
         ...runs('rows', String),

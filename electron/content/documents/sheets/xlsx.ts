@@ -1,7 +1,9 @@
+import type { DefinedTable } from '../../tables/table';
 import type { Archive } from '../office/archive';
 import type { Findings } from '../office/findings';
 import { attribute, type Element, elementsIn, find, isTrue, lineOf, scan, textOf } from '../office/xml';
 import { general, type NumberFormat, numberFormats } from './number-formats';
+import { addsUpColumn, columnOf } from './references';
 import { type Cell, type Sheet, SheetWriter } from './sheet';
 
 interface Workbook {
@@ -21,13 +23,6 @@ function unescaped(text: string): string {
 
 function stringOf(element: Element): string {
   return unescaped(find(element, 't', 'rPh').map(textOf).join(''));
-}
-
-function columnOf(reference: string): number {
-  let column = 0;
-  for (let at = 0; at < 3 && reference.charCodeAt(at) >= 65; at++)
-    column = column * 26 + reference.charCodeAt(at) - 64;
-  return column - 1;
 }
 
 function cellOf(cell: Element, { strings, formats, findings }: Workbook): Cell | undefined {
@@ -50,21 +45,30 @@ function cellOf(cell: Element, { strings, formats, findings }: Workbook): Cell |
 function readCells(path: string, sheet: SheetWriter, workbook: Workbook): void {
   const targets = new Map(workbook.archive.relationships(path).map(({ id, target }) => [id, target]));
   let number = 0;
+  /** A formula that was filled across is written only in its first cell. */
+  const sharedSums = new Set<string | undefined>();
   scan(workbook.archive.part(path), {
     row(row) {
       number = Number(row.attributes.r ?? number + 1);
       if (isTrue(row.attributes.hidden)) sheet.hide('rows', number, number);
       const cells: Cell[] = [];
       let column = -1;
+      let hasSumFormula = false;
       for (const element of find(row, 'c')) {
         column = element.attributes.r ? columnOf(element.attributes.r) : column + 1;
+        for (const formula of find(element, 'f')) {
+          const { si } = formula.attributes;
+          if (!sharedSums.has(si) && !addsUpColumn(textOf(formula), number, column)) continue;
+          hasSumFormula = true;
+          if (si !== undefined) sharedSums.add(si);
+        }
         const cell = cellOf(element, workbook);
-        if (cell && (cell.shown || cell.exact)) cells[column] = cell;
+        if (cell && (cell.shown || cell.exact !== undefined)) cells[column] = cell;
         // A picture that is placed in a cell is stored as an error with metadata.
         if (element.attributes.vm && element.attributes.t === 'e')
           cells[column] = { shown: workbook.findings.omit('picture') };
       }
-      sheet.addRow(number, cells);
+      sheet.addRow(number, cells, hasSumFormula);
     },
     col({ attributes: { hidden, min, max } }) {
       if (isTrue(hidden)) sheet.hide('columns', Number(min) - 1, Number(max) - 1);
@@ -77,9 +81,32 @@ function readCells(path: string, sheet: SheetWriter, workbook: Workbook): void {
   });
 }
 
-function readSurroundings(path: string, { notes }: SheetWriter, { archive, findings }: Workbook): void {
+function definedTable({
+  attributes: { ref = '', headerRowCount = '1', totalsRowCount = '0' },
+}: Element): DefinedTable[] {
+  const [, left, top, right = '', bottom] = /^([A-Z]+)(\d+):([A-Z]+)(\d+)$/.exec(ref) ?? [];
+  if (!left) return [];
+  const [headings, totals] = [Number(headerRowCount), Number(totalsRowCount)];
+  return [
+    {
+      top: Number(top),
+      bottom: Number(bottom),
+      left: columnOf(left),
+      right: columnOf(right),
+      headings,
+      totals,
+    },
+  ];
+}
+
+function readSurroundings(
+  path: string,
+  { notes, defined }: SheetWriter,
+  { archive, findings }: Workbook,
+): void {
   for (const { type, target } of archive.relationships(path)) {
     if (type === 'oleObject' || type === 'package') notes.push(findings.omit('object'));
+    if (type === 'table') defined.push(...elementsIn(archive.part(target), 'table').flatMap(definedTable));
     if (type === 'comments')
       for (const comment of elementsIn(archive.part(target), 'comment'))
         notes.push(`Comment on ${comment.attributes.ref}: ${stringOf(comment)}`);

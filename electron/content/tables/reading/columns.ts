@@ -2,6 +2,7 @@ import { stringifyJson } from '#shared/json/exact-json';
 import { wouldAlter } from '#shared/json/exact-number';
 import { count, truncate } from '#shared/text/format';
 import { asInteger, type Cell, type Column } from '../table';
+import type { Written } from './lines';
 import { readDates } from '#shared/tables/dates';
 import { type DecimalMark, isCode, type Spelled, spellNumber } from '#shared/tables/numbers';
 
@@ -20,6 +21,22 @@ interface Survey {
 
 export const example = (text: string): string => stringifyJson(truncate(text, 40));
 
+export const textAmongNumbers = (texts: string[]): string =>
+  `holds numbers, and ${count(texts.length, 'cell')} of text such as ${example(texts[0] ?? '')}.`;
+
+/** As text, 999 is greater than 2997. Codes of one length are safe, since they sort as their numbers do. */
+export function numbersAsText(texts: string[]): string | undefined {
+  const given = texts.filter(Boolean);
+  const step = Math.ceil(given.length / SAMPLED);
+  const sample = given.filter((_, index) => index % step === 0);
+  const numeric = sample.filter((text) => spellNumber(text) ?? isCode(text));
+  if (numeric.length <= sample.length * NUMERIC_SHARE) return undefined;
+  const isLabel = (text: string): boolean =>
+    text.startsWith('+') ? isCode(text) : text.length === given[0]?.length && /^\d+$/.test(text);
+  if (given.every(isLabel)) return undefined;
+  return `holds numbers as text, such as ${example(given.find(isCode) ?? numeric[0] ?? '')}, so max, min, < and ORDER BY compare them as text. CAST them if they are amounts.`;
+}
+
 function survey(name: string, texts: string[]): Survey {
   const filled = texts.filter(Boolean);
   const step = Math.ceil(filled.length / SAMPLED);
@@ -37,32 +54,27 @@ function asCell(decimal: string, isWhole: boolean): Cell | undefined {
   return wouldAlter(decimal) ? undefined : Number(decimal);
 }
 
-const LABEL_HEADING = /(?<![a-z])(?:version|release|firmware|section|clause)s?[ _]*(?:no\.?|number|id)?$/i;
 const ENDS_IN_ZERO = /^\d+\.\d+0$/;
 
-/** Versions and section numbers look like decimals, but 3.10 is not 3.1. Gives a cell that would lose its meaning. */
-function dottedLabelIn(name: string, texts: string[]): string | undefined {
-  if (LABEL_HEADING.test(name.replace(/([a-z])([A-Z])/g, '$1 $2')))
-    return texts.find((text) => ENDS_IN_ZERO.test(text));
-  const labels = new Set(texts.filter(Boolean));
-  if (!labels.values().every((text) => /^\d+\.\d+$/.test(text))) return undefined;
-  return labels.values().find((text) => ENDS_IN_ZERO.test(text) && labels.has(text.slice(0, -1)));
-}
-
-/** Amounts are padded with zeros throughout or not at all, so 3.10 beside 3.9 may be a version under any heading. */
-function unevenZeroNote(texts: string[]): string | undefined {
-  const padded =
-    texts.some((text) => /^\d+\.\d$/.test(text)) && texts.find((text) => ENDS_IN_ZERO.test(text));
-  return padded
-    ? `${example(padded)} is read as ${Number(padded)}, which is wrong if it is a version`
+/** Amounts are padded with zeros throughout or not at all, so 3.10 beside 3.9 may be a version. */
+function unevenZero(texts: string[]): string | undefined {
+  return texts.some((text) => /^\d+\.\d$/.test(text))
+    ? texts.find((text) => ENDS_IN_ZERO.test(text))
     : undefined;
 }
 
+/** A cell such as 3.10 in a column that also has 3.1, where every cell has that form. */
+function dottedLabelIn(texts: string[]): string | undefined {
+  if (!texts.every((text) => /^(?:\d+\.\d+)?$/.test(text))) return undefined;
+  const labels = new Set(texts);
+  return labels.values().find((text) => ENDS_IN_ZERO.test(text) && labels.has(text.slice(0, -1)));
+}
+
 function readNumbers(
-  { name, texts, numbers = [], marks }: Survey,
+  { texts, numbers = [], marks }: Survey,
   markFor: (doubtful: string) => DecimalMark | undefined,
 ): Partial<Column> {
-  const label = dottedLabelIn(name, texts);
+  const label = dottedLabelIn(texts);
   if (label)
     return {
       caution: `is ambiguous, and is kept as text: as numbers, ${label} and ${label.slice(0, -1)} would be the same.`,
@@ -89,28 +101,33 @@ function readNumbers(
     return {
       cells: texts.map((text, row) => decimals[row] ?? (text || null)),
       note: 'numbers kept as text, to keep all their digits',
+      caution: numbersAsText(texts),
     };
 
   const respelled = texts.find((text, row) => decimals[row] && decimals[row] !== text);
   const others = cells.filter((cell) => typeof cell === 'string');
+  const padded = unevenZero(texts);
   return {
     cells,
     type: others.length > 0 ? 'MIXED' : isWhole ? 'INTEGER' : 'REAL',
-    note: respelled
-      ? `${example(respelled)} is read as ${decimals[texts.indexOf(respelled)]}`
-      : unevenZeroNote(texts),
+    note: respelled && `${example(respelled)} is read as ${decimals[texts.indexOf(respelled)]}`,
     caution:
-      others[0] &&
-      `holds numbers, and ${count(others.length, 'cell')} of text such as ${example(others[0])}.`,
+      [
+        others.length > 0 && textAmongNumbers(others),
+        padded &&
+          `has ${example(padded)}, which is read as ${Number(padded)}. That is wrong if it is a version.`,
+      ]
+        .filter(Boolean)
+        .join(' It ') || undefined,
   };
 }
 
 /** Gives each column the type that all of its cells allow. `isCommaSeparated` says that a lone point is likely decimal. */
-export function typeColumns(names: string[], rows: string[][], isCommaSeparated: boolean): Column[] {
+export function typeColumns(names: string[], rows: Written[][], isCommaSeparated: boolean): Column[] {
   const surveys = names.map((name, index) =>
     survey(
       name,
-      rows.map((row) => row[index] ?? ''),
+      rows.map((row) => String(row[index] ?? '')),
     ),
   );
   const [mark, otherMark] = new Set(surveys.flatMap(({ marks }) => marks));
@@ -118,12 +135,14 @@ export function typeColumns(names: string[], rows: string[][], isCommaSeparated:
   const markFor = (doubtful: string): DecimalMark | undefined =>
     mark && !otherMark ? mark : isCommaSeparated && doubtful.includes('.') ? '.' : undefined;
   return surveys.map((one) => {
-    const read = one.numbers ? readNumbers(one, markFor) : readDates(one.texts);
+    const read: Partial<Column> = one.numbers
+      ? readNumbers(one, markFor)
+      : (readDates(one.texts) ?? { caution: numbersAsText(one.texts) });
     return {
       name: one.name,
       type: 'TEXT',
       ...read,
-      cells: read?.cells ?? one.texts.map((text) => text || null),
+      cells: read.cells ?? one.texts.map((text) => text || null),
     };
   });
 }

@@ -3,7 +3,9 @@ import { isExact } from '#shared/json/exact-number';
 import { asArray, asObject, asString, isObject } from '#shared/json/json';
 import { asInteger, type Cell, type Column, type Table, uniqueNames } from '../table';
 import { readDelimited } from './delimited';
+import { readHtml } from './html';
 import { refuseIfVast } from './size';
+import { typedColumn } from './typed';
 
 /** With more than this beside the rows, the rows are not what the JSON is about. */
 const MOST_BESIDE_CHARS = 4_000;
@@ -33,15 +35,7 @@ function columnOf(name: string, values: unknown[]): Column {
   const given = values.filter((value) => value != null);
   if (given.length > 0 && given.every((value) => typeof value === 'boolean'))
     return { name, type: 'BOOLEAN', cells: values.map((value) => (value == null ? null : Number(value))) };
-  const cells = values.map(cellOf);
-  const hasText = cells.some((cell) => typeof cell === 'string');
-  const numbers = cells.filter((cell) => typeof cell === 'number' || typeof cell === 'bigint');
-  if (numbers.length === 0) return { name, type: 'TEXT', cells };
-  if (hasText) return { name, type: 'MIXED', cells, caution: 'holds both numbers and text.' };
-  if (numbers.every((cell) => typeof cell === 'bigint' || Number.isSafeInteger(cell)))
-    return { name, type: 'INTEGER', cells };
-  // A REAL column would round the long integers.
-  return { name, type: numbers.some((cell) => typeof cell === 'bigint') ? 'MIXED' : 'REAL', cells };
+  return typedColumn(name, values.map(cellOf));
 }
 
 function tableOf(headers: string[], rows: unknown[], at: (row: unknown, column: number) => unknown): Table {
@@ -115,14 +109,20 @@ function readAmidWords(text: string, depth: number): Table | undefined {
 }
 
 export function readUnknown(text: string, depth = 0): Table | undefined {
+  if (/<table[\s>]/i.test(text) && !/^\s*[[{]/.test(text))
+    return readAmidWords(text, depth) ?? readHtml(text) ?? readDelimited(text, 'unknown');
   return (
     readAmidWords(text, depth) ??
     (/^\s*[[{]/.test(text) ? readJson(text, depth) : readDelimited(text, 'unknown'))
   );
 }
 
-/** A query's result, as it is stored. */
+/** A query's result, as it is stored. It keeps the cautions of what it was made from. */
 export function readStored(text: string): Table {
-  const { columns, rows } = parse(text) as { columns: string[]; rows: unknown[] };
-  return tableOf(columns, rows, (row, column) => asArray(row)[column]);
+  const {
+    columns,
+    rows,
+    cautions = [],
+  } = parse(text) as { columns: string[]; rows: unknown[]; cautions?: string[] };
+  return { ...tableOf(columns, rows, (row, column) => asArray(row)[column]), cautions };
 }

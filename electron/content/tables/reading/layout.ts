@@ -1,147 +1,115 @@
-import { isDate } from '#shared/tables/dates';
+import { stringifyJson } from '#shared/json/exact-json';
 import { commonest } from '#shared/tables/dialect';
-import { type DecimalMark, spellNumber } from '#shared/tables/numbers';
-import { isTotalLabel } from '#shared/tables/totals';
+import { count, truncate } from '#shared/text/format';
+import { type Column, type Table, uniqueNames } from '../table';
+import { blocksOf } from './blocks';
+import { findTop, namesOf, type Top } from './headings';
+import { filled, hasValue, isSame, type Line, reach, usualFill, widthOf, type Written } from './lines';
+import { refuseIfVast } from './size';
+import { type Sorted, sortRows } from './totals';
 
-/** A row that is not empty. */
-export interface Line {
-  /** As a spreadsheet would number it. */
-  number: number;
-  cells: string[];
-  followsGap: boolean;
+/** Turns the cells of a table's records into its columns. */
+export type Typing = (names: string[], rows: Written[][]) => Column[];
+
+const MOST_QUOTED = 10;
+const MOST_TABLES = 20;
+
+const shown = (line: Line): string =>
+  `row ${line.number}, ${stringifyJson(truncate(filled(line).join(' | '), 300))}`;
+const firstOf = (lines: Line[]): string => `${count(lines.length, 'row')} (first: row ${lines[0]?.number})`;
+
+function quoted(lines: Line[], most = MOST_QUOTED): string {
+  const more = lines.length > most ? `; and ${count(lines.length - most, 'more row')}` : '';
+  return lines.slice(0, most).map(shown).join('; ') + more;
 }
 
-export interface Layout {
-  /** Titles and units. */
-  above: Line[];
-  header?: Line;
-  body: Line[];
-  /** Totals and footnotes. */
-  below: Line[];
-  /** One of `below` that is a total only by its label, and so may be a record such as "Total Wine". */
-  doubtfulTotal?: Line;
-}
-
-const MOST_ABOVE = 50;
-const MOST_BELOW = 10;
-const FAR_PAST = 100;
-
-const filled = ({ cells }: Line): string[] => cells.filter(Boolean);
-const isValue = (text: string): boolean => isDate(text) || spellNumber(text) !== undefined;
-const hasValue = (line: Line): boolean => line.cells.some(isValue);
-
-/** Years or dates as headings, over something else. */
-function namesPeriods(line: Line, next: Line): boolean {
-  const onlyPeriods = ({ cells }: Line): boolean =>
-    cells.filter(isValue).every((cell) => isDate(cell) || /^(?:19|20)\d\d$/.test(cell));
-  return onlyPeriods(line) && !onlyPeriods(next);
-}
-
-/** A header such as `,,amount` leaves its index columns blank, whereas a title begins in the first column. */
-function sparseHeader(line?: Line, firstRow?: Line): Line | undefined {
-  const isRightAbove = line?.cells.length === firstRow?.cells.length && !firstRow?.followsGap;
-  return line?.cells[0] === '' && isRightAbove && !hasValue(line) ? line : undefined;
-}
-
-/** Where the header is, if there is one, and where the rows begin. */
-function findStart(lines: Line[]): { header?: Line; start: number } {
-  const top = lines.slice(0, MOST_ABOVE);
-  const usual = commonest(lines.slice(0, 4 * MOST_ABOVE).map((line) => filled(line).length));
-  const isWide = (line: Line): boolean => filled(line).length > usual / 2;
-  const firstData = top.findIndex(
-    (line, index) => filled(line).length >= usual && lines.slice(index, index + 3).every(hasValue),
-  );
-  const before = (firstData < 0 ? top : top.slice(0, firstData)).filter(isWide);
-  const wordy = before.filter((line) => !hasValue(line));
-  const widest = Math.min(usual, Math.max(...wordy.map((line) => filled(line).length)));
-  const candidates = wordy.filter((line) => filled(line).length >= widest);
-  // In a table of words alone, a gap further down is just an empty row.
-  const afterGap = firstData < 0 ? undefined : candidates.findLast(({ followsGap }) => followsGap);
-  const [first, second] = top.filter(isWide);
-  const periods = first && second && namesPeriods(first, second) ? first : undefined;
-  // With no numbers to show where the rows begin, a first line with a blank heading or two is still the header.
-  const leading = firstData < 0 && first === wordy[0] && !second?.followsGap ? first : undefined;
-  const firstWide = Math.max(0, top.findIndex(isWide));
-  const header = afterGap ?? leading ?? candidates[0] ?? periods ?? sparseHeader(top[firstWide - 1], first);
-  return { header, start: header ? top.indexOf(header) + 1 : firstWide };
-}
-
-const hasTotalLabel = ({ cells }: Line): boolean => cells.some(isTotalLabel);
-
-function isLabelledTotal(line: Line): boolean {
-  return (
-    hasTotalLabel(line) && hasValue(line) && filled(line).filter((cell) => !spellNumber(cell)).length === 1
-  );
-}
-
-/** A label alone is enough in a row with a blank, or in the last row. */
-export const possibleSubtotals = (body: Line[]): Line[] =>
-  body.filter(
-    (line) =>
-      isLabelledTotal(line) || ((line.cells.includes('') || line === body.at(-1)) && hasTotalLabel(line)),
-  );
-
-/** Whether a cell of the line at `last` is the sum of those above it, which finds a totals row in any language. */
-function addsUp(lines: Line[], last: number, column: number, mark: DecimalMark): boolean {
-  const valueAt = (row: number): number => Number(spellNumber(lines[row]?.cells[column] ?? '')?.[mark] ?? 0);
-  const total = valueAt(last);
-  let [sum, terms] = [0, 0];
-  for (let row = 0; row < last; row++) {
-    const value = valueAt(row);
-    // A value that recurs in the column is no total, and adding can stop once the sum is far above it.
-    if (!total || value === total || Math.abs(sum) > Math.abs(total) * FAR_PAST) return false;
-    sum += value;
-    if (value) terms++;
-  }
-  return terms > 2 && Math.abs(sum - total) <= Math.abs(total) * 1e-10;
-}
-
-const holdsSum = (lines: Line[], row: number): boolean =>
-  (lines[row]?.cells ?? []).some(
-    (_, column) => addsUp(lines, row, column, '.') || addsUp(lines, row, column, ','),
-  );
-
-/** A row of units, such as "kg", between the header and the numbers. */
-function isUnits(line: Line | undefined, below: Line[]): boolean {
-  const isOverValues = (cell: string, column: number): boolean =>
-    !cell || below.every(({ cells }) => !cells[column] || isValue(cells[column]));
-  return line !== undefined && below.length > 0 && !hasValue(line) && line.cells.every(isOverValues);
-}
-
-function findEnd(lines: Line[]): number {
-  const usual = commonest(lines.slice(0, 4 * MOST_ABOVE).map((line) => filled(line).length));
-  const isLone = (line: Line): boolean => usual > 1 && filled(line).length === 1 && !hasValue(line);
-  // If many rows have a label like "Total", it is data, such as a company's name.
-  const labelIsRare = lines.filter(isLabelledTotal).length <= MOST_BELOW;
-  let end = lines.length;
-  for (let row = end - 1; row > 0 && row >= lines.length - MOST_BELOW; row--) {
-    const line = lines[row];
-    if (!line) break;
-    if (isLone(line)) {
-      if (line.followsGap || line.cells.length === 1) end = row;
-    } else if (labelIsRare && isLabelledTotal(line)) end = row;
-    else {
-      if (holdsSum(lines, row)) end = row;
-      break;
-    }
-  }
-  return end;
-}
-
-/** Tells a table's rows from what people put around them. */
-export function layOut(lines: Line[]): Layout {
-  const { header, start } = findStart(lines);
-  const units = header && isUnits(lines[start], lines.slice(start + 1, start + MOST_ABOVE)) ? 1 : 0;
-  const rest = lines.slice(start + units);
-  const end = findEnd(rest);
-  const below = rest.slice(end);
+export function tableFrom(top: Omit<Top, 'rest'>, { body, leftOut, doubtful }: Sorted, type: Typing): Table {
+  const { above, headings, isDoubtful } = top;
+  const given = namesOf(headings);
+  const width = Math.max(given.length, widthOf(body));
+  refuseIfVast(width, body.length);
+  const expected = headings.at(-1)?.cells.length ?? commonest(body.map(({ cells }) => cells.length));
+  const long = body.filter((line) => reach(line) > expected);
+  const short = body.filter(({ cells }) => cells.length < Math.min(expected, width));
+  const first = headings.at(-1) ?? body[0];
   return {
-    above: lines.slice(0, start + units).filter((line) => line !== header),
-    header,
-    body: rest.slice(0, end),
-    below,
-    doubtfulTotal: below.some((_, index) => holdsSum(rest, end + index))
-      ? undefined
-      : below.find(isLabelledTotal),
+    columns: type(
+      uniqueNames(Array.from({ length: width }, (_, column) => given[column] ?? '')),
+      body.map(({ cells }) => cells),
+    ),
+    rowCount: body.length,
+    notes: [
+      headings.length === 0 && 'No header was found, so the columns are numbered.',
+      headings.length > 1 && 'Two rows of headings were joined.',
+      above.length > 0 && `Above the rows: ${quoted(above, Infinity)}.`,
+      leftOut.length > 0 && `Totals or notes, not counted as rows: ${quoted(leftOut)}.`,
+    ].filter((note) => note !== false),
+    cautions: [
+      isDoubtful &&
+        first !== undefined &&
+        `The first row could be headings or data, and is read as ${headings.length > 0 ? 'headings' : 'data'}: ${shown(first)}.`,
+      long.length > 0 &&
+        `Too many cells in ${firstOf(long)}: the extra ones are in numbered columns, and values may have shifted.`,
+      short.length > 0 &&
+        `Too few cells in ${firstOf(short)}: the last columns are NULL there, and values may have shifted.`,
+      doubtful.length > 0 &&
+        `Kept as rows, though they may be totals or notes, so a sum could count them twice: ${quoted(doubtful, 3)}.`,
+    ].filter((caution) => caution !== false),
   };
+}
+
+function readBlock(lines: Line[], type: Typing): Table {
+  const top = findTop(lines);
+  const rows = top.rest.filter((line) => !top.headings.some((heading) => isSame(heading, line)));
+  const table = tableFrom(top, sortRows(rows), type);
+  const repeats = top.rest.length - rows.length;
+  const empty = (lines.at(-1)?.number ?? 0) - (lines[0]?.number ?? 0) + 1 - lines.length;
+  if (empty > 0) table.notes.push(`Skipped: ${count(empty, 'empty row')}.`);
+  if (repeats > 0) table.notes.push(`Skipped: ${count(repeats, 'repeat')} of the header.`);
+  return table;
+}
+
+const cellsIn = ({ columns, rowCount }: Table): number => columns.length * rowCount;
+
+/** The largest table, with the others apart from it. */
+export function together(tables: Table[]): Table | undefined {
+  const all = tables.flatMap(({ apart = [], ...table }): Table[] => [table, ...apart]);
+  const [main, ...others] = all.toSorted((a, b) => cellsIn(b) - cellsIn(a));
+  if (!main || others.length === 0) return main;
+  if (others.length <= MOST_TABLES) return { ...main, apart: others };
+  const caution = `${count(others.length - MOST_TABLES, 'smaller block')} of the same source cannot be queried.`;
+  return {
+    ...main,
+    apart: others.slice(0, MOST_TABLES),
+    cautions: [...main.cautions, caution],
+    isPartial: true,
+  };
+}
+
+/** Reads rows as people lay them out: with titles, totals, notes, and further tables after a gap. */
+export function layOut(lines: Line[], type: Typing): Table | undefined {
+  const blocks = blocksOf(lines);
+  const largest = blocks.reduce((most, block) => (block.length > most.length ? block : most), []);
+  const isTable = (block: Line[]): boolean =>
+    block === largest || block.length > MOST_QUOTED || (block.length > 1 && usualFill(block) > 1);
+  const tables = blocks.filter(isTable);
+  const table = together(tables.map((block) => readBlock(block, type)));
+  if (!table) return undefined;
+  const start = largest[0]?.number ?? 0;
+  const loose = blocks.filter((block) => !isTable(block)).flat();
+  const [above, below] = [
+    loose.filter(({ number }) => number < start),
+    loose.filter(({ number }) => number > start),
+  ];
+  if (above.length > 0) table.notes.unshift(`Above the rows: ${quoted(above)}.`);
+  if (below.length > 0) table.notes.push(`Below the rows, and apart from them: ${quoted(below)}.`);
+  if (Math.max(above.length, below.length) > MOST_QUOTED) table.isPartial = true;
+  // A block as wide as the table could be more of it, under headings that are worded differently.
+  const alike = tables.filter((block) => block.some(hasValue) && usualFill(block) === usualFill(largest));
+  if (alike.length > 1) {
+    const starts = alike.slice(0, MOST_QUOTED).map(([line]) => line?.number);
+    const caution = `The blocks that begin at rows ${starts.join(', ')} are separate tables, so a sum covers only one.`;
+    for (const one of [table, ...(table.apart ?? [])]) one.cautions.push(caution);
+  }
+  return table;
 }

@@ -36,8 +36,8 @@ test.each([
 ])('%s reads as the clean file does', (_, text) => expect(cellsOf(read(text))).toEqual(CLEAN));
 
 test('what is not counted as a row is shown in the outline', () => {
-  const { text } = describe(read(`Prices\n\nitem,code,price\n${BODY}\nTotal,,1237.25`));
-  expect(text).toMatch(/Above the rows: row 1, "Prices"[^]*row 7, "Total \| 1237.25"[^]*1 empty row/);
+  const { text } = describe(read(`Prices\n\nitem,code,price\n${BODY}\nTotal,,1237.25`), 't');
+  expect(text).toMatch(/Above the rows: row 1, "Prices"[^]*row 7, "Total \| 1237.25"/);
 });
 
 test.each([
@@ -49,15 +49,17 @@ test.each([
   [['01/02/2024', '03/04/2024'], 'TEXT', ['01/02/2024', '03/04/2024'], /day\/month or month\/day/],
   [['01/02/2024', '13/04/2024 1:05 PM'], 'TEXT', ['2024-02-01', '2024-04-13 13:05']],
   [['1234567890123456789', '1'], 'INTEGER', [1234567890123456789n, 1]],
-  [['12345678901234567890123', '1'], 'TEXT', ['12345678901234567890123', '1']],
-  [['0.12345678901234567891', '1'], 'TEXT', ['0.12345678901234567891', '1']],
+  [['12345678901234567890123', '1'], 'TEXT', ['12345678901234567890123', '1'], /as text/],
+  [['0.12345678901234567891', '1'], 'TEXT', ['0.12345678901234567891', '1'], /as text/],
+  [['999.63', '05', '2997.69'], 'TEXT', ['999.63', '05', '2997.69'], /as text, such as "05"/],
+  [['01067', '99084'], 'TEXT', ['01067', '99084']],
   [['+4930123456', '12E3'], 'TEXT', ['+4930123456', '12E3']],
   [['1', '2', 'n/a', ''], 'MIXED', [1, 2, 'n/a', null], /1 cell of text such as "n\/a"/],
   [['31 Jan 2024', 'May 2, 2024'], 'TEXT', ['2024-01-31', '2024-05-02']],
   [['１２．５', '1'], 'REAL', [12.5, 1]],
   [['3.1', '3.10', '3.9'], 'TEXT', ['3.1', '3.10', '3.9'], /3\.10 and 3\.1 would be the same/],
-  [['3.1', '3.10', '4'], 'REAL', [3.1, 3.1, 4]],
-  [['2.5', '3.10'], 'REAL', [2.5, 3.1]],
+  [['3.1', '3.10', '4'], 'REAL', [3.1, 3.1, 4], /version/],
+  [['2.5', '3.10'], 'REAL', [2.5, 3.1], /version/],
   [['$1', '€2'], 'TEXT', ['$1', '€2'], /mixes \$ and €/],
 ])('the column %j is %s', (given, type, cells, caution) => {
   expect(column(...given)).toMatchObject({ type, cells });
@@ -81,32 +83,67 @@ test('a blank heading over words alone leaves the header in its place', () => {
   expect(cellsOf(table)).toMatchObject({ Name: ['Ada', 'Bo', 'Cy'], column_4: ['called', 'wrote', 'met'] });
 });
 
-test('a last row that is a total only by its label brings a caution', () => {
-  const cautions = (last) => read(`item,code,price\n${BODY}\n${last}`).cautions;
-  expect(cautions('Total Wine & More,,45')).toEqual([
-    expect.stringMatching(/not the sum.*row 5, "Total Wine/),
-  ]);
-  expect(cautions('Total for May,,1237.25')).toEqual([]);
+test.each(['Total Wine & More,,45', 'Total,3 items,1238'])(
+  'the last row %s stays, with a caution',
+  (last) => {
+    const { rowCount, cautions } = read(`item,code,price\n${BODY}\n${last}`);
+    expect(rowCount).toBe(4);
+    expect(cautions).toEqual([expect.stringMatching(/count them twice: row 5/)]);
+  },
+);
+
+test('a small number that happens to be a sum is no sign', () => {
+  const table = read('name,returns,amount\na,1,5.25\nb,1,7.5\nc,1,2\nd,0,9\ne,3,14.1');
+  expect(table).toMatchObject({ rowCount: 5, cautions: [] });
 });
 
-test('a last row with a total’s label and more words is kept, with a caution', () => {
-  const { rowCount, cautions } = read(`item,code,price\n${BODY}\nTotal,3 items,1238`);
-  expect([rowCount, cautions]).toEqual([4, [expect.stringMatching(/row 5.*count them twice/)]]);
-});
+test.each(['version', 'python', 'price'])(
+  '3.9 beside 3.10 brings a caution under the heading %s',
+  (heading) => {
+    expect(read(`k,${heading}\nx,3.9\ny,3.10\nz,3.11`).columns[1].caution).toContain('"3.10"');
+    expect(column('3.90', '3.10', '3.11').caution).toBeUndefined();
+  },
+);
 
 test.each([
-  ['version', ['4.1', '4.10', '5'], 'TEXT'],
-  ['appVersion', ['4.1', '4.10', 'unknown'], 'TEXT'],
-  ['Firmware no.', ['1.10', '1.20', '2.30'], 'TEXT'],
-  ['conversion', ['0.10', '0.25', '0.30'], 'REAL'],
-  ['release_price', ['1.10', '1.20', '2.30'], 'REAL'],
-])('under the heading %s, %j is %s', (heading, cells, type) => {
-  expect(read([`k,${heading}`, ...cells.map((cell) => `x,${cell}`)].join('\n')).columns[1].type).toBe(type);
+  ['town,2023,,2024,\n,net,tax,net,tax', ['town', '2023 net', '2023 tax', '2024 net', '2024 tax']],
+  [',Plan,,Actual,\ntown,Q1,Q2,Q1,Q2', ['town', 'Plan Q1', 'Plan Q2', 'Actual Q1', 'Actual Q2']],
+  ['town,Plan,Plan,Actual,Actual\n,a,b,a,b', ['town', 'Plan a', 'Plan b', 'Actual a', 'Actual b']],
+])('the two rows of headings %j are joined', (headings, names) => {
+  const table = read(`${headings}\nUlm,5,1,7,2\nRom,8,3,4,9\nBonn,6,2,1,1`);
+  expect(Object.keys(cellsOf(table))).toEqual(names);
+  expect(table.rowCount).toBe(3);
 });
 
-test('the outline says that a zero is lost where only some numbers are padded', () => {
-  expect(describe(read('k,python\nx,3.9\ny,3.10\nz,3.11')).text).toContain('"3.10" is read as 3.1,');
-  expect(column('3.90', '3.10', '3.11').note).toBeUndefined();
+test('a block with headings of its own is a table of its own', () => {
+  const table = read(`item,code,price\n${BODY}\n\nrate,percent\nlow,7\nfull,19`);
+  expect(cellsOf(table)).toEqual(CLEAN);
+  expect(cellsOf(table.apart[0])).toEqual({ rate: ['low', 'full'], percent: [7, 19] });
+});
+
+test('an HTML table is read with its spans, entities and missing end tags', () => {
+  const table = readUnknown(
+    '<p>Sales</p><table><tr><th>town<th>item<th>price<tr><td rowspan=2>K&ouml;ln<td><b>Tea</b><td>1,200.50' +
+      '<tr><td>Jam<td>3<tfoot><tr><td colspan="2">Yhteensä<td>1,203.50</table>',
+  );
+  expect(cellsOf(table)).toEqual({ town: ['Köln', 'Köln'], item: ['Tea', 'Jam'], price: [1200.5, 3] });
+});
+
+test('amounts that JSON gives as text stay text, with a caution', () => {
+  const table = readUnknown('[{"amount":"999.63"},{"amount":"2997.69"}]');
+  expect(ask(table, 'SELECT max(amount) FROM t').cautions).toEqual([expect.stringContaining('CAST')]);
+});
+
+test('medians, percentiles and deviations skip NULL, work in windows, and refuse text', () => {
+  const table = read('k,v,w\na,2,1\nb,4,2\nc,9,n/a\nd,,4\ne,5,3');
+  const row = (sql) => ask(table, `SELECT ${sql} FROM t`).rows.flat();
+  expect(row('median(v), percentile(v, 25), percentile_cont(v, 1), percentile_disc(v, 0.5)')).toEqual([
+    4.5, 3.5, 9, 4,
+  ]);
+  expect(row('var_pop(v), round(stddev(v), 4), stddev(v) FILTER (WHERE v = 2)')).toEqual([6.5, 2.9439, null]);
+  expect(row('median(v) OVER (ROWS 1 PRECEDING)')).toEqual([2, 3, 6.5, 9, 5]);
+  expect(() => row('median(w)')).toThrow('"n/a" is not a number');
+  expect(() => row('percentile_cont(v, 90)')).toThrow('from 0 to 1');
 });
 
 test('a header with blanks over its index columns is no title', () => {

@@ -24,6 +24,11 @@ export function chatHandlers(
     'chat.passages': ({ chatId, from }) => passagesFrom(store, chatId, from),
     'chat.replyText': ({ chatId, entryId }) => replyText(store.entries.path(chatId), entryId),
     'chat.tableRows': ({ chatId, name }) => tables.rowsOf({ chatId }, name),
+    'chat.copyRows': ({ chatId, sql }) => tables.copy({ chatId }, sql),
+    'chat.saveRows': async ({ chatId, sql }) => {
+      const path = await dialogs.pickTarget('table.csv');
+      if (path) await tables.save({ chatId }, sql, path);
+    },
     'chat.edit': ({ chatId, entryId, text }) => conversation.edit(chatId, entryId, text),
     'chat.regenerate': ({ chatId, entryId }) => conversation.regenerate(chatId, entryId),
     'chat.retry': ({ chatId }) => conversation.retry(chatId),

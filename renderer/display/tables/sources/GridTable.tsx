@@ -6,10 +6,16 @@ import type { Grid } from './grid';
 const SAMPLED_ROWS = 50;
 
 /** Plain data, with its columns of numbers lined up on the right. */
-export function GridTable({ grid: { header, rows } }: { grid: Grid }): ReactNode {
+export function GridTable({
+  grid: { header, rows },
+  everyRow,
+}: {
+  grid: Grid;
+  everyRow?: string;
+}): ReactNode {
   const alignments = header.map((_, column) => {
     const cells = rows.slice(0, SAMPLED_ROWS).flatMap((row) => row[column] || []);
     return cells.filter(spellNumber).length > cells.length / 2 ? 'right' : undefined;
   });
-  return <DataTable header={header} rows={rows} alignments={alignments} isBoxed />;
+  return <DataTable header={header} rows={rows} alignments={alignments} everyRow={everyRow} isBoxed />;
 }

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { isCode, spellNumber } from '#shared/tables/numbers';
+import { isCode, spellNumber } from './numbers';
 
 const FORMULA_START = /^[\s\p{C}]*[=+\-@＝＋－＠]/u;
 /** A spreadsheet keeps fifteen digits of a number. */
@@ -19,11 +19,13 @@ function inert(cell: string): string {
 
 const inertRows = (rows: string[][]): string[][] => rows.map((row) => row.map(inert));
 
-/** The byte order mark tells Excel that it is UTF-8. */
-export function asCsv(rows: string[][]): string {
+export function csvLines(rows: string[][]): string {
   const quotes = (cell: string): boolean => losesDigits(cell) || /[;\t]/.test(cell);
-  return `\ufeff${Papa.unparse(inertRows(rows), { quotes })}\r\n`;
+  return `${Papa.unparse(inertRows(rows), { quotes })}\r\n`;
 }
+
+/** The byte order mark tells Excel that it is UTF-8. */
+export const asCsv = (rows: string[][]): string => `\ufeff${csvLines(rows)}`;
 
 export const asTabbed = (rows: string[][]): string =>
   Papa.unparse(inertRows(rows), { delimiter: '\t', newline: '\n' });

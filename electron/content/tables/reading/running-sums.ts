@@ -1,0 +1,117 @@
+import { spellNumber } from '#shared/tables/numbers';
+import { type Line, sampleOf } from './lines';
+
+/** How a row compares with the rows before it. */
+export interface Match {
+  /** How many rows it adds up. */
+  terms: number;
+  /** Every number in the row is a sum. */
+  isThroughout: boolean;
+  /** A sum has too many digits to be chance. */
+  isLong: boolean;
+  /** It adds up every row so far. */
+  isGrand: boolean;
+}
+
+interface Point {
+  sums: number[];
+  rows: number;
+}
+
+const LONG_DIGITS = 4;
+const MOST_LEVELS = 4;
+const EXACT = 1e-11;
+/** A total of rounded amounts is out by a little. */
+const NEAR = 0.002;
+
+const digitsIn = (value: number): number =>
+  Math.abs(value)
+    .toExponential(11)
+    .replace(/0*e.*|\./g, '').length;
+
+/** The numbers of each column that has mostly numbers, with NaN for any other cell. */
+export function amountsOf(lines: Line[], width: number): Float64Array[] {
+  const sample = sampleOf(lines);
+  return Array.from({ length: width }, (_, column) => column).flatMap((column) => {
+    const given = sample.map(({ cells }) => cells[column] ?? '').filter((cell) => cell !== '');
+    const spelled = given.flatMap((cell) => (typeof cell === 'string' && spellNumber(cell)) || []);
+    const typed = given.filter((cell) => typeof cell === 'number').length;
+    if (spelled.length + typed <= given.length / 2) return [];
+    const needed = (['.', ','] as const).find((mark) =>
+      spelled.some((one) => !one[mark === '.' ? ',' : '.']),
+    );
+    return Float64Array.from(lines, ({ cells: { [column]: cell = '' } }) => {
+      if (typeof cell === 'number') return cell;
+      // Where no cell shows the decimal mark, both separate thousands, which scales all the numbers alike.
+      const number = spellNumber(cell);
+      const mark = needed ?? (cell.includes('.') ? ',' : '.');
+      return Number(number?.[mark] ?? number?.['.'] ?? number?.[',']);
+    });
+  });
+}
+
+/** Adds up rows as they pass, and says whether the next is the sum of them all, or of a section. */
+export class RunningSums {
+  readonly #now: Point;
+  readonly #origin: Point;
+  #section: Point;
+  /** Where the last total of each level was: totals that follow one another close ever larger sections. */
+  readonly #levels: Point[] = [];
+  #level = 0;
+
+  constructor(private readonly amounts: Float64Array[]) {
+    this.#now = { sums: amounts.map(() => 0), rows: 0 };
+    this.#section = this.#origin = this.#mark();
+  }
+
+  add(row: number): void {
+    const { sums } = this.#now;
+    for (const [column, values] of this.amounts.entries())
+      sums[column] = (sums[column] ?? 0) + (values[row] || 0);
+    this.#now.rows++;
+    this.#level = 0;
+  }
+
+  beginSection(): void {
+    this.#section = this.#mark();
+  }
+
+  passTotal(): void {
+    this.#levels[Math.min(MOST_LEVELS, this.#level++)] = this.#mark();
+  }
+
+  match(row: number, tolerance = EXACT): Match | undefined {
+    let best: Match | undefined;
+    for (const from of [this.#origin, ...this.#levels, this.#section]) {
+      const match = this.#matchSince(from, row, tolerance);
+      if (match?.isThroughout) return match;
+      if (match && !best?.isLong) best = match;
+    }
+    return best;
+  }
+
+  isNearSum(row: number): boolean {
+    const match = this.match(row, NEAR);
+    return match !== undefined && match.isLong && match.terms > 1;
+  }
+
+  #mark(): Point {
+    return { sums: [...this.#now.sums], rows: this.#now.rows };
+  }
+
+  #matchSince(from: Point, row: number, tolerance: number): Match | undefined {
+    const terms = this.#now.rows - from.rows;
+    let [matches, misses, isLong] = [0, 0, false];
+    for (let column = 0; terms > 0 && column < this.amounts.length; column++) {
+      const [value = NaN, sum = 0] = [this.amounts[column]?.[row], this.#now.sums[column]];
+      if (Number.isNaN(value)) continue;
+      const error = Math.abs(sum - (from.sums[column] ?? 0) - value);
+      if (error > Math.abs(value) * tolerance + Math.abs(sum) * 1e-13) misses++;
+      else if (value !== 0) {
+        matches++;
+        isLong ||= digitsIn(value) >= LONG_DIGITS;
+      }
+    }
+    return matches > 0 ? { terms, isThroughout: misses === 0, isLong, isGrand: from.rows === 0 } : undefined;
+  }
+}

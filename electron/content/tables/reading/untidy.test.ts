@@ -1,0 +1,180 @@
+import fc from 'fast-check';
+import { strToU8, zipSync } from 'fflate';
+import Papa from 'papaparse';
+import { expect, test } from 'vitest';
+import { Archive } from '../../documents/office/archive';
+import { Findings } from '../../documents/office/findings';
+import { columnName } from '../../documents/sheets/sheet';
+import { readXlsx } from '../../documents/sheets/xlsx';
+import { TableDatabase } from '../database';
+import { describe } from '../describe';
+import { readDelimited } from './delimited';
+import { readUnknown } from './json';
+import { readSheet } from './sheet';
+
+const RUNS = { seed: 14, numRuns: 500 };
+const LANGUAGES = [
+  { locale: 'en-US', total: 'Total', tax: 'VAT', delimiter: ',' },
+  { locale: 'de-DE', total: 'Ergebnis', tax: 'MwSt.', delimiter: ';' },
+  { locale: 'fi-FI', total: 'Yhteensä', tax: 'ALV', delimiter: ';' },
+  { locale: 'tr-TR', total: 'Toplam', tax: 'KDV', delimiter: '\t' },
+  { locale: 'th-TH', total: 'รวม', tax: 'ภาษี', delimiter: ',' },
+];
+
+/** A cell is text, a number, or `{ value, formula }`. `table` is the XML of a defined table. */
+function workbook(rows, table) {
+  const cellOf = (cell, at) => {
+    if (typeof cell === 'string') return cell && `<c r="${at}" t="inlineStr"><is><t>${cell}</t></is></c>`;
+    return `<c r="${at}">${cell.formula ? `<f>${cell.formula}</f>` : ''}<v>${cell.value ?? cell}</v></c>`;
+  };
+  const xml = rows.map(
+    (row, n) =>
+      `<row r="${n + 1}">${row.map((cell, at) => cellOf(cell, columnName(at) + (n + 1))).join('')}</row>`,
+  );
+  const link = (type, target) =>
+    `<Relationships><Relationship Id="a" Type="x/${type}" Target="${target}"/></Relationships>`;
+  const parts = {
+    '_rels/.rels': link('officeDocument', 'book.xml'),
+    'book.xml': '<workbook><sheet name="S" r:id="a"/></workbook>',
+    '_rels/book.xml.rels': link('worksheet', 'sheet.xml'),
+    'sheet.xml': `<worksheet>${xml.join('')}</worksheet>`,
+    ...(table && { '_rels/sheet.xml.rels': link('table', 'table.xml'), 'table.xml': table }),
+  };
+  const zip = zipSync(Object.fromEntries(Object.entries(parts).map(([path, text]) => [path, strToU8(text)])));
+  return readSheet(readXlsx(new Archive(zip), new Findings())[0].values.text);
+}
+
+function read(rows, { form, language: { locale, delimiter }, isWhole }) {
+  if (form === 'workbook') return workbook(rows);
+  const { format } = new Intl.NumberFormat(locale, {
+    minimumFractionDigits: isWhole ? 0 : 2,
+    useGrouping: !isWhole,
+  });
+  const texts = rows.map((row) =>
+    row.map((cell) => (typeof cell === 'string' ? cell : format(cell.value ?? cell))),
+  );
+  if (form === 'csv') return readDelimited(Papa.unparse(texts, { delimiter }), 'delimited');
+  return readUnknown(`<table>${texts.map((row) => `<tr><td>${row.join('<td>')}`).join('')}</table>`);
+}
+
+function layOut({ groups, isWhole, isNarrow, language }, untidy = {}) {
+  const scale = isWhole ? 1 : 100;
+  const row = (label, name, amount) => (isNarrow ? [label || name, amount] : [label, name, amount]);
+  const [header, gap, letter] = [row('region', 'name', 'amount'), row('', '', ''), isNarrow ? 'B' : 'C'];
+  const rows = untidy.title
+    ? [row('Report', '', ''), ...(untidy.title === 'gap' ? [gap] : []), header]
+    : [header];
+  const first = rows.length + 1;
+  const sumOf = (units, from) => ({
+    value: units.reduce((sum, unit) => sum + unit) / scale,
+    formula: untidy.formulas && `SUBTOTAL(9,${letter}${from}:${letter}${rows.length})`,
+  });
+  for (const [index, units] of groups.entries()) {
+    if (index > 0 && untidy.gaps) rows.push(gap);
+    if (index > 0 && untidy.repeats) rows.push(header);
+    const from = rows.length + 1;
+    for (const unit of units) rows.push(row(`R${index}`, `Name ${rows.length}`, unit / scale));
+    if (untidy.subtotals) rows.push(row(`R${index} ${language.total}`, '', sumOf(units, from)));
+  }
+  const total = sumOf(groups.flat(), first);
+  if (untidy.end?.includes('gap')) rows.push(gap);
+  if (untidy.end?.includes('total')) rows.push(row('', language.total, total));
+  if (untidy.end?.includes('tax')) rows.push(row('', language.tax, 1 + Math.round(total.value / 5)));
+  if (untidy.footnote) rows.push(gap, row('Source: the shop', '', ''));
+  return { rows, expected: [total.value, groups.flat().length] };
+}
+
+const tables = fc.boolean().chain((isWhole) =>
+  fc.record({
+    isWhole: fc.constant(isWhole),
+    isNarrow: fc.boolean(),
+    form: fc.constantFrom('csv', 'workbook', 'html'),
+    language: fc.constantFrom(...LANGUAGES),
+    groups: fc.array(
+      fc.array(fc.noBias(fc.integer({ min: isWhole ? 1 : -20_000, max: isWhole ? 99 : 500_000 })), {
+        minLength: 3,
+        maxLength: 25,
+      }),
+      { minLength: 2, maxLength: 6 },
+    ),
+  }),
+);
+const untidiness = fc.record({
+  title: fc.constantFrom(undefined, 'tight', 'gap'),
+  end: fc.constantFrom(undefined, 'total', 'gap total', 'total tax', 'gap total tax'),
+  ...Object.fromEntries(
+    ['gaps', 'repeats', 'subtotals', 'formulas', 'footnote'].map((name) => [name, fc.boolean()]),
+  ),
+});
+
+function answer(table) {
+  const database = new TableDatabase([['t', table]]);
+  const { rows, cautions } = database.query('SELECT sum(amount), count(*) FROM t');
+  database.close();
+  return { got: rows[0], cautions };
+}
+
+test('an untidy table gives its exact total and count, or a caution', () => {
+  let exact = 0;
+  fc.assert(
+    fc.property(tables, untidiness, (table, untidy) => {
+      const { rows, expected } = layOut(table, untidy);
+      const { got, cautions } = answer(read(rows, table));
+      if (cautions.length === 0)
+        expect(got, rows.map((row) => JSON.stringify(row)).join('\n')).toEqual(expected);
+      if (String(got) === String(expected)) exact++;
+    }),
+    RUNS,
+  );
+  // A caution on everything would pass the property, and help nobody.
+  expect(exact).toBeGreaterThan(RUNS.numRuns * 0.7);
+}, 60_000);
+
+test('a clean table is exact, and brings no caution', () => {
+  fc.assert(
+    fc.property(tables, (table) => {
+      const { rows, expected } = layOut(table);
+      const clean = read(rows, table);
+      expect(answer(clean).got).toEqual(expected);
+      expect(describe(clean, 't').cautions).toEqual([]);
+    }),
+    RUNS,
+  );
+}, 60_000);
+
+test('a sheet’s numbers and text are not parsed, whatever stands beside them', () => {
+  const { columns } = workbook([
+    ['price', 'pumps'],
+    [1.659, '1,2'],
+    [1.729, '3,4'],
+  ]);
+  expect(columns.map(({ cells }) => cells)).toEqual([
+    [1.659, 1.729],
+    ['1,2', '3,4'],
+  ]);
+});
+
+test('numbers that count along the first row are headings', () => {
+  const table = workbook([
+    ['item', 1, 2, 3, 4, 5, 6],
+    ['a', 6, 9, 1, 1, 4, 2],
+    ['b', 2, 8, 4, 5, 8, 8],
+  ]);
+  expect(table).toMatchObject({ rowCount: 2, cautions: [] });
+  expect(table.columns.map(({ name }) => name).join()).toBe('item,1,2,3,4,5,6');
+});
+
+test('a defined table says where its headings and totals are, and what is beside it is kept apart', () => {
+  const table = workbook(
+    [
+      ['item', 'amount', '', 'rate'],
+      ['a', 5, '', 7],
+      ['b', 6],
+      ['c', 2],
+      ['Mean', 4.33],
+    ],
+    '<table ref="A1:B5" totalsRowCount="1"/>',
+  );
+  expect(answer(table)).toEqual({ got: [13, 3], cautions: [] });
+  expect(table.apart[0].columns).toMatchObject([{ name: 'rate', cells: [7] }]);
+});
