@@ -55,9 +55,7 @@ test('a caution takes one line until it is clicked, and Save and Copy take every
   await trefoil.openCards('trefoil_query');
   await trefoil.button('Copy table').click();
   await expect
-    .poll(
-      async () => (await trefoil.app.evaluate(({ clipboard }) => clipboard.readText())).split('\n').length,
-    )
+    .poll(async () => (await trefoil.inMain(({ clipboard }) => clipboard.readText())).split('\n').length)
     .toBe(12_001);
   const saved = `${path}.saved`;
   await trefoil.answerFileDialogs(saved);

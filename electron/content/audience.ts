@@ -22,8 +22,7 @@ export async function forItsAudience(
   read: (reading: Reading) => Promise<Piece>,
 ): Promise<Piece> {
   if (!isOnlyShown(raw)) return read(reading);
-  // It is read whole, because an outlined table can be queried.
-  const { part } = await read({ ...reading, choices: { ...reading.choices, whole: true } });
+  const { part } = await read({ ...reading, choices: { ...reading.choices, onlyShown: true } });
   return { part: { ...part, onlyShown: true }, forClaude: [] };
 }
 

@@ -101,6 +101,8 @@ export interface ReadingChoices {
   encoding?: Encoding;
   /** Every row of a large table goes to Claude, instead of an outline. */
   whole?: boolean;
+  /** It is only for the person, so no table in it is kept for Claude to query. */
+  onlyShown?: boolean;
 }
 
 export interface Attachment extends Carrier {

@@ -5,6 +5,7 @@ import { apartName, type Cell, quoteName, type Table } from './table';
 const FIRST_ROWS = 5;
 const SAMPLE_CELL_CHARS = 60;
 const SAMPLE_CHARS = 2_000;
+const BRIEF_NOTE_CHARS = 200;
 const WIDEST_PADDING = 24;
 
 export interface Description {
@@ -82,7 +83,7 @@ function describeOne(table: Table): Description {
   const heading = `${size}: ${listed.join(', ')}`;
   return {
     text: [heading, ...notes, ...warnings, ...sampleOf(table)].join('\n'),
-    brief: [heading, ...warnings].join('\n'),
+    brief: [heading, ...notes.map((note) => truncate(note, BRIEF_NOTE_CHARS)), ...warnings].join('\n'),
     size,
     cautions,
     notes,

@@ -16,7 +16,7 @@ function hasEvenLines(start: string): boolean {
 /** A quick check, so that most text need not be sent to the table process. */
 function mayBeTable(text: string): boolean {
   const start = text.slice(0, GLANCE_CHARS);
-  if (/\[\s*[[{]|}\s*\n\s*{|<table[\s>]/i.test(text) || hasEvenLines(start)) return true;
+  if (/\[\s*[[{]|}[^\S\n]*\n\s*{|<table[\s>]/i.test(text) || hasEvenLines(start)) return true;
   // JSON may hold CSV in a string.
   return /^\s*[{"]/.test(start) && hasEvenLines(start.replaceAll('\\n', '\n'));
 }
@@ -62,7 +62,12 @@ export async function outlinedResult(tables: Tables, reading: Reading, pieces: P
       result.push({ part: piece.part, forClaude: [], ...(piece === last && table) });
     // The blocks of a small one stay as they came, and its name follows the last.
     else if (piece !== last) result.push(piece);
-    else result.push({ ...piece, ...table, forClaude: [...piece.forClaude, ...table.forClaude.slice(1)] });
+    else
+      result.push({
+        ...piece,
+        ...table,
+        forClaude: [...piece.forClaude, ...table.forClaude.filter((one) => one !== text)],
+      });
   }
   return result;
 }

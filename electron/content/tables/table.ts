@@ -19,7 +19,7 @@ export interface Table {
   cautions: string[];
   /** Further tables in the same source. */
   apart?: Table[];
-  /** The source has more than an outline would tell, so it is sent whole however large it is. */
+  /** The source has more than an outline would tell, so text that nobody called a table is sent whole. */
   isPartial?: boolean;
 }
 

@@ -139,7 +139,7 @@ test('a caution follows a result into the next query', async () => {
 test('saving takes rows past the limit for a result, and a failure leaves no file', async () => {
   const { app, name } = await withTable();
   const save = (sql, file) => app.core.tables.save({ chatId: app.chatId }, sql, join(app.home, file));
-  await save(`SELECT id, '=1' AS text FROM ${name}, json_each('[1,2,3]')`, 'all.csv');
+  await save(`SELECT t.id, '=1' AS text FROM ${name} t, json_each('[1,2,3]')`, 'all.csv');
   const lines = readFileSync(join(app.home, 'all.csv'), 'utf8').trimEnd().split('\r\n');
   expect(lines).toHaveLength(15_001);
   expect(lines.at(-1)).toBe("4999,'=1");

@@ -53,6 +53,7 @@ export class Tables {
     { chatId, signal, choices }: Reading,
     { name: title, text, format, whole = text }: TableText,
   ): Promise<Outline | undefined> {
+    if (choices?.onlyShown) return undefined;
     const wholeTokens = textTokens(whole);
     const isCostly = !choices?.whole && wholeTokens > LIMITS.largeTableTokens;
     const { blobs, filesOf } = this.tools;
@@ -81,9 +82,11 @@ export class Tables {
     const kept = { tables: [name], hasCaution: cautions.length > 0 };
     const remarkOf = (lines: string[]): string | undefined =>
       truncate(lines.join('\n'), REMARK_CHARS) || undefined;
-    if (!isCostly || isPartial || rowCount < LIMITS.largeTableRows) {
-      const note = `[For exact sums and joins, ${QUERY_TOOL} has this as the table ${name}. ${brief}]`;
-      return { ...kept, forClaude: [whole, note], remark: remarkOf(cautions) };
+    if (!isCostly || (isPartial && format === 'unknown') || rowCount < LIMITS.largeTableRows) {
+      const note = `[For exact sums and joins, ${QUERY_TOOL} has the table ${name}. ${brief}]`;
+      // The end of a long result may be cut off.
+      const forClaude = isCostly ? [note, whole] : [whole, note];
+      return { ...kept, forClaude, remark: remarkOf(cautions) };
     }
     const remark = remarkOf([
       `Its ${size} are sent as an outline, and queried when needed.`,

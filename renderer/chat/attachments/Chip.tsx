@@ -43,7 +43,7 @@ export function Chip({ name, source, attachment, failed, children }: ChipProps):
         onClick={() => attachment && openOverlay({ kind: 'attachment', attachment })}
         className={classes(
           'flex min-w-0 items-center gap-1.5 rounded',
-          failed ? 'text-danger' : warning ? 'text-tool' : 'text-resource',
+          failed ? 'text-danger' : warning || hasCaution ? 'text-tool' : 'text-resource',
         )}
       >
         <Icon className="size-3.5" aria-hidden />

@@ -3,7 +3,7 @@ import type { ChipSummary } from '#shared/content/content';
 import { openOverlay } from '../../state/ui';
 import { classes } from '../../ui/classes';
 
-const CAUTION = 'Some of its table could be read in more than one way.';
+const CAUTION = 'Check how its table was read.';
 
 /** One line about an attachment, whose details open on a click. A failure has nothing to open, so it is given whole. */
 export function ChipNote({ chip }: { chip: ChipSummary }): ReactNode {

@@ -29,9 +29,17 @@ function shownRow({ table }: Sheet): string {
 function outlined(sheet: Sheet, outline: Outline | undefined): Outline {
   const notes = sheet.notes.join('\n');
   if (!outline) return { forClaude: [section(sheet, [sheet.table, notes]).trimEnd()] };
-  const lines = outline.wholeTokens ? [...outline.forClaude, shownRow(sheet)] : outline.forClaude;
   const remark = outline.remark && `Sheet “${sheet.name}”: ${outline.remark}`;
-  if (!outline.wholeTokens || notes.length <= NOTES_BESIDE_OUTLINE)
+  if (!outline.wholeTokens) {
+    const naming = outline.forClaude.filter((text) => text !== sheet.table);
+    return {
+      ...outline,
+      remark,
+      forClaude: [section(sheet, [sheet.table, notes, ...naming].filter(Boolean))],
+    };
+  }
+  const lines = [...outline.forClaude, shownRow(sheet)];
+  if (notes.length <= NOTES_BESIDE_OUTLINE)
     return { ...outline, remark, forClaude: [section(sheet, [...lines, notes]).trimEnd()] };
   const cut = `The links, comments, merges and hidden rows of the sheet “${sheet.name}” are too many to list in its outline.`;
   return { ...outline, remark, forClaude: [section(sheet, lines)], loss: sentences([outline.loss, cut]) };

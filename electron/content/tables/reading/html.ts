@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities';
 import { LIMITS } from '#shared/base/limits';
 import { stringifyJson } from '#shared/json/exact-json';
+import { spellNumber } from '#shared/tables/numbers';
 import type { Table } from '../table';
 import { typeColumns } from './columns';
 import { layOut, together } from './layout';
@@ -8,7 +9,7 @@ import { linesOf } from './lines';
 import { refuseIfVast } from './size';
 
 const TOKEN =
-  /<!--[^]*?(?:-->|$)|<(script|style)\b[^]*?(?:<\/\1>|$)|<(\/?)([a-z][a-z\d]*)([^<>]*)>|[^<]+|</gi;
+  /<!--[^]*?(?:-->|$)|<(script|style)\b[^]*?(?:<\/\1>|$)|<(\/?)([a-z][a-z\d]*)(?![a-z\d])([^<>]*)>|[^<]+|</gi;
 /** With more words than this around them, the tables are not what the page is about. */
 const MOST_BESIDE_CHARS = 4_000;
 const BREAKS = new Set(['br', 'p', 'div', 'li']);
@@ -34,7 +35,7 @@ class Grid {
     const text = tidy(cell.text);
     for (let across = 0; across < cell.across; across++) {
       // A label holds for every row that it spans, but an amount must count once.
-      const carried = across === 0 && !/^[^\p{L}]*\d[^\p{L}]*$/u.test(text) ? text : '';
+      const carried = across === 0 && cell.down > 1 && !spellNumber(text) ? text : '';
       this.#hanging[row.length] = { text: carried, until: this.rows.length + cell.down - 1 };
       row.push(across === 0 ? text : '');
     }

@@ -12,7 +12,10 @@ import { type Sorted, sortRows } from './totals';
 export type Typing = (names: string[], rows: Written[][]) => Column[];
 
 const MOST_QUOTED = 10;
+const MOST_LOOSE = 50;
 const MOST_TABLES = 20;
+/** More gaps than this are the spacing between a table's groups. */
+const FEW_GAPS = 2;
 
 const shown = (line: Line): string =>
   `row ${line.number}, ${stringifyJson(truncate(filled(line).join(' | '), 300))}`;
@@ -31,6 +34,7 @@ export function tableFrom(top: Omit<Top, 'rest'>, { body, leftOut, doubtful }: S
   const expected = headings.at(-1)?.cells.length ?? commonest(body.map(({ cells }) => cells.length));
   const long = body.filter((line) => reach(line) > expected);
   const short = body.filter(({ cells }) => cells.length < Math.min(expected, width));
+  const resumed = body.slice(1).filter(({ followsGap }) => followsGap);
   const first = headings.at(-1) ?? body[0];
   return {
     columns: type(
@@ -52,6 +56,9 @@ export function tableFrom(top: Omit<Top, 'rest'>, { body, leftOut, doubtful }: S
         `Too many cells in ${firstOf(long)}: the extra ones are in numbered columns, and values may have shifted.`,
       short.length > 0 &&
         `Too few cells in ${firstOf(short)}: the last columns are NULL there, and values may have shifted.`,
+      resumed.length > 0 &&
+        resumed.length <= FEW_GAPS &&
+        `The rows go on after a gap, and are counted, though they may be a block of their own: from ${quoted(resumed)}.`,
       doubtful.length > 0 &&
         `Kept as rows, though they may be totals or notes, so a sum could count them twice: ${quoted(doubtful, 3)}.`,
     ].filter((caution) => caution !== false),
@@ -101,9 +108,11 @@ export function layOut(lines: Line[], type: Typing): Table | undefined {
     loose.filter(({ number }) => number < start),
     loose.filter(({ number }) => number > start),
   ];
-  if (above.length > 0) table.notes.unshift(`Above the rows: ${quoted(above)}.`);
-  if (below.length > 0) table.notes.push(`Below the rows, and apart from them: ${quoted(below)}.`);
-  if (Math.max(above.length, below.length) > MOST_QUOTED) table.isPartial = true;
+  if (above.length > 0) table.notes.unshift(`Above the rows: ${quoted(above, MOST_LOOSE)}.`);
+  if (below.length > 0)
+    table.notes.push(`Below the rows, and apart from them: ${quoted(below, MOST_LOOSE)}.`);
+  table.isPartial ||= Math.max(above.length, below.length) > MOST_LOOSE;
+  if (table.isPartial) table.cautions.push('The lines around the table are too many to list in its outline.');
   // A block as wide as the table could be more of it, under headings that are worded differently.
   const alike = tables.filter((block) => block.some(hasValue) && usualFill(block) === usualFill(largest));
   if (alike.length > 1) {

@@ -50,6 +50,39 @@ export function amountsOf(lines: Line[], width: number): Float64Array[] {
   });
 }
 
+interface Link {
+  row: number;
+  /** Of every row up to and with this one. */
+  sums: number[];
+  length: number;
+  previous?: Link;
+}
+
+/** The longest chain of rows, each the sum of all those since the last. A chance sum only starts a chain that dies out. */
+export function sectionClosers(amounts: Float64Array[], rowCount: number): Set<number> {
+  const sums = amounts.map(() => 0);
+  let longest: Link = { row: -1, sums: [...sums], length: 0 };
+  const recent = [longest];
+  for (let row = 0; row < rowCount; row++) {
+    const closes = (link: Link): boolean =>
+      row - link.row > 2 &&
+      amounts.some((values) => values[row]) &&
+      amounts.every(({ [row]: value = NaN }, column) => {
+        const sum = (sums[column] ?? 0) - (link.sums[column] ?? 0);
+        return Number.isNaN(value) || Math.abs(sum - value) <= Math.abs(value) * EXACT;
+      });
+    const previous = recent.findLast(closes);
+    for (const [column, values] of amounts.entries()) sums[column] = (sums[column] ?? 0) + (values[row] || 0);
+    if (!previous) continue;
+    const link = { row, sums: [...sums], length: previous.length + 1, previous };
+    if (recent.push(link) > MOST_LEVELS) recent.shift();
+    if (link.length >= longest.length) longest = link;
+  }
+  const rows = new Set<number>();
+  for (let link = longest; link.previous; link = link.previous) rows.add(link.row);
+  return rows;
+}
+
 /** Adds up rows as they pass, and says whether the next is the sum of them all, or of a section. */
 export class RunningSums {
   readonly #now: Point;

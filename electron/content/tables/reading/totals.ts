@@ -1,6 +1,6 @@
 import { isTotalLabel } from '#shared/tables/totals';
 import { departures, filled, hasValue, type Line, shapeOf, widthOf } from './lines';
-import { amountsOf, type Match, RunningSums } from './running-sums';
+import { amountsOf, type Match, RunningSums, sectionClosers } from './running-sums';
 
 export interface Sorted {
   body: Line[];
@@ -24,6 +24,8 @@ interface Row {
 
 /** Tax, an amount due and footnotes take no more rows than this. */
 const MOST_BELOW = 10;
+/** Rows that look like records are a summary only if they are as few as net, discount, tax and amount due. */
+const MOST_SUMMARY = 5;
 /** So many long sums, each of the rows since the last, are a structure and not chance. */
 const CHAIN = 3;
 /** Even a small number is seldom the sum of this many rows by chance. */
@@ -33,10 +35,10 @@ const hasLabel = ({ line }: Row): boolean =>
   line.cells.some((cell) => typeof cell === 'string' && isTotalLabel(cell));
 
 /** Its sum is one sign, and its formula, shape, label or a gap is the other. */
-function judge(row: Row, sums: RunningSums, isAtEnd: boolean): Row['verdict'] {
+function judge(row: Row, sums: RunningSums, following: number): Row['verdict'] {
   const { index, line, oddness, hasFormula } = row;
   const match = (row.match = sums.match(index));
-  const isOdd = oddness !== '';
+  const [isOdd, isAtEnd] = [oddness !== '', following === 0];
   if (hasFormula) return match || isOdd || line.followsGap || hasLabel(row) ? 'out' : 'doubt';
   if (match && (match.isThroughout || match.isLong || isOdd) && hasLabel(row)) return 'out';
   if (match && isOdd && (match.isThroughout || (match.isLong && match.terms > 1))) return 'out';
@@ -44,7 +46,7 @@ function judge(row: Row, sums: RunningSums, isAtEnd: boolean): Row['verdict'] {
     if (line.followsGap && (match.isLong || (match.isThroughout && isAtEnd))) return 'out';
     if (match.isLong && (match.terms > 2 || match.isThroughout)) return 'doubt';
     if (isAtEnd && (match.isThroughout || isOdd)) return 'doubt';
-    if (match.isThroughout && match.terms >= MANY_TERMS) return 'doubt';
+    if (match.isThroughout && match.terms >= MANY_TERMS && following < MOST_SUMMARY - 1) return 'doubt';
   }
   if ((isOdd || isAtEnd) && hasValue(line) && (hasLabel(row) || (isOdd && sums.isNearSum(index))))
     return 'doubt';
@@ -56,7 +58,7 @@ function findTotals(rows: Row[], amounts: Float64Array[]): void {
   for (const [at, row] of rows.entries()) {
     if (row.isLone || (row.line.followsGap && !sums.match(row.index))) sums.beginSection();
     if (row.isLone) continue;
-    row.verdict = judge(row, sums, at === rows.length - 1);
+    row.verdict = judge(row, sums, rows.length - 1 - at);
     if (row.verdict === 'out' || (row.verdict && (row.match ?? row.oddness))) sums.passTotal();
     else sums.add(row.index);
   }
@@ -82,7 +84,7 @@ function weighShapes(rows: Row[]): void {
   for (const alike of Map.groupBy(odd, ({ oddness }) => oddness).values()) {
     const totals = alike.filter(({ verdict }) => verdict === 'out');
     const isPattern = totals.length > 1 && totals.length >= alike.length / 2;
-    if (isPattern) for (const row of alike) row.verdict ??= 'doubt';
+    if (totals.length >= alike.length / MOST_BELOW) for (const row of alike) row.verdict ??= 'doubt';
     for (const row of isPattern ? [] : totals) {
       const { terms = 0, isLong } = row.match ?? {};
       const isFirm = terms > 1 && (isLong === true || (alike.length === 1 && row === rows.at(-1)));
@@ -93,39 +95,24 @@ function weighShapes(rows: Row[]): void {
   if (chain.length >= CHAIN) for (const row of chain) row.verdict = 'out';
 }
 
-/** Subtotals that show no other sign still close their sections one after another, up to the table's end. */
-function doubtSmallSubtotals(rows: Row[], amounts: Float64Array[]): void {
-  const sums = new RunningSums(amounts);
-  const found: Row[] = [];
-  for (const row of rows) {
-    const match = sums.match(row.index);
-    if (row.verdict === 'out') sums.passTotal();
-    else if (match?.isThroughout && match.terms > 1) {
-      found.push(row);
-      sums.passTotal();
-    } else sums.add(row.index);
-  }
-  const last = rows.at(-1);
-  if (!last) return;
-  // Subtotals and a grand total make a column add up to three times its last row.
-  const isThrice = amounts.some((values) => {
-    const [total, end = NaN] = [values.reduce((sum, value) => sum + (value || 0), 0), values[last.index]];
-    return found.length > 1 && Math.abs(total - 3 * end) < Math.abs(end) * 1e-11;
-  });
-  if (isThrice || (found.length > 1 && rows.slice(-MOST_BELOW).includes(found.at(-1) ?? last)))
-    for (const row of found) row.verdict ??= 'doubt';
-}
-
 /** What closes a table: coming after its grand total or after its last gap is one sign. */
 function judgeEnd(rows: Row[]): void {
   const end = rows.slice(-MOST_BELOW - 1);
-  const total = end.findLastIndex(({ verdict, match }) => verdict === 'out' && match?.isGrand);
   const gap = end.findLastIndex(({ line }) => line.followsGap);
-  const gaps = rows.filter(({ line }) => line.followsGap).length;
   const block = gap < 0 ? [] : end.slice(gap);
-  for (const row of total < 0 ? [] : end.slice(total + 1))
-    if (row.verdict !== 'out') row.verdict = row.oddness || gap === total ? 'out' : 'doubt';
-  for (const row of gaps === 1 ? block : block.filter(({ oddness }) => oddness)) row.verdict ??= 'doubt';
+  const isGrand = ({ verdict, match }: Row): boolean => verdict === 'out' && match?.isGrand === true;
+  const isOdd = ({ oddness }: Row): boolean => oddness !== '';
+  const opensSummary = (row: Row, at: number): boolean =>
+    isGrand(row) && (end.slice(at + 1).every(isOdd) || (at === gap && block.length <= MOST_SUMMARY));
+  const summary = end.findIndex(opensSummary);
+  // An amount due adds up the total and the tax, so the first of two grand totals ends the records.
+  const closing = end.findIndex((row, at) => at >= end.length - MOST_SUMMARY && isGrand(row));
+  const total = closing < 0 ? end.findLastIndex(isGrand) : closing;
+  const before = rows.slice(0, rows.length - block.length).filter(({ verdict }) => verdict !== 'out');
+  const recordShapes = new Set(['', ...before.map(({ oddness }) => oddness)]);
+  for (const row of summary < 0 ? [] : end.slice(summary)) row.verdict = 'out';
+  if (block.every(({ oddness }) => !recordShapes.has(oddness))) for (const row of block) row.verdict = 'out';
+  for (const row of [...(total < 0 ? [] : end.slice(total)), ...block.filter(isOdd)]) row.verdict ??= 'doubt';
   const last = rows.findLast(({ isLone }) => !isLone);
   const isUnique = rows.filter(({ oddness }) => oddness === last?.oddness).length <= MOST_BELOW / 2;
   if (last?.oddness && isUnique && hasValue(last.line) && rows.length > MOST_BELOW) last.verdict ??= 'doubt';
@@ -147,7 +134,10 @@ export function sortRows(lines: Line[]): Sorted {
   findTotals(rows, amounts);
   findTotalsOnTop(rows, amounts);
   weighShapes(rows);
-  doubtSmallSubtotals(rows, amounts);
+  // Small subtotals with no other sign still close their sections one after another, up to the table's end.
+  const closers = sectionClosers(amounts, rows.length);
+  if (closers.size > 1 && rows.slice(-MOST_BELOW).some(({ index }) => closers.has(index)))
+    for (const row of rows) if (closers.has(row.index)) row.verdict ??= 'doubt';
   judgeEnd(rows);
   const lastRecord = rows.findLastIndex(({ isLone }) => !isLone);
   for (const row of rows.filter(({ isLone }) => isLone)) {

@@ -79,7 +79,9 @@ function layOut({ groups, isWhole, isNarrow, language }, untidy = {}) {
   const total = sumOf(groups.flat(), first);
   if (untidy.end?.includes('gap')) rows.push(gap);
   if (untidy.end?.includes('total')) rows.push(row('', language.total, total));
-  if (untidy.end?.includes('tax')) rows.push(row('', language.tax, 1 + Math.round(total.value / 5)));
+  const tax = 1 + Math.round(Math.abs(total.value) / 5);
+  if (untidy.end?.includes('tax')) rows.push(row('', language.tax, tax));
+  if (untidy.end?.includes('due')) rows.push(row('', 'Due', total.value + tax));
   if (untidy.footnote) rows.push(gap, row('Source: the shop', '', ''));
   return { rows, expected: [total.value, groups.flat().length] };
 }
@@ -101,7 +103,15 @@ const tables = fc.boolean().chain((isWhole) =>
 );
 const untidiness = fc.record({
   title: fc.constantFrom(undefined, 'tight', 'gap'),
-  end: fc.constantFrom(undefined, 'total', 'gap total', 'total tax', 'gap total tax'),
+  end: fc.constantFrom(
+    undefined,
+    'total',
+    'gap total',
+    'total tax',
+    'gap total tax',
+    'gap total tax due',
+    'total tax due',
+  ),
   ...Object.fromEntries(
     ['gaps', 'repeats', 'subtotals', 'formulas', 'footnote'].map((name) => [name, fc.boolean()]),
   ),
@@ -152,6 +162,17 @@ test('a sheet’s numbers and text are not parsed, whatever stands beside them',
     [1.659, 1.729],
     ['1,2', '3,4'],
   ]);
+});
+
+test('net, tax and the amount due after a gap are left out, with no caution', () => {
+  const records = [10.25, 20.5, 7.75, 31.1].map((amount) => ['R', 'Name', amount]);
+  const summary = [
+    ['', 'Net', 69.6],
+    ['', 'VAT', 13.92],
+    ['', 'Due', 83.52],
+  ];
+  const table = workbook([['region', 'name', 'amount'], ...records, [], ...summary]);
+  expect(answer(table)).toEqual({ got: [69.6, 4], cautions: [] });
 });
 
 test('numbers that count along the first row are headings', () => {
