@@ -7,6 +7,8 @@ export interface Spelled extends Partial<Record<DecimalMark, string>> {
 
 const LONGEST = 100;
 const WHOLE = /^-?(?:0|[1-9]\d*)$/;
+/** With three digits after it, the point could separate thousands. */
+const PLAIN_DECIMAL = /^-?(?:0|[1-9]\d*)\.(?:\d\d?|\d{4,})$/;
 const UNIT = /(?:R|US|A|C)?\p{Sc}|%|(?<![A-Z])(?:USD|EUR|GBP|CHF|JPY)(?![A-Z])/u;
 const SPELLINGS: Record<DecimalMark, RegExp> = {
   '.': /^(\d*|[1-9]\d{0,2}(?:[,'’\s]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?(e[+-]?\d{1,3})?$/i,
@@ -27,6 +29,7 @@ function withMark(digits: string, mark: DecimalMark, sign: string): string | und
 export function spellNumber(text: string): Spelled | undefined {
   if (text.length > LONGEST) return undefined;
   if (WHOLE.test(text)) return { '.': text, ',': text };
+  if (PLAIN_DECIMAL.test(text)) return { '.': text };
   // East Asian keyboards type digits at full width.
   if (/[０-９]/.test(text)) return spellNumber(text.normalize('NFKC'));
   const unit = UNIT.exec(text)?.[0];

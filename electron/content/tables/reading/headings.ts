@@ -1,15 +1,5 @@
 import { isDate } from '#shared/tables/dates';
-import {
-  filled,
-  hasValue,
-  isValue,
-  type Kind,
-  kindOf,
-  type Line,
-  shapeOf,
-  usualFill,
-  widthOf,
-} from './lines';
+import { filled, hasValue, isValue, kindOf, type Line, shapeOf, usualFill, widthOf } from './lines';
 
 export interface Top {
   /** Titles and units. */
@@ -42,9 +32,7 @@ function namesColumns(line: Line, below: Line[]): 'surely' | 'perhaps' | undefin
   if (isPeriods(line) && !below.some((one) => hasValue(one) && isPeriods(one))) return 'surely';
   const length = below.some(seriesLength) && below.every(seriesLength) ? 0 : seriesLength(line);
   if (length >= SURE_SERIES) return 'surely';
-  const isWordOverValues = (kind: Kind, column: number): boolean =>
-    kind === 'value' && kindOf(line.cells[column]) === 'text';
-  return length > 0 && shapeOf(below).some(isWordOverValues) ? 'perhaps' : undefined;
+  return length > 0 ? 'perhaps' : undefined;
 }
 
 const hasRepeats = (line: Line): boolean => new Set(filled(line)).size < filled(line).length;

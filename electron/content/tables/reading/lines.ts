@@ -25,7 +25,7 @@ export const widthOf = (lines: Line[]): number =>
   lines.reduce((most, line) => Math.max(most, reach(line)), 0);
 
 export const isValue = (cell: Written): boolean =>
-  typeof cell === 'number' || spellNumber(cell) !== undefined || isDate(cell);
+  typeof cell === 'number' || isDate(cell) || spellNumber(cell) !== undefined;
 export const hasValue = (line: Line): boolean => line.cells.some(isValue);
 export const kindOf = (cell: Written = ''): Kind =>
   cell === '' ? 'blank' : isValue(cell) ? 'value' : 'text';

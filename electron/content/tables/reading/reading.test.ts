@@ -92,6 +92,11 @@ test.each(['Total Wine & More,,45', 'Total,3 items,1238'])(
   },
 );
 
+test('amounts that rise evenly bring no caution, and do not hide their total', () => {
+  const rows = Array.from({ length: 20 }, (_, n) => `x,y,${(n * 79.19).toFixed(2)}`);
+  expect(read(['a,b,v', ...rows, 'Alle,,15046.10'].join('\n'))).toMatchObject({ rowCount: 20, cautions: [] });
+});
+
 test('a small number that happens to be a sum is no sign', () => {
   const table = read('name,returns,amount\na,1,5.25\nb,1,7.5\nc,1,2\nd,0,9\ne,3,14.1');
   expect(table).toMatchObject({ rowCount: 5, cautions: [] });

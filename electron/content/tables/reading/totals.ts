@@ -18,6 +18,8 @@ interface Row {
   /** It is one cell of words, in a table of several columns. */
   isLone: boolean;
   hasFormula: boolean;
+  /** It is one of several rows that each add up those since the last. */
+  closesSection: boolean;
   verdict?: 'out' | 'doubt';
   match?: Match;
 }
@@ -44,8 +46,9 @@ function judge(row: Row, sums: RunningSums, following: number): Row['verdict'] {
   if (match && isOdd && (match.isThroughout || (match.isLong && match.terms > 1))) return 'out';
   if (match && match.terms > 1) {
     if (line.followsGap && (match.isLong || (match.isThroughout && isAtEnd))) return 'out';
-    if (match.isLong && (match.terms > 2 || match.isThroughout)) return 'doubt';
-    if (isAtEnd && (match.isThroughout || isOdd)) return 'doubt';
+    // In any column that counts up evenly, such as 1, 2, 3, an early row is the sum of those before it.
+    if (match.isLong && (match.terms >= MANY_TERMS || row.closesSection)) return 'doubt';
+    if (isAtEnd && (match.isThroughout || match.isLong || isOdd)) return 'doubt';
     if (match.isThroughout && match.terms >= MANY_TERMS && following < MOST_SUMMARY - 1) return 'doubt';
   }
   if ((isOdd || isAtEnd) && hasValue(line) && (hasLabel(row) || (isOdd && sums.isNearSum(index))))
@@ -107,7 +110,8 @@ function judgeEnd(rows: Row[]): void {
   const summary = end.findIndex(opensSummary);
   // An amount due adds up the total and the tax, so the first of two grand totals ends the records.
   const closing = end.findIndex((row, at) => at >= end.length - MOST_SUMMARY && isGrand(row));
-  const total = closing < 0 ? end.findLastIndex(isGrand) : closing;
+  const endsInSubtotal = end.at(-1)?.match?.isGrand === false && end.at(-1)?.verdict === 'out';
+  const total = endsInSubtotal ? -1 : closing < 0 ? end.findLastIndex(isGrand) : closing;
   const before = rows.slice(0, rows.length - block.length).filter(({ verdict }) => verdict !== 'out');
   const recordShapes = new Set(['', ...before.map(({ oddness }) => oddness)]);
   for (const row of summary < 0 ? [] : end.slice(summary)) row.verdict = 'out';
@@ -125,19 +129,26 @@ export function sortRows(lines: Line[]): Sorted {
   const isWide = shape.filter((kind) => kind !== 'blank').length > 1;
   // A formula that most rows have is how the column is worked out.
   const formulasAreRare = lines.filter(({ hasSumFormula }) => hasSumFormula).length <= lines.length / 2;
+  const closers = sectionClosers(amounts, lines.length);
   const rows = lines.map((line, index): Row => {
     const oddness = departures(line, shape).join();
     const hasFormula = formulasAreRare && line.hasSumFormula === true;
     const isLone = isWide && oddness !== '' && filled(line).length === 1 && !hasValue(line) && !hasFormula;
-    return { index, line, oddness, isLone, hasFormula };
+    return {
+      index,
+      line,
+      oddness,
+      isLone,
+      hasFormula,
+      closesSection: closers.size > 1 && closers.has(index),
+    };
   });
   findTotals(rows, amounts);
   findTotalsOnTop(rows, amounts);
   weighShapes(rows);
   // Small subtotals with no other sign still close their sections one after another, up to the table's end.
-  const closers = sectionClosers(amounts, rows.length);
-  if (closers.size > 1 && rows.slice(-MOST_BELOW).some(({ index }) => closers.has(index)))
-    for (const row of rows) if (closers.has(row.index)) row.verdict ??= 'doubt';
+  if (rows.slice(-MOST_BELOW).some(({ closesSection }) => closesSection))
+    for (const row of rows) if (row.closesSection) row.verdict ??= 'doubt';
   judgeEnd(rows);
   const lastRecord = rows.findLastIndex(({ isLone }) => !isLone);
   for (const row of rows.filter(({ isLone }) => isLone)) {
