@@ -69,7 +69,9 @@ const jobs = {
     described = undefined;
     const table = read(source);
     described = { key: keyOf(source), table };
-    if (!table?.rowCount || table.columns.length === 0) return undefined;
+    // Where nobody called it a table, one record is just a value.
+    const leastRows = source.format === 'unknown' ? 2 : 1;
+    if (!table || table.rowCount < leastRows || table.columns.length === 0) return undefined;
     return { ...describe(table, name), rowCount: table.rowCount, isPartial: table.isPartial };
   },
 
