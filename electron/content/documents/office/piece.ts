@@ -29,16 +29,24 @@ function shownRow({ table }: Sheet): string {
 function outlined(sheet: Sheet, outline: Outline | undefined): Outline {
   const notes = sheet.notes.join('\n');
   if (!outline) return { forClaude: [section(sheet, [sheet.table, notes]).trimEnd()] };
-  const lines = outline.wholeTokens ? [...outline.forClaude, shownRow(sheet)] : outline.forClaude;
   const remark = outline.remark && `Sheet “${sheet.name}”: ${outline.remark}`;
+  if (!outline.wholeTokens) {
+    const naming = outline.forClaude.filter((text) => text !== sheet.table);
+    return {
+      ...outline,
+      remark,
+      forClaude: [section(sheet, [sheet.table, notes, ...naming].filter(Boolean))],
+    };
+  }
+  const lines = [...outline.forClaude, shownRow(sheet)];
   if (notes.length <= NOTES_BESIDE_OUTLINE)
     return { ...outline, remark, forClaude: [section(sheet, [...lines, notes]).trimEnd()] };
   const cut = `The links, comments, merges and hidden rows of the sheet “${sheet.name}” are too many to list in its outline.`;
   return { ...outline, remark, forClaude: [section(sheet, lines)], loss: sentences([outline.loss, cut]) };
 }
 
-function sentences(all: (string | undefined)[]): string | undefined {
-  return [...new Set(all)].filter(Boolean).join(' ') || undefined;
+function sentences(all: (string | undefined)[], between = ' '): string | undefined {
+  return [...new Set(all)].filter(Boolean).join(between) || undefined;
 }
 
 export async function officePiece(
@@ -55,7 +63,7 @@ export async function officePiece(
     for (const sheet of content) {
       const name = [part.name ?? part.uri, sheet.name].filter(Boolean).join(' ');
       sections.push(
-        outlined(sheet, await tables.outline(reading, { name, text: sheet.csv, format: 'exact' })),
+        outlined(sheet, await tables.outline(reading, { name, ...sheet.values, whole: sheet.table })),
       );
     }
   const loss = sentences([...losses, ...sections.map((one) => one.loss)]);
@@ -68,7 +76,7 @@ export async function officePiece(
       sections.flatMap(({ forClaude }) => forClaude).join('\n\n'),
     ],
     loss,
-    remark: sentences([...remarks, ...sections.map(({ remark }) => remark)]),
+    remark: sentences([...remarks, ...sections.map(({ remark }) => remark)], '\n'),
     tables: tablesIn(sections),
     hasCaution: sections.some(({ hasCaution }) => hasCaution),
     wholeTokens: hasOutline
