@@ -6,6 +6,7 @@ import { jsonText } from '#shared/json/json-depth';
 import { decodeText } from '../base/text';
 import type { Blobs } from '../store/blobs';
 import { forItsAudience, withoutOnlyShown } from './audience';
+import { Containers, textContainerType } from './containers/containers';
 import { Documents } from './documents/documents';
 import { isAmbiguous } from './encodings';
 import { binaryTypeOf, isRtf } from './file-kind';
@@ -38,12 +39,14 @@ function describeLink({ server, uri, name, mimeType, description }: LinkPart): s
 export class ContentConverter {
   readonly tables: Tables;
   readonly #blobs: Blobs;
+  readonly #containers: Containers;
   readonly #documents: Documents;
   readonly #fitImage: FitImage;
 
   constructor(tools: ConverterTools) {
     this.tables = new Tables(tools);
     this.#blobs = tools.blobs;
+    this.#containers = new Containers(tools, this);
     this.#documents = new Documents(tools, this);
     this.#fitImage = tools.fitImage;
   }
@@ -88,7 +91,8 @@ export class ContentConverter {
   #fromResource(reading: Reading, contents: ResourceContents): Promise<Piece> {
     const naming = { uri: contents.uri, mimeType: contents.mimeType };
     if (!('text' in contents)) return this.fromBytes(reading, Buffer.from(contents.blob, 'base64'), naming);
-    if (isRtf(contents.text)) return this.fromBytes(reading, Buffer.from(contents.text), naming);
+    if (isRtf(contents.text) || textContainerType(naming))
+      return this.fromBytes(reading, Buffer.from(contents.text), naming);
     return this.fromText(reading, contents.text, naming);
   }
 
@@ -99,15 +103,21 @@ export class ContentConverter {
   }
 
   async fromBytes(reading: Reading, bytes: Uint8Array, naming: Naming): Promise<Piece> {
-    const mimeType = await binaryTypeOf(bytes, naming.mimeType);
+    const binaryType = await binaryTypeOf(bytes, naming.mimeType);
+    const mimeType = binaryType ?? textContainerType(naming);
     if (mimeType === undefined) return this.#fromEncodedText(reading, bytes, naming);
     const kind = (['image', 'audio'] as const).find((prefix) => mimeType.startsWith(`${prefix}/`)) ?? 'file';
     const blob = await this.#blobs.put(reading.chatId, bytes);
     const part: BinaryPart = { ...naming, kind, mimeType, blob, size: bytes.length };
     if (kind === 'image') return readImage({ blobs: this.#blobs, fitImage: this.#fitImage }, reading, part);
     if (kind === 'audio') return describedOnly(part, 'the model cannot listen to audio');
-    const document = await this.#documents.read(reading, { bytes, part });
-    return document ?? describedOnly(part, 'the model cannot read this kind of file');
+    const original = { bytes, part };
+    const piece =
+      (await this.#documents.read(reading, original)) ?? (await this.#containers.read(reading, original));
+    if (piece) return piece;
+    // What only has the name of an e-mail or a notebook is still text.
+    if (!binaryType) return this.#fromEncodedText(reading, bytes, naming);
+    return describedOnly(part, 'the model cannot read this kind of file');
   }
 
   async #fromEncodedText(reading: Reading, bytes: Uint8Array, naming: Naming): Promise<Piece> {

@@ -1,3 +1,4 @@
+import mime from 'mime';
 import { decodeText } from '../base/text';
 
 /** Enough to find a control character in a binary file, or the root of an SVG. */
@@ -19,4 +20,10 @@ export async function binaryTypeOf(bytes: Uint8Array, claimed?: string): Promise
     return undefined;
   if (isMedia && !detected?.startsWith('image/') && head.includes('<svg')) return 'image/svg+xml';
   return detected?.replace('image/apng', 'image/png') ?? declared;
+}
+
+/** Only an image's or a PDF's extension is trusted: `.ts` is registered as video, and `.svg` is more use as text. */
+export function typeFromName(name: string): string | undefined {
+  const type = mime.getType(name) ?? '';
+  return /^(text\/|image\/(png|jpeg|gif|webp)|application\/(json|pdf))/.test(type) ? type : undefined;
 }

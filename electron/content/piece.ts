@@ -37,6 +37,16 @@ export interface Reading {
   chatId: string;
   signal?: AbortSignal;
   choices?: ReadingChoices;
+  /** Set for a file that is inside another. */
+  within?: { depth: number; allowance: Allowance };
+}
+
+/** What is left for the files inside one attachment, however they are nested. */
+export interface Allowance {
+  files: number;
+  bytes: number;
+  /** The time after which no more are opened. */
+  until: number;
 }
 
 /** Bytes that are not text, and their stored copy. */
@@ -54,5 +64,12 @@ export function describedOnly(part: BinaryPart, reason: string): Piece {
       `[Binary content (${truncate(facts, 400)}) is not included: ${reason}. The user can open or save it.]`,
     ],
     loss: `Only a description is sent: ${reason}.`,
+  };
+}
+
+export function damaged(part: BinaryPart): Piece {
+  return {
+    ...describedOnly(part, 'it is damaged'),
+    loss: 'This file is damaged, so only a description is sent.',
   };
 }

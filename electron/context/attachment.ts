@@ -26,7 +26,8 @@ export function marked({ part, forClaude }: Piece, from: Record<string, string |
   const own = part.kind === 'data' ? {} : { uri: part.uri ?? from.uri, type: part.mimeType };
   const media = forClaude.filter((content) => typeof content !== 'string');
   const texts = forClaude.filter((content) => typeof content === 'string');
-  if (media.length > 1) texts.push(`The ${media.length} images that follow.`);
+  const kinds = media.some(({ type }) => type === 'pdf') ? 'files' : 'images';
+  if (media.length > 1) texts.push(`The ${media.length} ${kinds} that follow.`);
   else if (media[0]) texts.push(`The ${media[0].type === 'pdf' ? 'PDF' : 'image'} that follows.`);
   return [quote('attachment', { ...from, ...own }, texts.join('\n') || '(empty)'), ...media];
 }

@@ -1,11 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import mime from 'mime';
 import type { Attachment, AttachmentSource, ReadingChoices } from '#shared/content/content';
 import { parseJson } from '#shared/json/exact-json';
 import { Problem, systemCodeOf } from '#shared/base/failure';
 import { asArray, asObject, type JsonObject } from '#shared/json/json';
 import type { ContentConverter } from '../content/converter';
+import { typeFromName } from '../content/file-kind';
 import { resourceContents } from '../content/mcp-content';
 import type { Piece, Reading } from '../content/piece';
 import { piecesOfResult } from '../content/result';
@@ -24,12 +24,6 @@ const FILE_ERRORS: Record<string, string> = {
   EACCES: 'You do not have permission to read it.',
   EPERM: 'You do not have permission to read it.',
 };
-
-/** Only an image's or a PDF's extension is trusted: `.ts` is registered as video, and `.svg` is more use as text. */
-function typeFromName(name: string): string | undefined {
-  const type = mime.getType(name) ?? '';
-  return /^(text\/|image\/(png|jpeg|gif|webp)|application\/(json|pdf))/.test(type) ? type : undefined;
-}
 
 /** Reads whatever the person hands over into an attachment. */
 export class AttachmentReader {

@@ -80,11 +80,11 @@ export const DOCUMENTS = [
   { name: 'report.docx', holds: [REPORT, FOOTNOTE, CHART], loss: 'Its text is sent without 1 picture.' },
   {
     name: 'report.odt',
-    holds: [REPORT, FOOTNOTE, NO_CHART],
-    loss: 'Its text is sent without 1 chart and 1 picture.',
+    holds: [REPORT, FOOTNOTE, CHART],
+    loss: 'Its text is sent without 1 picture.',
   },
   { name: 'budget.xlsx', holds: [BUDGET, ...AROUND_CELLS] },
   { name: 'budget.ods', holds: [BUDGET, ...AROUND_CELLS] },
   { name: 'talk.pptx', holds: [TALK, CHART], loss: 'Its text is sent without 1 picture.' },
-  { name: 'talk.odp', holds: [TALK, NO_CHART], loss: 'Its text is sent without 1 chart and 1 picture.' },
+  { name: 'talk.odp', holds: [TALK, CHART], loss: 'Its text is sent without 1 picture.' },
 ];

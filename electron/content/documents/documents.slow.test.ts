@@ -79,7 +79,7 @@ test('a file that cannot be read, or read exactly, says why', async () => {
     ['cut.docx', saved('report.docx').subarray(0, 3000), 'damaged'],
     ['huge.docx', declaredHuge, 'unpacks to more than 400 MB'],
     ['repeated.ods', repeated, 'longer than 50,000,000 characters'],
-    ['notes.zip', zipSync({ 'a.txt': strToU8('a') }), 'cannot read this kind of file'],
+    ['notes.bin', Uint8Array.of(0, 1, 2), 'cannot read this kind of file'],
   ]) {
     const { warning, text } = await read(app, name, bytes);
     expect(warning, name).toContain(reason);

@@ -3,7 +3,7 @@ import { formatBytes } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
 import { WorkerJobs } from '../../base/workers/jobs';
 import type { TableTools } from '../tables/tables';
-import { describedOnly, type Original, type Piece, type Reading } from '../piece';
+import { damaged, describedOnly, type Original, type Piece, type Reading } from '../piece';
 import type { Tables } from '../tables/tables';
 import type { OfficeJobs } from './office/office.process';
 import { officePiece, wholeText } from './office/piece';
@@ -15,7 +15,8 @@ interface Converter {
   textPart(chatId: string, text: string): Promise<TextPart>;
 }
 
-const PROCESS = { memoryMb: 2_000, idleMs: 10_000 };
+export const DOCUMENT_PROCESS = { memoryMb: 2_000, idleMs: 10_000 };
+export const OUT_OF_ROOM = `it could not be read within ${LIMITS.documentMs / 1000} seconds and ${formatBytes(DOCUMENT_PROCESS.memoryMb * 1e6)} of memory`;
 const OFFICE_TYPE =
   /^application\/(vnd\.(openxmlformats|ms-(word|excel|powerpoint)|oasis\.opendocument\.(text|spreadsheet|presentation))|msword|rtf)/;
 const OFFICE_NAME = /\.((doc|dot|xls|xlt|ppt|pps|pot)[xmb]?|o[dt][tsp])$/i;
@@ -48,7 +49,7 @@ export class Documents {
 
   async #pdf(reading: Reading, { bytes, part }: Original): Promise<Piece> {
     const { default: script } = await import('./pdf/pdf.process?modulePath');
-    this.#pdfJobs ??= new WorkerJobs((options) => this.tools.startProcess(script, options), PROCESS);
+    this.#pdfJobs ??= new WorkerJobs((options) => this.tools.startProcess(script, options), DOCUMENT_PROCESS);
     const { signal } = reading;
     const read = await this.#pdfJobs
       .run('readPdf', bytes, { deadlineMs: LIMITS.documentMs, signal })
@@ -61,16 +62,15 @@ export class Documents {
 
   async #office(reading: Reading, { bytes, part }: Original): Promise<Piece | undefined> {
     const { default: script } = await import('./office/office.process?modulePath');
-    this.#officeJobs ??= new WorkerJobs((options) => this.tools.startProcess(script, options), PROCESS);
+    this.#officeJobs ??= new WorkerJobs(
+      (options) => this.tools.startProcess(script, options),
+      DOCUMENT_PROCESS,
+    );
     const { signal } = reading;
     const read = await this.#officeJobs
       .run('readOffice', bytes, { deadlineMs: LIMITS.documentMs, signal })
       .catch(() => signal?.throwIfAborted());
-    if (!read)
-      return describedOnly(
-        part,
-        `it could not be read within ${LIMITS.documentMs / 1000} seconds and ${formatBytes(PROCESS.memoryMb * 1e6)} of memory`,
-      );
+    if (!read) return describedOnly(part, OUT_OF_ROOM);
     if ('content' in read)
       return officePiece(
         reading,
@@ -78,6 +78,7 @@ export class Documents {
         read,
         this.converter.tables,
       );
+    if (read.isDamaged) return damaged(part);
     if (read.unreadable) return describedOnly(part, read.unreadable);
     return claimsToBeOffice(part)
       ? describedOnly(part, 'it is damaged, or is not the kind of file its name says')

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
-import { unzipSync, zipSync } from 'fflate';
+import { unescape } from 'node:querystring';
 import { Problem } from '#shared/base/failure';
 import { formatBytes } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
-import { attribute, elementsIn } from './xml';
+import { decodeText } from '../../../base/text';
+import { Damaged, type ZipEntry } from '../zip';
+import { attribute, type Element, elementsIn, parse } from './xml';
 
 export interface Relationship {
   id: string;
@@ -13,42 +15,67 @@ export interface Relationship {
   target: string;
 }
 
-/** Stands in for a picture or other binary part, of which only the presence matters. */
-const STAND_IN = new Uint8Array(1);
+const HEAD_BYTES = 10_000;
 
-/** The zip file that an Office or OpenDocument file is. Only its XML is unpacked. */
+/** The names of parts ignore case, and a reference to one may be percent-encoded. */
+const keyOf = (path: string): string => unescape(path).toLowerCase();
+
+/** The zip file that an Office, OpenDocument or EPUB file is. Only its XML is unpacked at once. */
 export class Archive {
+  readonly #entries: Map<string, ZipEntry>;
   readonly #parts = new Map<string, Uint8Array>();
+  #unpacked = 0;
 
-  constructor(bytes: Uint8Array) {
-    let unpacked = 0;
-    // No part is inflated past the size that it declares.
-    const xml = unzipSync(bytes, {
-      filter: ({ name, originalSize }) => {
-        if (!name.endsWith('/')) this.#parts.set(name, STAND_IN);
-        if (!/(\.xml|\.rels|^mimetype)$/i.test(name)) return false;
-        unpacked += originalSize;
-        if (unpacked <= LIMITS.unpackedDocumentBytes) return true;
-        throw new Problem(`it unpacks to more than ${formatBytes(LIMITS.unpackedDocumentBytes)}`);
-      },
-    });
-    for (const [path, part] of Object.entries(xml)) this.#parts.set(path, part);
+  private constructor(entries: ZipEntry[]) {
+    this.#entries = new Map(entries.map((entry) => [keyOf(entry.path), entry]));
+  }
+
+  static async open(entries: ZipEntry[]): Promise<Archive> {
+    const archive = new Archive(entries);
+    for (const { path } of entries)
+      if (/(\.xml|\.rels|^mimetype)$/i.test(path))
+        archive.#parts.set(keyOf(path), await archive.unpack(path));
+    return archive;
   }
 
   get paths(): string[] {
-    return [...this.#parts.keys()];
+    return [...this.#entries.values()].map(({ path }) => path);
+  }
+
+  has(path: string): boolean {
+    return this.#entries.has(keyOf(path));
+  }
+
+  /** Any part, XML or not. */
+  async unpack(path: string): Promise<Uint8Array> {
+    const entry = this.#entries.get(keyOf(path));
+    if (!entry) throw new Damaged(`${path} is missing`);
+    this.#unpacked += entry.size;
+    if (this.#unpacked > LIMITS.unpackedDocumentBytes)
+      throw new Problem(`it unpacks to more than ${formatBytes(LIMITS.unpackedDocumentBytes)}`);
+    return entry.unpack();
+  }
+
+  /** A part that the file says it has. */
+  root(path: string | undefined): Element {
+    const xml = this.part(path);
+    if (!xml) throw new Damaged(`${path} is missing`);
+    return parse(xml);
   }
 
   part(path = ''): Uint8Array | undefined {
-    return this.#parts.get(path);
+    return this.#parts.get(keyOf(path));
+  }
+
+  /** The kind of an Office file's main part. */
+  get mainKind(): string | undefined {
+    const xml = this.part(this.mainPath);
+    if (!xml) throw new Damaged(`${this.mainPath} is missing`);
+    return /<(?:[\w.-]+:)?(\w+)/.exec(decodeText(xml.subarray(0, HEAD_BYTES)))?.[1];
   }
 
   text(path: string): string {
     return new TextDecoder().decode(this.part(path));
-  }
-
-  edit(path: string, change: (xml: string) => string): void {
-    this.#parts.set(path, Buffer.from(change(this.text(path))));
   }
 
   /** What an Office part refers to. The empty path stands for the whole file. */
@@ -66,6 +93,11 @@ export class Archive {
     });
   }
 
+  /** Where each of a part's references leads, by its id. */
+  targets(path: string): Map<string | undefined, string> {
+    return new Map(this.relationships(path).map(({ id, target }) => [id, target]));
+  }
+
   related(path: string, type: string): string[] {
     return this.relationships(path).flatMap((one) => (one.type === type ? [one.target] : []));
   }
@@ -80,9 +112,5 @@ export class Archive {
     const xml = this.text(posix.join(address, 'content.xml'));
     if (xml.includes('<office:chart')) return 'chart';
     return /<(\w+:)?math\b/.test(xml) ? 'formula' : 'object';
-  }
-
-  pack(): Uint8Array {
-    return zipSync(Object.fromEntries(this.#parts), { level: 0 });
   }
 }

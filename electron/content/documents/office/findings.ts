@@ -1,6 +1,15 @@
-import { count } from '#shared/text/format';
+import { count, truncate } from '#shared/text/format';
 
-const NOUNS = { picture: 'picture', chart: 'chart', object: 'embedded object' };
+const NOUNS = {
+  picture: 'picture',
+  chart: 'chart',
+  object: 'embedded object',
+  drawing: 'drawing',
+  media: 'recording',
+  body: 'embedded document',
+  control: 'form control',
+};
+const UNKNOWN_NAMED = 5;
 export type Omission = keyof typeof NOUNS;
 
 /** What the text of a document lacks, in sentences for Claude and the person alike. */
@@ -8,6 +17,12 @@ export class Findings {
   readonly remarks = new Set<string>();
   readonly #losses = new Set<string>();
   readonly #omitted = new Map<Omission, number>();
+  readonly #unknown = new Set<string>();
+
+  /** Notes an element that could show something, and that the reader does not know. */
+  doNotKnow(name: string): void {
+    this.#unknown.add(truncate(name, 40));
+  }
 
   lose(sentence: string): void {
     this.#losses.add(sentence);
@@ -28,6 +43,8 @@ export class Findings {
   get losses(): string[] {
     const counts = [...this.#omitted].map(([kind, number]) => count(number, NOUNS[kind]));
     const omitted = `Its text is sent without ${new Intl.ListFormat('en').format(counts)}.`;
-    return [...(counts.length > 0 ? [omitted] : []), ...this.#losses];
+    const names = [...this.#unknown].slice(0, UNKNOWN_NAMED).join(', ');
+    const unknown = `It holds content of a kind that Trefoil does not know (${names}), so something may be missing.`;
+    return [...(counts.length > 0 ? [omitted] : []), ...(names ? [unknown] : []), ...this.#losses];
   }
 }

@@ -1,45 +1,21 @@
 import type { Block, CellSlot, Document, Inline, List, Table } from '@firecrawl/anydoc-wasm';
 import type { Findings } from './findings';
-import { SLIDE_MARK } from './annotate';
+import { numeral } from '../prose/numerals';
+import { tableCell } from '../prose/blocks';
 
-const ROMAN = {
-  m: 1000,
-  cm: 900,
-  d: 500,
-  cd: 400,
-  c: 100,
-  xc: 90,
-  l: 50,
-  xl: 40,
-  x: 10,
-  ix: 9,
-  v: 5,
-  iv: 4,
-  i: 1,
-};
-const LARGEST_ROMAN = 3_999;
+export { tableCell };
+
 const EMBEDDED = /^Embedded object:?/;
 
-function roman(number: number): string {
-  const [letters, value] = Object.entries(ROMAN).find(([, one]) => one <= number) ?? [];
-  return letters && value ? letters + roman(number - value) : '';
-}
-
 function markerOf({ marker, start }: List, index: number): string {
-  const number = start + index;
   if (marker === 'bullet') return '-';
-  if (marker === 'decimal' || number < 1 || number > LARGEST_ROMAN) return `${number}.`;
-  const letters = marker.endsWith('Roman')
-    ? roman(number)
-    : String.fromCharCode(97 + ((number - 1) % 26)).repeat(Math.ceil(number / 26));
-  return `${marker.startsWith('upper') ? letters.toUpperCase() : letters}.`;
+  const symbol = marker.endsWith('Roman') ? 'i' : 'a';
+  if (marker === 'decimal') return `${start + index}.`;
+  return `${numeral(start + index, marker.startsWith('upper') ? symbol.toUpperCase() : symbol)}.`;
 }
 
-export const tableCell = (text: string): string => text.replaceAll('|', '\\|').replace(/\r?\n/g, '<br>');
-
-/** The library's own Markdown drops pictures, merges and the edges of slides without a word, so this writes it instead. */
+/** Writes what the library read of an RTF or binary file. Its own Markdown drops pictures and merges without a word. */
 export class MarkdownWriter {
-  #slides = 0;
   readonly #noteNumbers: Map<string | undefined, number>;
 
   constructor(
@@ -69,8 +45,6 @@ export class MarkdownWriter {
       case 'heading':
       case 'paragraph': {
         const words = this.#inlines(content, kind === 'paragraph');
-        const [, slide] = words.split(SLIDE_MARK);
-        if (slide !== undefined) return `# Slide ${++this.#slides}${slide}`;
         return kind === 'heading' ? `${'#'.repeat(level)} ${words}` : words;
       }
       case 'list':
@@ -121,7 +95,7 @@ export class MarkdownWriter {
   ): string {
     switch (kind) {
       case 'text': {
-        if (text.includes(SLIDE_MARK) || !text.trim()) return text;
+        if (!text.trim()) return text;
         const mark = style?.strike ? '~~' : style?.bold && showsBold ? '**' : '';
         return mark ? text.replace(text.trim(), (words) => mark + words + mark) : text;
       }

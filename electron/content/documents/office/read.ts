@@ -1,16 +1,19 @@
-import { type Format, formatFromBytes, initSync, toDocument } from '@firecrawl/anydoc-wasm';
-import wasm from '@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm?url&inline';
 import { Problem } from '#shared/base/failure';
-import { asObject } from '#shared/json/json';
-import { readBinarySheets } from '../sheets/binary';
+import { LIMITS } from '#shared/base/limits';
+import { decodeText } from '../../../base/text';
+import { isAmbiguous } from '../../encodings';
+import { isRtf } from '../../file-kind';
+import { readOpenDocument } from '../open-document/open-document';
 import { readOds } from '../sheets/ods';
 import { refuseIfLong, type Sheet } from '../sheets/sheet';
 import { readXlsx } from '../sheets/xlsx';
-import { annotateOpenDocument, annotatePowerPoint, annotateWord } from './annotate';
+import { readSlides } from '../slides/slides';
+import { readWord } from '../word/word';
+import { isZip, listZip } from '../zip';
 import { Archive } from './archive';
 import { Findings } from './findings';
-import { MarkdownWriter } from './markdown';
-import { noteRtfLosses } from './rtf';
+import { PROTECTED, type Unread, whyUnread } from './unread';
+import { attribute, elementsIn } from './xml';
 
 export interface OfficeText {
   content: string | Sheet[];
@@ -18,55 +21,79 @@ export interface OfficeText {
   remarks: string[];
 }
 
-/** `unreadable` is a reason in lower case, to follow a colon. Without it, the file is damaged or no document at all. */
-export type OfficeResult = OfficeText | { unreadable?: string };
+export type OfficeResult = OfficeText | Unread;
+type Content = OfficeText['content'] | undefined;
 
-const PROTECTED = 'it needs a password, so attach a copy that is saved without one';
-const OLD_FORMAT =
-  'It is in a binary Office format, of which pictures, comments, and hidden sheets or rows may be missing, and text that was deleted under Track Changes may still show. A copy saved as .docx, .xlsx or .pptx is read exactly.';
-const ANNOTATORS: Partial<Record<Format, typeof annotateWord>> = {
-  docx: annotateWord,
-  pptx: annotatePowerPoint,
-  odt: annotateOpenDocument,
-  odp: annotateOpenDocument,
-};
-
-initSync({ module: Buffer.from(wasm.slice(wasm.indexOf(',') + 1), 'base64') });
-
-function prose(bytes: Uint8Array, format: Format | undefined, findings: Findings): string {
-  const isPresentation = format === 'pptx' || format === 'ppt' || format === 'odp';
-  const text = new MarkdownWriter(toDocument(bytes, format), findings, isPresentation).write();
-  refuseIfLong(text.length);
-  return text;
+function declaredType(archive: Archive, path: string): string {
+  const types = elementsIn(archive.part('[Content_Types].xml'), 'Override', 'Default');
+  const own = types.find((one) => attribute(one, 'PartName') === `/${path}`);
+  return (
+    attribute(own ?? types.find((one) => path.endsWith(`.${attribute(one, 'Extension')}`)), 'ContentType') ??
+    ''
+  );
 }
 
-function contentOf(bytes: Uint8Array, findings: Findings): OfficeText['content'] {
-  const archive = bytes[0] === 0x50 && bytes[1] === 0x4b ? new Archive(bytes) : undefined;
-  if (archive?.text('META-INF/manifest.xml').includes('encryption-data')) throw new Problem(PROTECTED);
-  const format = formatFromBytes(bytes);
-  if (archive && format === 'ods') return readOds(archive, findings);
-  if (archive?.mainPath.endsWith('.xml') && format === 'xlsx') return readXlsx(archive, findings);
-  const annotate = format && ANNOTATORS[format];
-  if (archive && annotate) {
-    const margins = annotate(archive, findings);
-    return [...margins, prose(archive.pack(), format, findings)].join('\n\n');
+/** A body that Word takes from another file as it opens. Undefined for a kind that is not read. */
+async function embeddedBody(
+  archive: Archive,
+  path: string,
+  findings: Findings,
+  depth: number,
+): Promise<Content> {
+  if (depth >= LIMITS.containerDepth || !archive.has(path)) return undefined;
+  const bytes = await archive.unpack(path);
+  const text = decodeText(bytes);
+  if (isZip(bytes) || isRtf(text)) return contentOf(bytes, findings, depth + 1);
+  if (isAmbiguous(bytes)) return undefined;
+  const type = declaredType(archive, path);
+  if (type.includes('html')) return (await import('../prose/html')).readHtml(text, findings);
+  return type === 'text/plain' ? text : undefined;
+}
+
+async function word(archive: Archive, findings: Findings, depth: number): Promise<string> {
+  const bodies = new Map<string, string>();
+  for (const path of new Set(archive.related(archive.mainPath, 'aFChunk'))) {
+    const body = await embeddedBody(archive, path, findings, depth);
+    if (typeof body === 'string') bodies.set(path, body);
   }
-  if (format === 'rtf') noteRtfLosses(bytes, findings);
-  else findings.lose(OLD_FORMAT);
-  if (format === 'xlsx') return readBinarySheets(toDocument(bytes, format), findings);
-  // A protected file of any kind is wrapped in the old container, and so has no format of its own.
-  return prose(bytes, format ?? 'docx', findings);
+  return readWord(archive, findings, bodies);
 }
 
-export function readOffice(bytes: Uint8Array): OfficeResult {
+async function contentOf(bytes: Uint8Array, findings: Findings, depth: number): Promise<Content> {
+  const legacy = async (): Promise<Content> => (await import('./legacy')).readLegacy(bytes, findings);
+  if (!isZip(bytes)) return legacy();
+  const entries = await listZip(bytes);
+  if (!entries.some(({ path }) => ['_rels/.rels', 'content.xml', 'META-INF/manifest.xml'].includes(path)))
+    return undefined;
+  const manifest = await entries.find(({ path }) => path === 'META-INF/manifest.xml')?.unpack();
+  if (manifest && decodeText(manifest).includes('encryption-data')) throw new Problem(PROTECTED);
+  const archive = await Archive.open(entries);
+  const kind = /opendocument\.(\w+)/.exec(archive.text('mimetype'))?.[1];
+  if (kind === 'spreadsheet') return readOds(archive, findings);
+  if (kind === 'text' || kind === 'presentation') return readOpenDocument(archive, findings);
+  const { mainPath } = archive;
+  if (mainPath.endsWith('.bin')) return legacy();
+  if (!mainPath) return undefined;
+  switch (archive.mainKind) {
+    case 'workbook':
+      return readXlsx(archive, findings);
+    case 'document':
+      return word(archive, findings, depth);
+    case 'presentation':
+      return readSlides(archive, findings);
+    default:
+      return undefined;
+  }
+}
+
+export async function readOffice(bytes: Uint8Array): Promise<OfficeResult> {
   const findings = new Findings();
   try {
-    const content = contentOf(bytes, findings);
+    const content = await contentOf(bytes, findings, 0);
+    if (content === undefined) return {};
+    if (typeof content === 'string') refuseIfLong(content.length);
     return { content, losses: findings.losses, remarks: [...findings.remarks] };
   } catch (error) {
-    if (error instanceof Problem) return { unreadable: error.message };
-    const { code } = asObject(error);
-    if (code === 'encrypted') return { unreadable: PROTECTED };
-    return code === 'resourceLimit' ? { unreadable: 'it is too large or too deeply nested to read' } : {};
+    return whyUnread(error);
   }
 }

@@ -1,9 +1,13 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { decodeXML } from 'entities';
 import { Parser } from 'saxen';
+import { Damaged } from '../zip';
 
 /** Names are without their prefix, which differs from one program to the next. */
 export interface Element {
   name: string;
+  /** With its prefix. */
+  tag?: string;
   attributes: Record<string, string>;
   children: (Element | string)[];
 }
@@ -11,33 +15,61 @@ export interface Element {
 type Visitors = Record<string, (element: Element) => void>;
 
 const CHUNK_BYTES = 1_000_000;
+/** Among the visitors, stands for whatever the outermost element is called. */
+const ROOT = '/';
 
 /**
  * Hands each element that `whole` names to its visitor, and keeps nothing else, so a part of any size can be read. Those that
- * `opening` names are handed over as they open, without their children.
+ * `opening` names are handed over as they open, without their children. XML that is cut short or ill-formed throws.
  */
 export function scan(xml: Uint8Array | undefined, whole: Visitors, opening: Visitors = {}): void {
   if (!xml) return;
   const open: Element[] = [];
+  const tags: string[] = [];
+  let isComplete = false;
   const parser = new Parser()
+    .on('error', (cause) => {
+      throw new Damaged('The XML is ill-formed', { cause });
+    })
     .on('openTag', (tag, attributes) => {
+      tags.push(tag);
       const name = tag.slice(tag.indexOf(':') + 1);
       const parent = open.at(-1);
-      const element = { name, attributes: attributes(), children: [] };
+      const element = { name, tag, attributes: attributes(), children: [] };
       parent?.children.push(element);
-      if (parent ?? Object.hasOwn(whole, name)) open.push(element);
+      if (parent ?? whole[ROOT] ?? Object.hasOwn(whole, name)) open.push(element);
       else if (Object.hasOwn(opening, name)) opening[name]?.(element);
     })
-    .on('closeTag', () => {
+    .on('closeTag', (tag) => {
+      if (tags.pop() !== tag) throw new Damaged(`${tag} closes nothing`);
+      isComplete = tags.length === 0;
       const element = open.pop();
-      if (element && open.length === 0) whole[element.name]?.(element);
+      if (element && open.length === 0) (whole[ROOT] ?? whole[element.name])?.(element);
     })
     .on('text', (text) => open.at(-1)?.children.push(decodeXML(text)))
     .on('cdata', (text) => open.at(-1)?.children.push(text));
-  const decoder = new TextDecoder();
+  const decoder = new TextDecoder(getBOMEncoding(xml) ?? 'utf-8');
   for (let at = 0; at < xml.length; at += CHUNK_BYTES)
     parser.write(decoder.decode(xml.subarray(at, at + CHUNK_BYTES), { stream: true }));
   parser.end();
+  if (!isComplete) throw new Damaged('The XML is cut short');
+}
+
+export const NOTHING: Element = { name: '', attributes: {}, children: [] };
+
+export function parse(xml: Uint8Array | undefined): Element {
+  return elementsIn(xml, ROOT)[0] ?? NOTHING;
+}
+
+export function childrenOf(parent: Element | undefined, name?: string): Element[] {
+  return (parent?.children ?? []).filter(
+    (one): one is Element => typeof one !== 'string' && (name === undefined || one.name === name),
+  );
+}
+
+/** Follows a path of names, taking the first child of each. */
+export function child(parent: Element | undefined, ...path: string[]): Element | undefined {
+  return path.reduce((at, name) => childrenOf(at, name)[0], parent);
 }
 
 export function elementsIn(xml: Uint8Array | undefined, ...names: string[]): Element[] {
@@ -58,7 +90,8 @@ export function find(parent: Element, ...names: string[]): Element[] {
 }
 
 /** A name that begins with a colon matches any prefix. */
-export function attribute({ attributes }: Element, name: string): string | undefined {
+export function attribute(element: Element | undefined, name: string): string | undefined {
+  const { attributes } = element ?? NOTHING;
   const key = name.startsWith(':') ? Object.keys(attributes).find((one) => one.endsWith(name)) : name;
   const value = key && attributes[key];
   return value && decodeXML(value);
