@@ -201,6 +201,9 @@ test('RTF goes as its text, and is incomplete only if it holds what is not read'
   expect(plain.text).toContain('Köln **now**');
   expect(plain.warning).toBeUndefined();
   expect((await rtf('10{\\super 3}')).warning).toContain('Superscripts');
+  const fonts = '{\\fonttbl{\\f0 Arial;}{\\f1\\fnil\\fcharset2 Symbol;}}';
+  expect((await rtf(`${fonts}5 {\\f1 m}g`)).warning).toContain('symbol font');
+  expect((await rtf(`${fonts}{\\listtext\\f1 \\'b7\\tab}Rope`)).warning).toBeUndefined();
   expect((await rtf('log{\\sub 2}8')).warning).toContain('Subscripts');
 });
 

@@ -68,10 +68,11 @@ export class Archive {
   }
 
   /** The kind of an Office file's main part. */
-  get mainKind(): string | undefined {
-    const xml = this.part(this.mainPath);
-    if (!xml) throw new Damaged(`${this.mainPath} is missing`);
-    return /<(?:[\w.-]+:)?(\w+)/.exec(decodeText(xml.subarray(0, HEAD_BYTES)))?.[1];
+  get mainKind(): string {
+    const head = this.part(this.mainPath)?.subarray(0, HEAD_BYTES);
+    const kind = head && /<(?:[\w.-]+:)?(\w+)[\s/>]/.exec(decodeText(head))?.[1];
+    if (!kind) throw new Damaged(`${this.mainPath} is missing or empty`);
+    return kind;
   }
 
   text(path: string): string {

@@ -26,7 +26,7 @@ export function scan(xml: Uint8Array | undefined, whole: Visitors, opening: Visi
   if (!xml) return;
   const open: Element[] = [];
   const tags: string[] = [];
-  let isComplete = false;
+  let closed = 0;
   const parser = new Parser()
     .on('error', (cause) => {
       throw new Damaged('The XML is ill-formed', { cause });
@@ -42,7 +42,7 @@ export function scan(xml: Uint8Array | undefined, whole: Visitors, opening: Visi
     })
     .on('closeTag', (tag) => {
       if (tags.pop() !== tag) throw new Damaged(`${tag} closes nothing`);
-      isComplete = tags.length === 0;
+      closed++;
       const element = open.pop();
       if (element && open.length === 0) (whole[ROOT] ?? whole[element.name])?.(element);
     })
@@ -52,7 +52,7 @@ export function scan(xml: Uint8Array | undefined, whole: Visitors, opening: Visi
   for (let at = 0; at < xml.length; at += CHUNK_BYTES)
     parser.write(decoder.decode(xml.subarray(at, at + CHUNK_BYTES), { stream: true }));
   parser.end();
-  if (!isComplete) throw new Damaged('The XML is cut short');
+  if (tags.length > 0 || closed === 0) throw new Damaged('The XML is cut short');
 }
 
 export const NOTHING: Element = { name: '', attributes: {}, children: [] };

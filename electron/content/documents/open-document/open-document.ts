@@ -29,7 +29,7 @@ import { Styles, type TextStyle } from './styles';
 
 /** Declarations, geometry, and marks that show nothing. */
 const SILENT =
-  /-(decls?|source|mark|mark-start|mark-end)$|^(bookmark|change)(-start|-end)?$|^table-(column|columns|column-group|header-columns)$|^(forms|settings|soft-page-break|annotation-end|fieldmark-end|number|title|desc|enhanced-geometry|glue-point|contour-polygon|contour-path|event-listeners|page-thumbnail|par|seq|animations|theme|calculation-settings)$/;
+  /-(decls?|source|mark|mark-start|mark-end)$|^(bookmark|change)(-start|-end)?$|^table-(column|columns|column-group|header-columns)$|^(forms|settings|soft-page-break|annotation-end|fieldmark-end|fieldmark-separator|number|title|desc|enhanced-geometry|glue-point|contour-polygon|contour-path|event-listeners|page-thumbnail|par|seq|animations|theme|calculation-settings)$/;
 const GROUPS =
   /^(section|index-body|index-title|table-of-content|bibliography|\w+-index|g|text-box|a|region-\w+)$/;
 const SHAPES =
