@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { strToU8, zipSync } from 'fflate';
 import { textOf } from '../model/double.ts';
 import { expect, test } from '../support/app.ts';
 import { DOCUMENTS } from '../support/documents/expected.ts';
@@ -57,4 +59,21 @@ test('office files and a protected PDF that LibreOffice made arrive as they look
     'Thank the harbour master.',
   );
   await trefoil.inspect('document-text');
+});
+
+test('an e-mail in a zip is decoded, and the chip names what is left out', async ({ trefoil, model }) => {
+  const page = await trefoil.launch();
+  const path = join(trefoil.folder, 'post.zip');
+  const mail = 'Subject: Receipt\nContent-Transfer-Encoding: base64\n\nVGhlIHRvdGFsIGlzIDQyLg==';
+  writeFileSync(path, zipSync({ 'receipt.eml': strToU8(mail), 'tool.bin': Uint8Array.of(0, 1, 2) }));
+  await attach(trefoil, path);
+  await expect(page.getByText(/tool\.bin: Only a description is sent/)).toBeVisible();
+  model.script('Read.');
+  await trefoil.send('Read this');
+  await trefoil.answer('Send anyway');
+  await trefoil.finished('Read.');
+  expect(sent(model)).toContain('The total is 42.');
+  await trefoil.button('post.zip', trefoil.transcript).click();
+  await expect(page.getByRole('group', { name: 'Text of post.zip' })).toContainText('Subject: Receipt');
+  await trefoil.inspect('zip-text');
 });

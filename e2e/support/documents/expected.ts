@@ -68,6 +68,8 @@ Speaker notes:
 
 const NO_CHART = '[Not included: chart]';
 const CHART = '| May | 12 |\n| June | 17 |';
+/** LibreOffice saves these charts without their categories in its own formats. */
+const SERIES = '|  | 12 |\n|  | 17 |';
 const FOOTNOTE = '[^1]: At low tide.';
 const AROUND_CELLS = [
   'Comment on B13: Ask Ana',
@@ -80,11 +82,11 @@ export const DOCUMENTS = [
   { name: 'report.docx', holds: [REPORT, FOOTNOTE, CHART], loss: 'Its text is sent without 1 picture.' },
   {
     name: 'report.odt',
-    holds: [REPORT, FOOTNOTE, CHART],
+    holds: [REPORT, FOOTNOTE, SERIES],
     loss: 'Its text is sent without 1 picture.',
   },
   { name: 'budget.xlsx', holds: [BUDGET, ...AROUND_CELLS] },
   { name: 'budget.ods', holds: [BUDGET, ...AROUND_CELLS] },
   { name: 'talk.pptx', holds: [TALK, CHART], loss: 'Its text is sent without 1 picture.' },
-  { name: 'talk.odp', holds: [TALK, CHART], loss: 'Its text is sent without 1 picture.' },
+  { name: 'talk.odp', holds: [TALK, SERIES], loss: 'Its text is sent without 1 picture.' },
 ];

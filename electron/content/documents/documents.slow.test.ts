@@ -62,7 +62,9 @@ test('a workbook as other programs write it: 1904 dates, inline text, no address
 
 test('a file that cannot be read, or read exactly, says why', async () => {
   const app = await started();
-  const declaredHuge = Buffer.from(zipSync({ 'word/document.xml': randomBytes(500_000) }));
+  const declaredHuge = Buffer.from(
+    zipSync({ 'word/document.xml': randomBytes(500_000), '_rels/.rels': strToU8('<r/>') }),
+  );
   declaredHuge.writeUInt32LE(4.5e8, declaredHuge.indexOf('PK\x01\x02') + 24);
   const repeated = edited('budget.ods', {
     'content.xml': (xml) =>

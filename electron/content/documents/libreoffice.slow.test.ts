@@ -20,7 +20,10 @@ const SEED = Number(process.env.SEED ?? 1);
 const DOCUMENTS = 20;
 const CHANGE = 'w:id="1" w:author="A"';
 
-/** Each takes a source of words that occur nowhere else. */
+/**
+ * Each takes a source of words that occur nowhere else. There are no deletions, beside which LibreOffice shows two numbers, and no
+ * content controls around paragraphs, in which it shows field codes.
+ */
 const INLINES = [
   (word) => run(word()),
   (word) => run(word().slice(0, 2)) + run(word()),
@@ -29,8 +32,7 @@ const INLINES = [
   (word) => run(word(), '<w:vanish/>'),
   (word) => `${run(word())}<w:r><w:noBreakHyphen/></w:r>${run('12')}`,
   (word) => `${run(word())}<w:r><w:br/></w:r>${run(word())}`,
-  (word) =>
-    `<w:del ${CHANGE}><w:r><w:delText>-</w:delText></w:r></w:del><w:ins ${CHANGE}>${run(word())}</w:ins>`,
+  (word) => `<w:ins ${CHANGE}>${run(word())}</w:ins>`,
   (word) => `<w:sdt><w:sdtPr/><w:sdtContent>${run(word())}</w:sdtContent></w:sdt>`,
   (word) => `<w:smartTag w:element="place">${run(word())}</w:smartTag>`,
   (word) => `<w:hyperlink w:anchor="top">${run(word())}</w:hyperlink>`,
@@ -43,7 +45,6 @@ const BLOCKS = [
   ...['H1', 'H2'].map((style) => (runs) => paragraph(runs(), `<w:pStyle w:val="${style}"/>`)),
   ...[0, 0, 1, 1, 2].map((at) => (runs) => paragraph(runs(), numbered(2, at))),
   (runs) => paragraph(runs(), numbered(3, 0)),
-  (runs) => `<w:sdt><w:sdtContent>${paragraph(runs())}</w:sdtContent></w:sdt>`,
   (runs) =>
     `<w:tbl><w:tblGrid><w:gridCol w:w="4000"/><w:gridCol w:w="4000"/></w:tblGrid><w:tr>${cell(runs())}${cell(runs())}</w:tr></w:tbl>${paragraph('')}`,
 ];

@@ -121,7 +121,10 @@ class PartReader {
     const name = attribute(element, ':style-name');
     const level = element.name === 'h' ? repeats(attribute(element, ':outline-level')) || 1 : undefined;
     const label = level && !place.list ? this.#outlineLabel(element, level) : undefined;
-    const heading = level ?? place.heading;
+    const styled = this.styles.inherited('paragraph', name, (one) =>
+      attribute(one, ':default-outline-level'),
+    );
+    const heading = level ?? place.heading ?? (Number(styled) || undefined);
     const style = this.styles.text('paragraph', name, place.style);
     const isHidden = childrenOf(element, 'hidden-paragraph').some((one) =>
       isTrue(attribute(one, ':is-hidden')),

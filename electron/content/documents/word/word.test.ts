@@ -17,6 +17,11 @@ test.each([
     '☐',
   ],
   ['a chosen item', dropDown(['Basic', 'Premium'], 1), 'Premium'],
+  [
+    'a change in a content control',
+    `<w:sdt><w:sdtContent><w:del><w:r><w:delText>30</w:delText></w:r></w:del><w:ins>${run('90')}</w:ins></w:sdtContent></w:sdt>`,
+    '90',
+  ],
   ['hidden text', run('a ') + run('b', '<w:vanish/>'), 'a [Hidden text: b]'],
   ['a fraction', `<m:oMath><m:f>${formula('num', 1)}${formula('den', 2)}</m:f></m:oMath>`, '$\\frac{1}{2}$'],
 ])('%s arrives as it is shown', async (_, runs, content) => {

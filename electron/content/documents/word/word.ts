@@ -108,9 +108,9 @@ class PartReader {
     const chain = styles.ofParagraph(own);
     const properties = [own, ...chain.map((style) => child(style, 'pPr'))];
     const inherited = [...chain.map((style) => child(style, 'rPr')), styles.runDefaults];
-    // The number belongs to the paragraph's mark, and goes when that is deleted.
+    // The number belongs to the paragraph's mark, and goes when that is deleted or hidden.
     const isGone = child(own, 'rPr', 'del') ?? child(own, 'rPr', 'moveFrom');
-    const layout = isGone ? {} : numbering.next(properties, chain);
+    const layout = isGone || isOn(child(own, 'rPr', 'vanish')) ? {} : numbering.next(properties, chain);
     const heading = headingLevel(properties, chain);
     const spans = this.#inlines(element, inherited);
     return paragraph(written(heading ? withoutBold(spans) : spans, this.#findings), { ...layout, heading });
@@ -160,6 +160,8 @@ class PartReader {
         const symbol = String.fromCharCode(parseInt(attribute(element, ':char') ?? '', 16) || 0xf000);
         return text(asShown(symbol, attribute(element, ':font'), findings));
       }
+      case 'symEx':
+        return text(String.fromCodePoint(parseInt(attribute(element, ':char') ?? '', 16) || 0xfffd));
       case 'hyperlink':
         return linked(this.#inlines(element, properties), this.#target(element));
       case 'fldChar':
