@@ -68,7 +68,7 @@ Speaker notes:
 
 const NO_CHART = '[Not included: chart]';
 const CHART = '| May | 12 |\n| June | 17 |';
-/** LibreOffice saves these charts without their categories in its own formats. */
+/** LibreOffice saves the report's chart without its categories in its own format. */
 const SERIES = '|  | 12 |\n|  | 17 |';
 const FOOTNOTE = '[^1]: At low tide.';
 const AROUND_CELLS = [
@@ -88,5 +88,5 @@ export const DOCUMENTS = [
   { name: 'budget.xlsx', holds: [BUDGET, ...AROUND_CELLS] },
   { name: 'budget.ods', holds: [BUDGET, ...AROUND_CELLS] },
   { name: 'talk.pptx', holds: [TALK, CHART], loss: 'Its text is sent without 1 picture.' },
-  { name: 'talk.odp', holds: [TALK, SERIES], loss: 'Its text is sent without 1 picture.' },
+  { name: 'talk.odp', holds: [TALK, CHART], loss: 'Its text is sent without 1 picture.' },
 ];
