@@ -55,7 +55,7 @@ export function scan(xml: Uint8Array | undefined, whole: Visitors, opening: Visi
   if (tags.length > 0 || closed === 0) throw new Damaged('The XML is cut short');
 }
 
-export const NOTHING: Element = { name: '', attributes: {}, children: [] };
+const NOTHING: Element = { name: '', attributes: {}, children: [] };
 
 export function parse(xml: Uint8Array | undefined): Element {
   return elementsIn(xml, ROOT)[0] ?? NOTHING;

@@ -12,7 +12,7 @@ export interface Span extends Look {
   text: string;
 }
 
-export const HIDDEN = 'Hidden text is sent, and marked.';
+const HIDDEN = 'Hidden text is sent, and marked.';
 
 /** Outermost first. */
 const MARKS: ((look: Look) => [string, string] | false | undefined)[] = [

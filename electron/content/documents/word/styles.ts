@@ -11,7 +11,7 @@ const LEAST_SHIFT = 4;
 export const valueOf = (parent: Element | undefined, ...path: string[]): string | undefined =>
   attribute(child(parent, ...path), ':val');
 
-export function property(properties: Properties, ...path: string[]): Element | undefined {
+function property(properties: Properties, ...path: string[]): Element | undefined {
   for (const set of properties) {
     const found = child(set, ...path);
     if (found) return found;
