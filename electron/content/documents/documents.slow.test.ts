@@ -62,7 +62,9 @@ test('a workbook as other programs write it: 1904 dates, inline text, no address
 
 test('a file that cannot be read, or read exactly, says why', async () => {
   const app = await started();
-  const declaredHuge = Buffer.from(zipSync({ 'word/document.xml': randomBytes(500_000) }));
+  const declaredHuge = Buffer.from(
+    zipSync({ 'word/document.xml': randomBytes(500_000), '_rels/.rels': strToU8('<r/>') }),
+  );
   declaredHuge.writeUInt32LE(4.5e8, declaredHuge.indexOf('PK\x01\x02') + 24);
   const repeated = edited('budget.ods', {
     'content.xml': (xml) =>
@@ -79,7 +81,7 @@ test('a file that cannot be read, or read exactly, says why', async () => {
     ['cut.docx', saved('report.docx').subarray(0, 3000), 'damaged'],
     ['huge.docx', declaredHuge, 'unpacks to more than 400 MB'],
     ['repeated.ods', repeated, 'longer than 50,000,000 characters'],
-    ['notes.zip', zipSync({ 'a.txt': strToU8('a') }), 'cannot read this kind of file'],
+    ['notes.bin', Uint8Array.of(0, 1, 2), 'cannot read this kind of file'],
   ]) {
     const { warning, text } = await read(app, name, bytes);
     expect(warning, name).toContain(reason);
@@ -201,6 +203,9 @@ test('RTF goes as its text, and is incomplete only if it holds what is not read'
   expect(plain.text).toContain('Köln **now**');
   expect(plain.warning).toBeUndefined();
   expect((await rtf('10{\\super 3}')).warning).toContain('Superscripts');
+  const fonts = '{\\fonttbl{\\f0 Arial;}{\\f1\\fnil\\fcharset2 Symbol;}}';
+  expect((await rtf(`${fonts}5 {\\f1 m}g`)).warning).toContain('symbol font');
+  expect((await rtf(`${fonts}{\\listtext\\f1 \\'b7\\tab}Rope`)).warning).toBeUndefined();
   expect((await rtf('log{\\sub 2}8')).warning).toContain('Subscripts');
 });
 
