@@ -3,6 +3,7 @@ import { strToU8, zipSync } from 'fflate';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { Archive } from '../../documents/office/archive';
+import { listZip } from '../../documents/zip';
 import { Findings } from '../../documents/office/findings';
 import { columnName } from '../../documents/sheets/sheet';
 import { readXlsx } from '../../documents/sheets/xlsx';
@@ -22,7 +23,7 @@ const LANGUAGES = [
 ];
 
 /** A cell is text, a number, or `{ value, formula }`. `table` is the XML of a defined table. */
-function workbook(rows, table) {
+async function workbook(rows, table) {
   const cellOf = (cell, at) => {
     if (typeof cell === 'string') return cell && `<c r="${at}" t="inlineStr"><is><t>${cell}</t></is></c>`;
     return `<c r="${at}">${cell.formula ? `<f>${cell.formula}</f>` : ''}<v>${cell.value ?? cell}</v></c>`;
@@ -41,10 +42,10 @@ function workbook(rows, table) {
     ...(table && { '_rels/sheet.xml.rels': link('table', 'table.xml'), 'table.xml': table }),
   };
   const zip = zipSync(Object.fromEntries(Object.entries(parts).map(([path, text]) => [path, strToU8(text)])));
-  return readSheet(readXlsx(new Archive(zip), new Findings())[0].values.text);
+  return readSheet(readXlsx(await Archive.open(await listZip(zip)), new Findings())[0].values.text);
 }
 
-function read(rows, { form, language: { locale, delimiter }, isWhole }) {
+async function read(rows, { form, language: { locale, delimiter }, isWhole }) {
   if (form === 'workbook') return workbook(rows);
   const { format } = new Intl.NumberFormat(locale, {
     minimumFractionDigits: isWhole ? 0 : 2,
@@ -124,12 +125,12 @@ function answer(table) {
   return { got: rows[0], cautions };
 }
 
-test('an untidy table gives its exact total and count, or a caution', () => {
+test('an untidy table gives its exact total and count, or a caution', async () => {
   let exact = 0;
-  fc.assert(
-    fc.property(tables, untidiness, (table, untidy) => {
+  await fc.assert(
+    fc.asyncProperty(tables, untidiness, async (table, untidy) => {
       const { rows, expected } = layOut(table, untidy);
-      const { got, cautions } = answer(read(rows, table));
+      const { got, cautions } = answer(await read(rows, table));
       if (cautions.length === 0)
         expect(got, rows.map((row) => JSON.stringify(row)).join('\n')).toEqual(expected);
       if (String(got) === String(expected)) exact++;
@@ -140,11 +141,11 @@ test('an untidy table gives its exact total and count, or a caution', () => {
   expect(exact).toBeGreaterThan(RUNS.numRuns * 0.7);
 }, 60_000);
 
-test('a clean table is exact, and brings no caution', () => {
-  fc.assert(
-    fc.property(tables, (table) => {
+test('a clean table is exact, and brings no caution', async () => {
+  await fc.assert(
+    fc.asyncProperty(tables, async (table) => {
       const { rows, expected } = layOut(table);
-      const clean = read(rows, table);
+      const clean = await read(rows, table);
       expect(answer(clean).got).toEqual(expected);
       expect(describe(clean, 't').cautions).toEqual([]);
     }),
@@ -152,8 +153,8 @@ test('a clean table is exact, and brings no caution', () => {
   );
 }, 60_000);
 
-test('a sheet’s numbers and text are not parsed, whatever stands beside them', () => {
-  const { columns } = workbook([
+test('a sheet’s numbers and text are not parsed, whatever stands beside them', async () => {
+  const { columns } = await workbook([
     ['price', 'pumps'],
     [1.659, '1,2'],
     [1.729, '3,4'],
@@ -164,19 +165,19 @@ test('a sheet’s numbers and text are not parsed, whatever stands beside them',
   ]);
 });
 
-test('net, tax and the amount due after a gap are left out, with no caution', () => {
+test('net, tax and the amount due after a gap are left out, with no caution', async () => {
   const records = [10.25, 20.5, 7.75, 31.1].map((amount) => ['R', 'Name', amount]);
   const summary = [
     ['', 'Net', 69.6],
     ['', 'VAT', 13.92],
     ['', 'Due', 83.52],
   ];
-  const table = workbook([['region', 'name', 'amount'], ...records, [], ...summary]);
+  const table = await workbook([['region', 'name', 'amount'], ...records, [], ...summary]);
   expect(answer(table)).toEqual({ got: [69.6, 4], cautions: [] });
 });
 
-test('numbers that count along the first row are headings', () => {
-  const table = workbook([
+test('numbers that count along the first row are headings', async () => {
+  const table = await workbook([
     ['item', 1, 2, 3, 4, 5, 6],
     ['a', 6, 9, 1, 1, 4, 2],
     ['b', 2, 8, 4, 5, 8, 8],
@@ -185,8 +186,8 @@ test('numbers that count along the first row are headings', () => {
   expect(table.columns.map(({ name }) => name).join()).toBe('item,1,2,3,4,5,6');
 });
 
-test('a defined table says where its headings and totals are, and what is beside it is kept apart', () => {
-  const table = workbook(
+test('a defined table says where its headings and totals are, and what is beside it is kept apart', async () => {
+  const table = await workbook(
     [
       ['item', 'amount', '', 'rate'],
       ['a', 5, '', 7],
