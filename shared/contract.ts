@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { changeRequests } from './requests/changes';
+import { activityRequests } from './requests/activity';
+import { action, chatId, id, type Request, returns } from './requests/define';
 import type { Transfer } from './chat/archive';
 import type { Call } from './chat/calls';
 import type { Listing, RegistryPage } from './servers/catalogue';
@@ -52,23 +55,6 @@ import { providerForm } from './schemas/providers';
 import { sandboxChoice } from './schemas/sandbox';
 import { setupValues } from './schemas/setup';
 
-interface Request<Input extends z.ZodType, Result> {
-  input: Input;
-  /** Never set: it only carries the result's type. */
-  result?: Result;
-}
-
-function returns<Result>() {
-  return <Shape extends z.ZodRawShape>(shape: Shape): Request<z.ZodObject<Shape>, Result> => ({
-    input: z.object(shape),
-  });
-}
-
-// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- an action's handler returns nothing
-const action = returns<void>();
-
-const id = z.string().max(200);
-const chatId = z.uuid();
 const text = z.string();
 const strings = z.record(z.string(), z.string());
 const object = z.record(z.string(), z.unknown());
@@ -86,6 +72,8 @@ const resource = { server: text, uri: text };
 
 /** Everything that the renderer can ask of main. */
 export const requests = {
+  ...activityRequests,
+  ...changeRequests,
   'app.sync': action({}),
   'app.painted': action({}),
   'app.toggleSidebar': action({}),

@@ -3,6 +3,7 @@ import { Problem } from '#shared/base/failure';
 import { truncate } from '#shared/text/format';
 import { sameJson } from '#shared/json/json';
 import { viewOf } from '../servers/catalog';
+import type { OperationOptions } from '../servers/session/operation';
 import type { Calls } from '../store/calls';
 import { type Keep, saveIfPossible } from '../store/sqlite/faults';
 import { answeredInPart, denied, unanswered } from './endings';
@@ -93,13 +94,21 @@ export class ToolRunner {
         turn,
         show: (state) => show({ state }),
       });
+      call = { ...call, strangers: permission.strangers };
       if (permission.allowed) {
         // Saved before the call is sent, so that after a crash nobody is told that it never ran.
         await keep(() => signal.aborted || update(starting(call, permission)));
         signal.throwIfAborted();
         sent = true;
         explain = this.watchSandbox(permission.target.server);
-        const answered = await this.#call(call, permission, signal, (progress) => show({ progress }));
+        const answered = await this.#call(call, permission, signal, {
+          onProgress: (progress) => show({ progress }),
+          onAsked: (asked) => {
+            // Held here too, so that it is saved with the ending even if this write is refused.
+            call = { ...call, asked: [...(call.asked ?? []), asked] };
+            show({});
+          },
+        });
         ending = await this.#finish(call, permission, answered, keep);
       } else ending = { approver: permission.approver, ...denied(permission.approver, permission.note) };
     } catch (error) {
@@ -130,7 +139,7 @@ export class ToolRunner {
     { chatId }: Call,
     { target, arguments: args }: Allowed,
     signal: AbortSignal,
-    show: (progress: Progress) => void,
+    { onProgress: show, onAsked }: Required<Pick<OperationOptions, 'onProgress' | 'onAsked'>>,
   ): Promise<Answered> {
     let latest: Progress | undefined;
     let figures: Progress = {};
@@ -144,7 +153,7 @@ export class ToolRunner {
       latest = { ...figures, message: message && truncate(message, 300) };
     };
     try {
-      return await target.run(args, { chatId, signal, onProgress });
+      return await target.run(args, { chatId, signal, onProgress, onAsked });
     } finally {
       clearInterval(timer);
     }

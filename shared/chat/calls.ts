@@ -1,3 +1,5 @@
+import type { Stranger } from './addresses';
+import type { FileChange } from './changes';
 import type { BlobId, Carrier, MediaBlock, Part } from '../content/content';
 import type { JsonObject } from '../json/json';
 import type { ToolLabels } from '../servers/servers';
@@ -41,6 +43,15 @@ export interface Outcome extends Carrier {
   barriers?: Barrier[];
 }
 
+/** That a server asked the person something during a call, and what they did. It never holds their answers. */
+export interface Asked {
+  kind: 'form' | 'page' | 'sampling';
+  outcome: 'answered' | 'declined' | 'cancelled';
+  /** The host of a page. */
+  host?: string;
+  byHook?: boolean;
+}
+
 export type OpenCallState = 'queued' | 'asking' | 'running';
 export type EndedCallState = 'done' | 'failed' | 'denied' | 'cancelled' | 'never-ran' | 'unknown';
 
@@ -73,6 +84,9 @@ export interface Call {
   endedAt?: number;
   progress?: Progress;
   outcome?: Outcome;
+  strangers?: Stranger[];
+  asked?: Asked[];
+  changes?: FileChange[];
 }
 
 export function callId(entryId: number, position: number): string {

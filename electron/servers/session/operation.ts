@@ -1,4 +1,4 @@
-import type { Progress } from '#shared/chat/calls';
+import type { Asked, Progress } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
 import { formatDuration } from '#shared/text/format';
 import { PausableTimer } from '../../base/timer';
@@ -7,6 +7,7 @@ export interface OperationOptions {
   chatId?: string;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  onAsked?: (asked: Asked) => void;
   /** The person did not ask for this, so it must not raise a question. */
   quiet?: boolean;
 }

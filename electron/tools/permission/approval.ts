@@ -1,3 +1,4 @@
+import type { Stranger } from '#shared/chat/addresses';
 import type { Approver, Call } from '#shared/chat/calls';
 import { messageOf, Problem } from '#shared/base/failure';
 import type { FieldErrors, FormDraft } from '#shared/forms/form';
@@ -11,7 +12,7 @@ import type { Assessment, Consent, Proposed } from './consent';
 import { mayShareAnswer, type Offer } from './offers';
 import { OWN_TOOLS, type Subject } from './rules';
 
-export type Permission = { approver: Approver; note?: string } & (
+export type Permission = { approver: Approver; note?: string; strangers?: Stranger[] } & (
   { allowed: true; target: Target; arguments: JsonObject } | { allowed: false }
 );
 

@@ -3,8 +3,10 @@ import type { Handlers } from '#shared/contract';
 import type { Core } from '../../../core';
 import { FileDialogs } from '../file-dialogs';
 import type { Mirror } from '../mirror';
+import { activityHandlers } from './activity';
 import { appHandlers } from './app';
 import { attachmentHandlers } from './attachments';
+import { changeHandlers } from './changes';
 import { chatHandlers } from './chat';
 import { libraryHandlers } from './library';
 import { providerHandlers } from './providers';
@@ -26,6 +28,8 @@ export function createHandlers(
     ...settingsHandlers(basis, tools, model, dialogs),
     ...libraryHandlers(basis, chats, mirror, dialogs),
     ...chatHandlers(basis, model, context, tools, chats, mirror, dialogs),
+    ...changeHandlers(basis, tools, chats),
+    ...activityHandlers(basis, dialogs),
     ...attachmentHandlers(basis, context, dialogs),
     ...serverHandlers(mcp, tools, dialogs),
     ...viewHandlers({ ...basis, ...mcp, ...context, ...tools }, window),

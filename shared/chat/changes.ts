@@ -1,0 +1,4 @@
+/** What a call did to one file. */
+export interface FileChange {
+  path: string;
+}
