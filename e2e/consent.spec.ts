@@ -78,18 +78,20 @@ test('a dozen reads and four edits under one folder take two answers, and a writ
 
   await expect(trefoil.button('Allow all 8')).toBeEnabled();
   await trefoil.inspect('approval-batch');
-  await trefoil.answer(/^Allow read-only tools of files/);
+  await trefoil.more(/^Read-only tools of files/);
   await expect(trefoil.dialog).toContainText('part0.js');
-  await trefoil.answer('More ways to allow');
+  await trefoil.answer('More');
   await expect(page.getByRole('group', { name: 'Allow always' })).toContainText(
     `${trefoil.folder}/shop/src or below it`,
   );
   await page.screenshot({ path: 'test-results/screens/approval-choices.png' });
   await page.keyboard.press('Escape');
-  await trefoil.answer('Edit arguments');
-  await expect(trefoil.button(/in src\/ for this chat$/)).toBeHidden();
+  await trefoil.more('Edit arguments');
+  await trefoil.answer('More');
+  await expect(page.getByRole('menuitem')).toHaveText([/^Every tool/]);
+  await page.keyboard.press('Escape');
   await trefoil.answer('Discard edits');
-  await trefoil.answer(/in src\/ for this chat$/);
+  await trefoil.more(/^Edit File in src\//);
   await expect(trefoil.dialog).toContainText('notes.js');
   await trefoil.answer('Deny');
   await trefoil.finished('All done.');

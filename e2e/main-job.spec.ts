@@ -32,6 +32,7 @@ test('the whole job on real files: a key, a server, an allowed write and a denie
     use('mcp__files__write_file', { path: join(files, name), content: 'Hello from Claude' });
   model.script(write('allowed.txt'), write('denied.txt'), 'One written, one not.');
   await trefoil.send('Write two files');
+  await trefoil.answer('Details');
   for (const shown of [
     'files',
     'write_file',

@@ -9,7 +9,7 @@ test('a long id is shown, edited and sent with every digit', async ({ trefoil, m
   );
   await trefoil.send('Go');
   await expect(trefoil.dialog).toContainText('1234567890123456781');
-  await trefoil.answer('Edit arguments');
+  await trefoil.more('Edit arguments');
   const id = page.getByLabel(/^id/);
   await expect(id).toHaveValue('1234567890123456781');
   await id.fill('1234567890123456782');

@@ -20,7 +20,7 @@ test('each mode runs, asks and denies as it says, and each card records who deci
     const ending = `Asked for ${name} in request ${model.requests.length}.`;
     model.script(...before.map((one) => call(one)), call(name), ending);
     await trefoil.send('Go');
-    await expect(trefoil.dialog.getByRole('heading')).toHaveText(name);
+    await expect(trefoil.dialog.getByRole('heading')).toContainText(name);
     const offersAlways = await trefoil.button('Always allow').isVisible();
     await trefoil.answer('Deny');
     await trefoil.finished(ending);
@@ -37,7 +37,7 @@ test('each mode runs, asks and denies as it says, and each card records who deci
   expect(trefoil.settings().permissions.trustedServers).toEqual(['s']);
 
   await trefoil.chooseMode('Ask if destructive');
-  await asksFor('wipe', 'plain');
+  await asksFor('plain', 'look');
 
   await trefoil.chooseMode('Allow everything');
   await trefoil.answer('Allow everything');
@@ -46,9 +46,10 @@ test('each mode runs, asks and denies as it says, and each card records who deci
 
   await trefoil.chooseMode('Deny unless allowed');
   await trefoil.turn('Go', call('look'), call('pay'));
-  expect(server.calls()).toEqual(['look', 'plain', 'wipe']);
+  expect(server.calls()).toEqual(['look', 'look', 'wipe']);
   await expect(await trefoil.openCards('look')).toHaveText([
     /Denied by you/,
+    /Allowed by the mode/,
     /Allowed by the mode/,
     /Denied by mode/,
   ]);
@@ -104,11 +105,11 @@ test('the dialog shows hidden characters, takes edits and notes, and can allow a
   model.script(call('mail', { to: 'a\u202eb' }), call('wipe'), call('plain'), call('look'), 'All done.');
   await trefoil.send('Go');
   await expect(trefoil.dialog).toContainText('aU+202Eb');
-  await trefoil.answer('Edit arguments');
+  await trefoil.more('Edit arguments');
   await page.getByLabel('to', { exact: true }).fill('nobody');
   await trefoil.answer('Discard edits');
   await expect(trefoil.dialog).toContainText('aU+202Eb');
-  await trefoil.answer('Edit arguments');
+  await trefoil.more('Edit arguments');
   await trefoil.answer('Edit as JSON');
   await page.getByLabel('Arguments as JSON').fill('{"to" 5}');
   await trefoil.answer('Allow once');
@@ -127,8 +128,8 @@ test('the dialog shows hidden characters, takes edits and notes, and can allow a
   await page.getByLabel('Note for Claude').fill('Archive it instead');
   await trefoil.answer('Deny');
 
-  await expect(trefoil.dialog.getByRole('heading')).toHaveText('plain');
-  await trefoil.answer('More ways to allow');
+  await expect(trefoil.dialog.getByRole('heading')).toContainText('plain');
+  await trefoil.answer('More');
   await page.getByRole('menuitem', { name: 'Every tool of s' }).click();
   await trefoil.finished('All done.');
   expect(server.received('tools/call')).toMatchObject([
@@ -177,10 +178,10 @@ test('a rule written while approvals are queued decides them', async ({ trefoil,
   const three = { calls: ['look', 'look', 'plain'].flatMap((name) => call(name).calls) };
   model.script(three, 'Decided.');
   await trefoil.send('Go');
-  await trefoil.answer('One by one');
-  await expect(trefoil.dialog).toContainText('1 of 2');
+  await trefoil.more('One by one');
+  await expect(trefoil.dialog).toContainText('1 of 3');
   await trefoil.answer('Always allow');
-  await expect(trefoil.dialog.getByRole('heading')).toHaveText('plain');
+  await expect(trefoil.dialog.getByRole('heading')).toContainText('plain');
   trefoil.configure({ settings: { permissions: { deny: ['mcp__s__plain'] } } });
   await trefoil.finished('Decided.');
   expect(server.calls()).toEqual(['look', 'look']);

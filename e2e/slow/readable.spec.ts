@@ -33,6 +33,7 @@ test('an edit and a write can be read before they are allowed, and afterwards', 
   await trefoil.inspect('readable-edit');
   await trefoil.answer('Show 14 unchanged lines');
   await expect(dialog).toContainText('stock[0]');
+  await trefoil.answer('Details');
   await trefoil.answer('JSON');
   await expect(dialog).toContainText(JSON.stringify(code));
   await trefoil.answer('Allow once');

@@ -171,6 +171,12 @@ class Trefoil {
 
   answer = (name) => this.button(name, this.dialog).click();
 
+  /** Chooses from the dialog's More menu. Of two items with one name, the first is for this chat. */
+  async more(name) {
+    await this.answer('More');
+    await this.page.getByRole('menuitem', { name }).first().click();
+  }
+
   /** A question ignores keys until it has been on screen long enough to be seen. */
   async answerByKey(key) {
     await expect(this.dialog.getByRole('button').first()).toBeEnabled();

@@ -21,6 +21,7 @@ export async function doASandboxedJob(trefoil) {
   await page.getByLabel('Command, URL or JSON').fill(JSON.stringify({ shop: filesystem(dirname(cart)) }));
   await trefoil.button('Review').click();
   await trefoil.dialog.getByRole('switch', { name: 'Sandbox shop' }).click();
+  await trefoil.answer('Details');
   await expect(trefoil.dialog).toContainText('Sandboxed to ~/shop, no network');
   await trefoil.button('Limits', trefoil.dialog).click();
   await trefoil.answer('Add server');
@@ -38,6 +39,8 @@ export async function doASandboxedJob(trefoil) {
   await trefoil.send('Fill the cart');
   await expect(trefoil.dialog).toContainText('Sandboxed to ~/shop, no network');
   await trefoil.answer('Allow once');
+  await expect(trefoil.dialog).toContainText('errands');
+  await trefoil.answer('Details');
   await expect(trefoil.dialog).toContainText('none of your folders');
   await trefoil.answer('Allow once');
   await trefoil.finished('Both tried.');

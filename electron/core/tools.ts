@@ -9,6 +9,7 @@ import { watchSandbox } from '../tools/barriers/watch';
 import { Bench } from '../tools/bench';
 import { Dispatch } from '../tools/dispatch';
 import { Outcomes } from '../tools/outcome';
+import { Origins } from '../tools/permission/addresses/origins';
 import { Approvals } from '../tools/permission/approval';
 import { Consent } from '../tools/permission/consent';
 import { Registry } from '../tools/registry';
@@ -49,7 +50,12 @@ export function createToolPart(
     return { id, scope, path, visible: sinceSummary(path) };
   });
   const outcomes = new Outcomes(store, converter, scopeOf);
-  const approvals = new Approvals(consent, questions, (chatId, note) => drafts.prepend(chatId, note));
+  const approvals = new Approvals(
+    consent,
+    new Origins(store, (id) => chat(id).scope.instructions),
+    questions,
+    (chatId, note) => drafts.prepend(chatId, note),
+  );
   const runner = new ToolRunner(store.calls, approvals, outcomes, (server) => watchSandbox(servers, server));
   const dispatch = new Dispatch(toolbox, registry, store, servers, runner, scopeOf);
   return {

@@ -19,6 +19,8 @@ export interface StoredAllowance {
   tools?: string[];
   /** What their arguments must be, as in a rule's brackets. */
   condition?: string;
+  /** Addresses and hosts that no longer make a call ask. Such an allowance covers no tool. */
+  addresses?: string[];
 }
 
 /** A chat's own choices. chat/scope.ts fills in those that are absent. */

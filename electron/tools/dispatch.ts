@@ -6,7 +6,7 @@ import { NotRun } from '../servers/session/operation';
 import type { Servers } from '../servers/servers';
 import type { Store } from '../store/store';
 import type { Tool } from './capability';
-import { isReadOnly, mayShareAnswer } from './permission/offers';
+import { isReadOnly, requiresInteraction } from './permission/offers';
 import type { Registry } from './registry';
 import type { Caller, ToolRunner } from './runner';
 import type { ScopeOf } from './scope';
@@ -75,7 +75,7 @@ export class Dispatch {
     let lastChange: Promise<unknown> | undefined;
     for (const { find, start } of queued) {
       const tool = unlessItThrows(() => find().definition);
-      const asksAlone = !tool || (!mayShareAnswer(tool) && !isReadOnly(tool));
+      const asksAlone = !tool || (requiresInteraction(tool) && !isReadOnly(tool));
       if (asksAlone) await Promise.allSettled(started);
       if (tool && isReadOnly(tool)) started.push(start(lastChange));
       else {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Stranger } from './addresses';
 import type { Call } from './calls';
 import type { DiffLine } from '../content/content';
 import type { Field, FormDraft } from '../forms/form';
@@ -11,6 +12,7 @@ export interface OfferSummary {
   label: string;
   /** Exactly what it would allow. */
   covers: string;
+  isForChatOnly?: true;
 }
 
 export interface Approval {
@@ -28,15 +30,16 @@ export interface Approval {
   asksEveryTime?: string;
   /** What differs from when the person last allowed or trusted this. */
   changes?: DiffLine[];
+  strangers: Stranger[];
   offers: OfferSummary[];
-  /** It may be shown, and answered, together with others that wait. */
-  mayShareAnswer: boolean;
+  /** Which waiting calls it may be answered together with: those of its tool, or also any that are labelled safe. */
+  sharesWith?: 'same-tool' | 'safe-tools';
 }
 
-/** What is on disk where a waiting call would write a whole file. It is for the person only. */
+/** What is on disk where a waiting call would write. It is for the person only. */
 export type FileOnDisk = {
-  /** The argument that holds the new text. */
-  argument: string;
+  /** The argument that holds the new text, if that is the whole file. */
+  argument?: string;
   /** Where the path really leads, if that is somewhere else. */
   leadsTo?: string;
 } & FileState;

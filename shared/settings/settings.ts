@@ -8,7 +8,10 @@ export const MODE_WORDS: Record<PermissionMode, { label: string; detail: string 
     label: 'Allow safe tools',
     detail: 'Runs tools that trusted servers label read-only or non-destructive.',
   },
-  auto: { label: 'Ask if destructive', detail: 'Runs everything that is not labelled destructive.' },
+  auto: {
+    label: 'Ask if destructive',
+    detail: 'Runs tools that any server labels read-only or non-destructive.',
+  },
   bypassPermissions: {
     label: 'Allow everything',
     detail: 'Runs tools without asking, destructive ones too.',

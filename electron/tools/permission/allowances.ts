@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Stranger } from '#shared/chat/addresses';
 import type { AllowanceSummary } from '#shared/chat/chat';
 import { Emitter } from '#shared/base/emitter';
 import type { JsonObject } from '#shared/json/json';
@@ -47,6 +48,14 @@ export class Allowances {
     return found && labelOf(found);
   }
 
+  /** The addresses and hosts that the person has not allowed this server to be given. */
+  unallowed(chatId: string, server: string, strangers: Stranger[]): Stranger[] {
+    const allowed = this.#inForce(chatId).flatMap((one) =>
+      one.server === server ? (one.addresses ?? []) : [],
+    );
+    return strangers.filter(({ text }) => !allowed.includes(text));
+  }
+
   coversView({ server, launch }: ViewAllowance): boolean {
     return launch === fingerprint(this.launchOf(server));
   }
@@ -61,6 +70,7 @@ export class Allowances {
         label: offer.label,
         tools: offer.tools.map(fingerprint),
         condition: offer.condition,
+        addresses: offer.addresses,
       }),
     };
     const others = this.#stored(chatId).filter((other) => idOf(other) !== idOf(added));

@@ -8,8 +8,11 @@ import { unlessStopped } from '#shared/base/waiting';
 import type { Questions } from '../../questions/queue';
 import { mismatches } from '../schema/validate';
 import type { FindTarget, Target } from '../target';
+import { addressesIn } from './addresses/finding';
+import type { Origins } from './addresses/origins';
 import type { Assessment, Consent, Proposed } from './consent';
-import { mayShareAnswer, type Offer } from './offers';
+import { isLabelledSafe } from './decide';
+import { type Offer, requiresInteraction } from './offers';
 import { OWN_TOOLS, type Subject } from './rules';
 
 export type Permission = { approver: Approver; note?: string; strangers?: Stranger[] } & (
@@ -46,6 +49,7 @@ export class Approvals {
   /** `returnNote` is given a note that was typed for a question which then went away unanswered. */
   constructor(
     private readonly consent: Consent,
+    private readonly origins: Origins,
     private readonly questions: Questions,
     private readonly returnNote: (chatId: string, note: string) => void,
   ) {}
@@ -57,17 +61,19 @@ export class Approvals {
   async obtain(call: Call, find: FindTarget, { signal, turn, show }: Waiting): Promise<Permission> {
     let args = call.arguments;
     let allowed: Subject | undefined;
+    let strangers: Stranger[] = [];
     let draft: FormDraft = {};
     const delivering = (permission: Permission): Permission => {
       const note = asString(draft.note)?.trim() || undefined;
       draft = {};
-      return { ...permission, note };
+      return { ...permission, note, ...(strangers.length > 0 && { strangers }) };
     };
     try {
       for (;;) {
         signal.throwIfAborted();
         const target = find();
         const situation = this.#situation(call, target, args);
+        strangers = situation?.proposed.strangers ?? [];
         const assessment = situation?.assessment ?? { verdict: 'run', approver: { by: 'built-in' } };
         if (assessment.verdict === 'deny')
           return delivering({ allowed: false, approver: assessment.approver });
@@ -88,7 +94,9 @@ export class Approvals {
           const approver =
             isAnswered || assessment.verdict === 'ask' ? ({ by: 'person' } as const) : assessment.approver;
           const permission: Permission = { allowed: true, approver, target, arguments: args };
-          return isAnswered ? delivering(permission) : permission;
+          return isAnswered
+            ? delivering(permission)
+            : { ...permission, ...(strangers.length > 0 && { strangers }) };
         }
       }
     } finally {
@@ -99,12 +107,16 @@ export class Approvals {
 
   /** Undefined for a tool that needs no consent. */
   #situation(
-    { chatId }: Call,
+    { chatId, origin, arguments: original }: Call,
     { server = OWN_TOOLS, definition: tool, consent, through, view }: Target,
     args: JsonObject,
   ): Situation | undefined {
     if (consent === 'none') return undefined;
-    const proposed = { chatId, server, tool, args, consent, through, view };
+    const found = origin === 'person' ? [] : this.origins.strangersIn(chatId, original);
+    // What an edit has added is the person's own.
+    const kept = new Set((args === original ? found : addressesIn(args)).map(({ text }) => text));
+    const strangers = found.filter(({ text }) => kept.has(text));
+    const proposed = { chatId, server, tool, args, origin, strangers, consent, through, view };
     return {
       proposed,
       subject: this.consent.subjectOf(server, tool),
@@ -120,7 +132,8 @@ export class Approvals {
   ): Promise<{ answer: Answer; draft: FormDraft }> {
     const { server, tool, args } = proposed;
     const asksEveryTime = assessment.verdict === 'ask' ? assessment.everyTime : undefined;
-    const offers = asksEveryTime ? [] : this.consent.offers(proposed);
+    const offers = asksEveryTime ? [] : this.consent.offers(proposed, assessment);
+    const isAlone = call.origin !== 'model' || requiresInteraction(tool) || assessment.changes !== undefined;
     const body: Approval = {
       kind: 'approval',
       origin: call.origin,
@@ -133,9 +146,13 @@ export class Approvals {
       arguments: args,
       asksEveryTime,
       changes: assessment.changes,
-      offers: offers.map(({ id, label, covers }) => ({ id, label, covers })),
-      mayShareAnswer:
-        call.origin === 'model' && mayShareAnswer(tool) && !asksEveryTime && !assessment.changes,
+      strangers: proposed.strangers,
+      offers: offers.map(({ id, label, covers, isForChatOnly }) => ({ id, label, covers, isForChatOnly })),
+      sharesWith: isAlone
+        ? undefined
+        : isLabelledSafe(tool.labels) && !asksEveryTime
+          ? 'safe-tools'
+          : 'same-tool',
     };
 
     // Withdraws the question when the rules or the tool change, unless the change is this answer being saved.
@@ -184,7 +201,8 @@ export class Approvals {
     offers: Offer[],
   ): void {
     const offer = offers.find(({ id }) => id === offerId);
-    if (offerId !== undefined && !offer) throw new Problem('That was not offered for this call.');
+    if ((offerId !== undefined && !offer) || (offer?.isForChatOnly && scope !== 'chat'))
+      throw new Problem('That was not offered for this call.');
     if (scope === 'always') this.consent.allowAlways(server, offer ?? { tools: [tool] });
     else if (scope === 'chat') this.consent.allowances.add(chatId, server, offer);
     else if (scope === 'view' && view) this.consent.allowances.addView(view);

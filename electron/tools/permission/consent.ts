@@ -1,4 +1,6 @@
 import { isAbsolute } from 'node:path';
+import type { Stranger } from '#shared/chat/addresses';
+import type { Call } from '#shared/chat/calls';
 import type { DiffLine } from '#shared/content/content';
 import { difference } from '#shared/text/difference';
 import { Emitter } from '#shared/base/emitter';
@@ -17,7 +19,7 @@ import type { Settings } from '../../store/settings/settings';
 import type { ScopeOf } from '../scope';
 import { Allowances, type ViewAllowance } from './allowances';
 import { type ConsentPolicy, decide, type Decision } from './decide';
-import { type Offer, offersFor, requiresInteraction } from './offers';
+import { addressOffers, isReadOnly, type Offer, offersFor, requiresInteraction } from './offers';
 import { RuleFaults } from './rule-faults';
 import { Rulebook } from './rulebook';
 import { OWN_TOOLS, ruleFor, type Subject } from './rules';
@@ -30,6 +32,8 @@ export interface Proposed {
   server: string;
   tool: ToolDefinition;
   args: JsonObject;
+  origin: Call['origin'];
+  strangers: Stranger[];
   consent: ConsentPolicy;
   through?: string;
   view?: ViewAllowance;
@@ -77,7 +81,7 @@ export class Consent {
     return listed && sameJson(this.grants.trustedLaunch(server), this.#launchOf(server));
   }
 
-  assess({ chatId, server, tool, args, consent, through, view }: Proposed): Assessment {
+  assess({ chatId, server, tool, args, origin, strangers, consent, through, view }: Proposed): Assessment {
     const subject = this.subjectOf(server, tool);
     const call = { server, tool: tool.name, subject, args, folders: this.#foldersOf(server) };
     const { mode } = this.scopeOf(chatId);
@@ -89,6 +93,8 @@ export class Consent {
       askRule: rules.askRule ?? own.askRule,
       doubt: rules.doubt ?? own.doubt,
       isHarmless: consent === 'unless-a-rule-objects',
+      isPersonsRead: origin === 'person' && isReadOnly(tool),
+      hasStrangers: this.allowances.unallowed(chatId, server, strangers).length > 0,
       requiresInteraction: requiresInteraction(tool),
       allowedForChat: this.allowances.covering(chatId, server, subject, args),
       allowedForView: view && this.allowances.coversView(view),
@@ -106,9 +112,13 @@ export class Consent {
     return { ...decision, changes: changes.length > 0 ? changes : undefined };
   }
 
-  offers({ server: name, tool, args }: Proposed): Offer[] {
+  offers({ chatId, server: name, tool, args, strangers }: Proposed, assessment: Assessment): Offer[] {
     const tools = this.servers.find(name)?.catalog.tools ?? [];
-    return offersFor({ name, tools, folders: this.#foldersOf(name) }, tool, args);
+    const isAboutThem = assessment.verdict === 'ask' && assessment.onlyForStrangers;
+    return [
+      ...addressOffers(name, isAboutThem ? this.allowances.unallowed(chatId, name, strangers) : []),
+      ...offersFor({ name, tools, folders: this.#foldersOf(name) }, tool, args),
+    ];
   }
 
   /** The record comes before the rules, so that no failure can leave a rule without one. */

@@ -14,7 +14,7 @@ const LABELS = {
 const RUNS = {
   default: [[], []],
   acceptEdits: [[], ['readOnly', 'safe']],
-  auto: Array(2).fill(['none', 'readOnly', 'writes', 'safe']),
+  auto: Array(2).fill(['readOnly', 'safe']),
   bypassPermissions: Array(2).fill(Object.keys(LABELS)),
   dontAsk: [[], []],
 };

@@ -21,20 +21,24 @@ export interface Facts {
   trusted: boolean;
   /** One of Trefoil's own tools, which needs no approval by itself. */
   isHarmless?: boolean;
+  /** The person has filled in this read-only tool's form, and run it. */
+  isPersonsRead?: boolean;
+  /** It holds an address or a host that the person has neither given nor allowed. */
+  hasStrangers?: boolean;
 }
 
 export type Decision =
   | { verdict: 'run' | 'deny'; approver: Approver }
   /** `everyTime` says why the person is asked on every call. When it is set, no grant or allowance would help. */
-  | { verdict: 'ask'; everyTime?: string };
+  | { verdict: 'ask'; everyTime?: string; onlyForStrangers?: true };
+
+/** MCP's default is that a tool is destructive, so one that does not say otherwise counts as that. */
+export const isLabelledSafe = ({ readOnly, destructive }: ToolLabels): boolean =>
+  destructive === false || (readOnly === true && destructive !== true);
 
 function modeRuns({ mode, labels, trusted }: Facts): boolean {
   if (mode === 'bypassPermissions') return true;
-  if (labels.destructive === true) return false;
-  return (
-    mode === 'auto' ||
-    (mode === 'acceptEdits' && trusted && (labels.readOnly === true || labels.destructive === false))
-  );
+  return isLabelledSafe(labels) && (mode === 'auto' || (mode === 'acceptEdits' && trusted));
 }
 
 /** The checks are in order of precedence: the first that applies decides. */
@@ -48,9 +52,13 @@ export function decide(facts: Facts): Decision {
   if (facts.askRule) return ask(`Your rule ${facts.askRule} asks every time.`);
   if (facts.doubt) return ask(facts.doubt);
   if (facts.isHarmless) return { verdict: 'run', approver: { by: 'built-in' } };
+  if (facts.isPersonsRead) return { verdict: 'run', approver: { by: 'person' } };
   if (facts.allowRule) return { verdict: 'run', approver: { by: 'rule', rule: facts.allowRule } };
   if (facts.allowedForChat)
     return { verdict: 'run', approver: { by: 'chat', allowance: facts.allowedForChat } };
   if (facts.allowedForView) return { verdict: 'run', approver: { by: 'view' } };
-  return modeRuns(facts) ? { verdict: 'run', approver: byMode } : ask();
+  if (!modeRuns(facts)) return ask();
+  const mayLeak =
+    facts.hasStrangers && facts.labels.openWorld !== false && facts.mode !== 'bypassPermissions';
+  return mayLeak ? { verdict: 'ask', onlyForStrangers: true } : { verdict: 'run', approver: byMode };
 }

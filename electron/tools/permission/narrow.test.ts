@@ -127,13 +127,13 @@ test('calls that can share an answer ask at once and run in order, and the other
     tool('drop', DESTRUCTIVE),
   ]);
   const waiting = () =>
-    app.core.questions.list.map(({ body }) => `${body.tool}${body.mayShareAnswer ? '+' : ''}`);
+    app.core.questions.list.map(({ body }) => `${body.tool}${body.sharesWith ? '+' : ''}`);
   await app.send('Go', {
     calls: ['a', 'b', 'c', 'pay', 'drop'].map((name) => ({ name: `mcp__s__${name}` })),
   });
   await expect.poll(waiting).toEqual(['a+', 'b+', 'c+']);
   for (const { id } of app.core.questions.list.reverse()) await app.core.questions.answer(id, allow('once'));
-  for (const name of ['pay', 'drop']) {
+  for (const name of ['pay', 'drop+']) {
     await expect.poll(waiting).toEqual([name]);
     await app.answer(allow('once'));
   }

@@ -1,10 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { count } from '#shared/text/format';
-import type { JsonObject } from '#shared/json/json';
+import { count, truncate } from '#shared/text/format';
+import { asObject, type JsonObject } from '#shared/json/json';
+import type { Stranger } from '#shared/chat/addresses';
 import type { OfferSummary } from '#shared/chat/questions';
 import type { ToolDefinition } from '../../servers/catalog';
+import { escapeGlob } from './glob';
 import { readCondition, surelyHolds, underFolder } from './arguments/condition';
 import { pathsIn } from './arguments/named-paths';
 import { isCommandName } from './arguments/parts';
@@ -15,6 +17,7 @@ export interface Offer extends OfferSummary {
   tools: ToolDefinition[];
   /** What their arguments must be, as in a rule's brackets. */
   condition?: string;
+  addresses?: string[];
 }
 
 const MOST_FOLDERS = 3;
@@ -23,11 +26,6 @@ export const requiresInteraction = ({ meta }: ToolDefinition): boolean =>
   meta['anthropic/requiresUserInteraction'] === true;
 export const isReadOnly = ({ labels }: ToolDefinition): boolean =>
   labels.readOnly === true && labels.destructive !== true;
-
-/** A tool with no labels could do anything, so it is answered alone, like a destructive one. */
-export function mayShareAnswer(tool: ToolDefinition): boolean {
-  return !requiresInteraction(tool) && (isReadOnly(tool) || tool.labels.destructive === false);
-}
 
 /** `relative` knows that Windows ignores case. */
 function isWithin(path: string, folder: string): boolean {
@@ -89,11 +87,44 @@ function readOnlyOffer(server: string, tool: ToolDefinition, catalog: ToolDefini
   return [{ id: 'read-only', label: `Read-only tools of ${server}`, covers, tools }];
 }
 
+export function addressOffers(server: string, strangers: Stranger[]): Offer[] {
+  const addresses = strangers.map(({ text }) => text);
+  if (addresses.length === 0) return [];
+  const label = addresses.join(', ');
+  const covers = `Calls to ${server} that hold ${addresses.length > 1 ? 'these' : 'this'} follow the chat’s mode.`;
+  return [{ id: `addresses ${label}`, label, covers, tools: [], addresses, isForChatOnly: true }];
+}
+
+function commandOffers(tool: ToolDefinition, args: JsonObject): Offer[] {
+  const [argument, command] = Object.entries(args).find(([name]) => isCommandName(name)) ?? [];
+  // A rule holds one argument, so where a command's own arguments come in a list, it could not be exact.
+  const hasList = Object.values(asObject(asObject(tool.inputSchema).properties)).some(
+    (one) => asObject(one).type === 'array',
+  );
+  if (
+    typeof command !== 'string' ||
+    command.includes('\n') ||
+    hasList ||
+    Object.values(args).some(Array.isArray)
+  )
+    return [];
+  const condition = `${argument ?? ''}:${escapeGlob(command)}`;
+  const read = readCondition(condition);
+  const covers = `${tool.title ?? tool.name}, when the command is exactly this, in any folder.`;
+  return read && surelyHolds(read, args)
+    ? [{ id: condition, label: `The command ${truncate(command, 120)}`, covers, tools: [tool], condition }]
+    : [];
+}
+
 /** The likeliest to be wanted comes first. */
 export function offersFor(
   server: { name: string; tools: ToolDefinition[]; folders: string[] },
   tool: ToolDefinition,
   args: JsonObject,
 ): Offer[] {
-  return [...readOnlyOffer(server.name, tool, server.tools), ...folderOffers(tool, args, server.folders)];
+  return [
+    ...commandOffers(tool, args),
+    ...readOnlyOffer(server.name, tool, server.tools),
+    ...folderOffers(tool, args, server.folders),
+  ];
 }

@@ -4,6 +4,7 @@ import { useShallow } from 'zustand/react/shallow';
 import { type Call, isOpen } from '#shared/chat/calls';
 import type { Part } from '#shared/content/content';
 import { formatDuration, formatTokens, truncate } from '#shared/text/format';
+import { Strangers } from '../../display/arguments/Strangers';
 import { Parts } from '../../display/content/Parts';
 import { act } from '../../state/bridge';
 import { useTranscript } from '../../state/transcript';
@@ -14,7 +15,7 @@ import { Chevron } from '../../ui/Fold';
 import { Speaker } from '../../ui/Speaker';
 import { Callout, Clock, Spinner } from '../../ui/Status';
 import { setStepOpen, useChoices } from '../folds/choices';
-import { isLarge } from '../folds/runs';
+import { isLarge, ranWithStrangers } from '../folds/runs';
 import { decidedBy, factsOf, gist, reasonOf } from './call-words';
 import { CallDetails } from './CallDetails';
 import { Warnings } from './Warnings';
@@ -116,6 +117,7 @@ function Highlights({ call, open }: { call: Call; open: boolean }): ReactNode {
           )}
         </Callout>
       )}
+      {(open || ranWithStrangers(call)) && <Strangers chatId={call.chatId} strangers={call.strangers} />}
       <Warnings call={call} />
       {visual.length > 0 && <Parts parts={visual} />}
     </div>
@@ -152,6 +154,7 @@ export function CallCard({ id }: { id: string }): ReactNode {
   // Whoever ran a tool by hand wants to see what it gave.
   const open = toggled ?? (call.origin === 'person' && !isOpen(call) && !call.view);
   const { icon: Icon, tint = 'text-muted' } = STATES[call.state];
+  const time = call.startedAt ?? call.endedAt;
   const about = gist(call);
   const framed = open || call.view !== undefined;
   return (
@@ -164,6 +167,11 @@ export function CallCard({ id }: { id: string }): ReactNode {
         <button
           type="button"
           aria-expanded={open}
+          title={
+            time === undefined
+              ? undefined
+              : new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
+          }
           onClick={() => setStepOpen(id, !open)}
           className={classes(
             'group flex min-w-0 flex-1 items-center gap-1.5 text-left',

@@ -37,10 +37,19 @@ export function isLarge({ fullTokens, overflow }: Outcome): boolean {
   return fullTokens > LIMITS.outputWarningTokens || overflow !== undefined;
 }
 
+/** It may have sent something to an address that the person neither gave nor saw. */
+export const ranWithStrangers = ({ strangers, approver, labels, startedAt }: Call): boolean =>
+  strangers !== undefined &&
+  startedAt !== undefined &&
+  approver?.by !== 'person' &&
+  approver?.by !== 'built-in' &&
+  labels?.openWorld !== false;
+
 function canFold(call?: Call): boolean {
   // A read that failed has done no harm, and the line counts it.
   const hasEnded = call?.state === 'done' || (call?.state === 'failed' && isRead(call));
-  if (!hasEnded || call.origin !== 'model' || call.view || !call.outcome) return false;
+  if (!hasEnded || call.origin !== 'model' || call.view || !call.outcome || ranWithStrangers(call))
+    return false;
   const { parts, warnings } = call.outcome;
   // A stored result that is damaged stays in sight, where its card says so.
   if (!Array.isArray(parts) || !Array.isArray(warnings)) return false;

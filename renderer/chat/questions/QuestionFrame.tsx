@@ -16,7 +16,11 @@ const TABBABLE = ':is(button, input, textarea, select, [tabindex="0"]):not(:disa
 
 interface FrameProps {
   question: Question;
-  eyebrow: ReactNode;
+  /** Who asks: above the title, or for an approval, `beside` it. */
+  eyebrow?: ReactNode;
+  beside?: ReactNode;
+  /** Goes before Stop. */
+  control?: ReactNode;
   title: ReactNode;
   dangerous?: boolean;
   onEscape: () => void;
@@ -72,6 +76,8 @@ export function QuestionNotes({ question: { expired, hookFailure } }: { question
 export function QuestionFrame({
   question,
   eyebrow,
+  beside,
+  control,
   title,
   dangerous,
   onEscape,
@@ -126,30 +132,44 @@ export function QuestionFrame({
           dangerous && 'border-danger/60',
         )}
       >
-        <header className="px-5 pt-4">
-          <p
-            id={`${id}-who`}
-            className={classes(
-              'text-muted flex items-center gap-1.5 text-sm wrap-anywhere',
-              question.frequent ? 'mr-52' : waiting > shown ? 'mr-28' : 'mr-14',
-            )}
-          >
-            {eyebrow}
-          </p>
+        <header
+          className={classes(
+            'px-5 pt-4',
+            !eyebrow && 'flex items-baseline justify-between gap-3',
+            !eyebrow && (waiting > shown ? 'pr-48' : 'pr-36'),
+          )}
+        >
+          {eyebrow && (
+            <p
+              id={`${id}-who`}
+              className={classes(
+                'text-muted mb-2 flex items-center gap-1.5 text-sm wrap-anywhere',
+                question.frequent ? 'mr-52' : waiting > shown ? 'mr-28' : 'mr-14',
+              )}
+            >
+              {eyebrow}
+            </p>
+          )}
           <h2
             id={`${id}-title`}
-            className="mt-2 max-h-32 overflow-y-auto text-[1.0625rem] leading-snug font-semibold wrap-anywhere whitespace-pre-line"
+            className="max-h-32 overflow-y-auto text-[1.0625rem] leading-snug font-semibold wrap-anywhere whitespace-pre-line"
           >
             {typeof title === 'string' ? <Paragraphs text={title} /> : title}
           </h2>
+          {beside && (
+            <p id={`${id}-who`} className="text-muted max-w-1/2 shrink-0 text-right text-sm wrap-anywhere">
+              {beside}
+            </p>
+          )}
         </header>
         {children}
-        <div className="text-muted absolute top-3 right-3 flex h-7 items-center gap-1 text-sm">
+        <div className="text-muted absolute top-3.5 right-3 flex h-7 items-center gap-1 text-sm">
           {waiting > shown && (
             <span className="mr-2 tabular-nums">
               {shown} of {waiting}
             </span>
           )}
+          {control}
           {question.frequent && (
             <Button
               small

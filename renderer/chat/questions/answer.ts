@@ -16,12 +16,16 @@ export function refusalOf({ body }: Question): Answer {
   return body.kind === 'approval' ? { action: 'deny', note: '' } : { action: 'cancel' };
 }
 
-export function keepDraft({ id }: Question, draft: FormDraft): void {
+export function keepDraft({ id }: Pick<Question, 'id'>, draft: FormDraft): void {
   act('question.saveDraft', { id, draft });
   // Main does not echo a draft, so the mirror's copy is kept up to date here.
   useApp.setState(({ questions }) => ({
     questions: questions.map((one) => (one.id === id ? { ...one, draft } : one)),
   }));
+}
+
+export function addToDraft(id: string, more: FormDraft): void {
+  keepDraft({ id }, { ...useApp.getState().questions.find((one) => one.id === id)?.draft, ...more });
 }
 
 /** Text that is typed into a question. Main holds a copy, so that it survives a reload or a visit to another chat. */
@@ -35,7 +39,7 @@ export function useQuestionTexts(
   const [own, setOwn] = useState<Record<string, string>>({});
   const set = (name: string, text: string): void => {
     setOwn((before) => ({ ...before, [name]: text }));
-    keepDraft(question, { ...draftIn(useApp.getState()), ...own, [name]: text });
+    addToDraft(question.id, { ...own, [name]: text });
   };
   return [{ ...(stored as Record<string, string> | undefined), ...own }, set];
 }

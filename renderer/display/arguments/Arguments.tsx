@@ -8,8 +8,17 @@ import { Items } from './Items';
 import { outline } from './outline';
 
 /** Every argument of a call, whole: as text and differences, or as the exact JSON. */
-export function Arguments({ values, file }: { values: JsonObject; file?: FileOnDisk }): ReactNode {
-  const [isExact, setExact] = useState(false);
+export function Arguments({
+  values,
+  file,
+  offersJson = true,
+}: {
+  values: JsonObject;
+  file?: FileOnDisk;
+  offersJson?: boolean;
+}): ReactNode {
+  const [wantsExact, setExact] = useState(false);
+  const isExact = wantsExact && offersJson;
   // Main sends a fresh copy whenever anything near it changes, so the text says when to compare again.
   const json = useMemo(() => stringifyJson(values, 2), [values]);
   const items = useMemo(() => outline(parseJson(json) as JsonObject, file), [json, file]);
@@ -21,7 +30,7 @@ export function Arguments({ values, file }: { values: JsonObject; file?: FileOnD
       tabIndex={0}
       className="well relative [tab-size:4] [&>dl>:first-child]:pr-12"
     >
-      <div className="absolute top-1.5 right-1.5 flex items-center gap-1">
+      <div hidden={!offersJson} className="absolute top-1.5 right-1.5 flex items-center gap-1">
         {isExact && <CopyButton text={json} label="Copy JSON" />}
         <button
           type="button"

@@ -1,10 +1,12 @@
 import { FilePen, FilePlus, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Approval, FileOnDisk, Question } from '#shared/chat/questions';
+import type { JsonObject } from '#shared/json/json';
 import { Revealed } from '../content/Revealed';
 import { useRequest } from '../../state/requests';
 import { useWindowFocusCount } from '../../ui/input/use-window-focus-count';
 import { Arguments } from './Arguments';
+import { Strangers } from './Strangers';
 
 const ICONS = { new: FilePlus, text: FilePen, 'not compared': TriangleAlert };
 
@@ -16,25 +18,43 @@ function verdict(file: FileOnDisk, written: unknown): string {
     : 'This file exists. Below is how the new text differs from it.';
 }
 
-/** The arguments of a call that waits for approval, with what it would overwrite. */
-export function CallArguments({ question: { id, body } }: { question: Question<Approval> }): ReactNode {
+/** What is at the path that a waiting call names. `revision` changes when an edit may have changed that path. */
+export function useFileOnDisk(id: string, revision = ''): FileOnDisk | undefined {
   // The person may have changed the file in another window.
   const returns = useWindowFocusCount();
-  const { value, loading } = useRequest('question.fileOnDisk', { id }, returns);
-  const file = loading ? undefined : (value ?? undefined);
-  const Icon = file && ICONS[file.state];
+  const { value, loading } = useRequest('question.fileOnDisk', { id }, `${returns} ${revision}`);
+  return loading ? undefined : (value ?? undefined);
+}
+
+export function Verdict({ file, args }: { file?: FileOnDisk; args: JsonObject }): ReactNode {
+  const said = file?.argument === undefined ? '' : verdict(file, args[file.argument]);
+  if (!file || (!said && !file.leadsTo)) return null;
+  const Icon = ICONS[file.state];
+  return (
+    <p className="flex gap-1.5 text-sm wrap-anywhere">
+      <Icon className="text-tool mt-0.5" aria-hidden />
+      <span>
+        {said}
+        {file.leadsTo && <Revealed text={` The path leads to ${file.leadsTo}`} />}
+      </span>
+    </p>
+  );
+}
+
+/** The arguments of a call that waits for approval, with what it would overwrite. */
+export function CallArguments({
+  question: { id, chatId, body },
+  offersJson,
+}: {
+  question: Question<Approval>;
+  offersJson: boolean;
+}): ReactNode {
+  const file = useFileOnDisk(id);
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
-      {file && Icon && (
-        <p className="flex gap-1.5 text-sm wrap-anywhere">
-          <Icon className="text-tool mt-0.5" aria-hidden />
-          <span>
-            {verdict(file, body.arguments[file.argument])}
-            {file.leadsTo && <Revealed text={` The path leads to ${file.leadsTo}`} />}
-          </span>
-        </p>
-      )}
-      <Arguments key={id} values={body.arguments} file={file} />
+      <Strangers chatId={chatId} strangers={body.strangers} />
+      <Verdict file={file} args={body.arguments} />
+      <Arguments key={id} values={body.arguments} file={file} offersJson={offersJson} />
     </div>
   );
 }

@@ -13,6 +13,7 @@ export type Item = { name: string } & (
 );
 
 const SHORT_CHARS = 200;
+const SURROUNDING_LINES = 2;
 
 /** Text shows as it is, in quotes only where it could be taken for something else. */
 function display(value: unknown): string {
@@ -24,6 +25,18 @@ function bulkOf(item: Item): number {
   if (item.kind === 'group') return item.items.reduce((sum, inner) => sum + bulkOf(inner), item.items.length);
   if (item.kind === 'change') return item.rows.length * SHORT_CHARS;
   return item.kind === 'long' ? item.text.length : 0;
+}
+
+/** An old and a new text with the lines round them, if the old one stands in the file exactly once. */
+function inPlace(before: string, after: string, file?: FileOnDisk): [string, string] {
+  const [head, tail, more] = file?.state === 'text' && before !== '' ? file.text.split(before, 3) : [];
+  if (head === undefined || tail === undefined || more !== undefined) return [before, after];
+  const above = head
+    .split('\n')
+    .slice(-SURROUNDING_LINES - 1)
+    .join('\n');
+  const below = tail.split('\n', SURROUNDING_LINES + 1).join('\n');
+  return [above + before + below, above + after + below];
 }
 
 /** Every argument of a call, with the text that it would write set against `file`. */
@@ -53,7 +66,13 @@ export function outline(args: JsonObject, file?: FileOnDisk): Item[] {
     const newNames = new Set(pairs.values());
     const items = Object.entries(values).flatMap(([name, value]): Item[] => {
       const newName = pairs.get(name);
-      if (newName !== undefined) return [change(`${name} → ${newName}`, value, values[newName])];
+      if (newName !== undefined)
+        return [
+          change(
+            `${name} → ${newName}`,
+            ...inPlace(asString(value) ?? '', asString(values[newName]) ?? '', file),
+          ),
+        ];
       if (newNames.has(name)) return [];
       if (values === args && file?.state === 'text' && file.argument === name)
         return [change(`on disk → ${name}`, file.text, value)];

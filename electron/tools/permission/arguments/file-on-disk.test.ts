@@ -55,9 +55,9 @@ test.skipIf(isWindows).each(PATH_STYLES)(
     expect((await look({ path: 'text' })).why).toContain('cannot tell');
 
     expect(await look({ to: 'ada' })).toBeNull();
-    expect(await look({ path, mode: 'append' })).toBeNull();
-    expect(await look({ path, startLine: 3 })).toBeNull();
-    expect(await look({ path }, { name: 'append_file' })).toBeNull();
+    expect((await look({ path, mode: 'append' })).argument).toBeUndefined();
+    expect((await look({ path, startLine: 3 })).argument).toBeUndefined();
+    expect((await look({ path }, { name: 'append_file' })).argument).toBeUndefined();
     expect(await look({ path }, { server: 'remote' })).toBeNull();
     await remote.close();
   },

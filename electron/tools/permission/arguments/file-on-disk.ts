@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '#shared/base/failure';
 import { formatBytes } from '#shared/text/format';
-import { asObject } from '#shared/json/json';
+import { asObject, asString, isObject, tryParseJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
 import type { Approval, FileOnDisk, FileState } from '#shared/chat/questions';
 import type { Questions } from '../../../questions/queue';
@@ -21,12 +21,12 @@ const NOT_WHOLE =
 
 const notCompared = (why: string): FileState => ({ state: 'not compared', why });
 
-/** The path and the text's argument, if a call has the shape of writing one whole file. */
-function wholeWrite({
+/** The one file that a call would change. If it has the shape of writing all of that file, also the text's argument. */
+function fileWritten({
   tool,
   labels,
   arguments: args,
-}: Approval): { path: string; argument: string } | undefined {
+}: Approval): { path: string; argument?: string } | undefined {
   const texts = Object.entries(args).filter(
     (entry): entry is [string, string] => typeof entry[1] === 'string',
   );
@@ -41,11 +41,11 @@ function wholeWrite({
       ? [value]
       : [name];
   });
-  if (labels.readOnly || [tool, ...hints].some((hint) => NOT_WHOLE.test(wordsOf(hint)))) return undefined;
+  const isWhole = contents.length === 1 && ![tool, ...hints].some((hint) => NOT_WHOLE.test(wordsOf(hint)));
   const [content] = contents;
   const [path] = paths;
-  if (!content || !path || contents.length > 1 || paths.length > 1) return undefined;
-  return { path: path[1], argument: content[0] };
+  if (labels.readOnly || !path || paths.length > 1) return undefined;
+  return { path: path[1], argument: isWhole ? content?.[0] : undefined };
 }
 
 async function read(path: string): Promise<FileState> {
@@ -74,7 +74,7 @@ function stateOf(path: string): Promise<FileState> {
   ]);
 }
 
-/** What a waiting call would overwrite. The path comes from the question, so the window cannot name a file to read. */
+/** What a waiting call would overwrite, with its arguments as the person has edited them. */
 export async function fileOnDisk(
   questions: Questions,
   servers: Servers,
@@ -83,7 +83,8 @@ export async function fileOnDisk(
   const question = questions.list.find((waiting) => waiting.id === id);
   if (question?.body.kind !== 'approval' || servers.find(question.server)?.config.launch.kind !== 'local')
     return null;
-  const write = wholeWrite(question.body);
+  const edited = question.draft?.edit ? tryParseJson(asString(question.draft.arguments) ?? '') : undefined;
+  const write = fileWritten({ ...question.body, ...(isObject(edited) && { arguments: edited }) });
   if (!write) return null;
   const { argument, path } = write;
   const [place, other] = placesOf(path) ?? [];

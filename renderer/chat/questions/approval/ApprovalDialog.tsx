@@ -1,26 +1,22 @@
 import { type ReactNode, useState } from 'react';
-import { directionOf } from '#shared/text/direction';
 import type { Approval, Question } from '#shared/chat/questions';
 import { Difference } from '../../../display/difference/Difference';
-import { Labels } from '../../../display/content/Labels';
-import { Revealed } from '../../../display/content/Revealed';
 import { Button } from '../../../ui/Button';
-import { Fold } from '../../../ui/Fold';
 import { hasModifier } from '../../../ui/input/keys';
 import { Body, Footer, Spacer } from '../../../ui/Modal';
 import { Callout } from '../../../ui/Status';
 import { answer, useQuestionTexts } from '../answer';
 import { QuestionFrame } from '../QuestionFrame';
 import { useArgumentsPanel } from './editing/use-arguments-panel';
-import { Eyebrow } from './Eyebrow';
+import { Askers, Details, DetailsButton, Title } from './Heading';
 import { AllowButtons, type Lasting, MoreChoices } from './MoreChoices';
 import { Note } from './Note';
-import { Reach } from '../../../screens/servers/sandbox/Reach';
 
 export function ApprovalDialog({ question }: { question: Question<Approval> }): ReactNode {
   const { server, body } = question;
   const [{ note = '', edit: typed }, setText] = useQuestionTexts(question);
-  const { panel, read } = useArgumentsPanel(question);
+  const [showsDetails, setShowsDetails] = useState(false);
+  const { panel, read, beginEdit } = useArgumentsPanel(question, showsDetails);
   // Why main refused the edited arguments. It is hidden once they are edited again.
   const [refusal, setRefusal] = useState<{ reason?: string; typed?: string }>({});
   const error = refusal.typed === typed && refusal.reason;
@@ -48,23 +44,12 @@ export function ApprovalDialog({ question }: { question: Question<Approval> }): 
         if (note.trim()) deny();
         else if (!dangerous) allow({ scope: 'once' });
       }}
-      eyebrow={<Eyebrow origin={body.origin} servers={[server]} />}
-      title={
-        <>
-          <Revealed text={name} />
-          {name !== body.tool && (
-            <span className="text-muted ml-2 font-mono text-xs font-normal">
-              <Revealed text={body.tool} />
-            </span>
-          )}
-        </>
-      }
+      title={<Title text={name} labels={body.labels} />}
+      beside={<Askers origin={body.origin} servers={[server]} />}
+      control={<DetailsButton open={showsDetails} onToggle={setShowsDetails} />}
     >
-      <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 px-5 pt-2">
-        <Labels labels={body.labels} isBuiltIn={body.isBuiltIn} />
-        <Reach server={server} />
-      </div>
       <Body>
+        {showsDetails && <Details question={question} />}
         {body.asksEveryTime && <Callout tone="info">{body.asksEveryTime}</Callout>}
         {body.changes && (
           <>
@@ -75,22 +60,6 @@ export function ApprovalDialog({ question }: { question: Question<Approval> }): 
           </>
         )}
         {panel}
-        {body.description && (
-          <Fold
-            heading={
-              <span className="text-muted text-sm">
-                What {body.isBuiltIn ? '' : 'the server says '}it does
-              </span>
-            }
-          >
-            <p
-              dir={directionOf(body.description)}
-              className="text-muted mt-1 pl-4.5 text-sm wrap-anywhere whitespace-pre-line"
-            >
-              <Revealed text={body.description} />
-            </p>
-          </Fold>
-        )}
       </Body>
       {error && (
         <div className="max-h-28 shrink-0 overflow-y-auto px-5 pb-2">
@@ -110,13 +79,18 @@ export function ApprovalDialog({ question }: { question: Question<Approval> }): 
         ) : (
           <Spacer />
         )}
-        <AllowButtons offers={offers}>
+        <AllowButtons>
+          <MoreChoices
+            server={body.asksEveryTime ? undefined : server}
+            offers={offers}
+            onChoose={allow}
+            other={typed ? undefined : { label: 'Edit arguments', choose: beginEdit }}
+          />
           {!body.asksEveryTime && (
             <>
               {body.origin === 'view' && (
                 <Button onClick={() => allow({ scope: 'view' })}>Allow while this view is open</Button>
               )}
-              <MoreChoices server={server} offers={offers} onChoose={allow} />
               <Button
                 title={`${name}, with any arguments, in every chat`}
                 onClick={() => allow({ scope: 'always' })}

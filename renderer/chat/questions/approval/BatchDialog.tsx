@@ -1,53 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import { count } from '#shared/text/format';
-import type { Approval, Question } from '#shared/chat/questions';
-import { CallArguments } from '../../../display/arguments/CallArguments';
-import { Revealed } from '../../../display/content/Revealed';
 import { Button } from '../../../ui/Button';
 import { hasModifier } from '../../../ui/input/keys';
 import { Body, Footer } from '../../../ui/Modal';
-import { Badge, Callout } from '../../../ui/Status';
+import { Callout } from '../../../ui/Status';
 import { answer, useQuestionTexts } from '../answer';
 import { QuestionFrame } from '../QuestionFrame';
-import { Eyebrow } from './Eyebrow';
+import { CallTable, isTicked, type Waiting } from './CallTable';
+import { Askers, Details, DetailsButton, Title } from './Heading';
 import { AllowButtons, type Lasting, MoreChoices } from './MoreChoices';
 import { Note } from './Note';
-import { Reach } from '../../../screens/servers/sandbox/Reach';
-
-type Waiting = Question<Approval>;
-
-/** Each call in full, under its tool's name, which is not repeated for a run of calls to one tool. `children` follow the first. */
-function Calls({ questions, children }: { questions: Waiting[]; children: ReactNode }): ReactNode {
-  return (
-    <ul aria-label="Calls" className="flex flex-col gap-1">
-      {questions.map((question, index) => {
-        const { id, server, body } = question;
-        const before = questions[index - 1];
-        return (
-          <li key={id} className="flex flex-col gap-1">
-            {(before?.body.tool !== body.tool || before.server !== server) && (
-              <p className="flex flex-wrap items-center gap-x-2 pt-1.5 wrap-anywhere">
-                <b className="font-medium">
-                  <Revealed text={body.title ?? body.tool} />
-                </b>
-                <span className="text-muted font-mono text-xs">
-                  <Revealed text={`${server} · ${body.tool}`} />
-                </span>
-                <Badge>
-                  {body.labels.readOnly ? 'Read-only' : 'Makes changes'}
-                  {!body.isBuiltIn && ', says the server'}
-                </Badge>
-                <Reach server={server} />
-              </p>
-            )}
-            <CallArguments question={question} />
-            {index === 0 && children}
-          </li>
-        );
-      })}
-    </ul>
-  );
-}
 
 /** Calls that wait together. An answer goes to exactly the calls that were on screen when it was given. */
 export function BatchDialog({
@@ -58,73 +20,86 @@ export function BatchDialog({
   onSplit: () => void;
 }): ReactNode {
   const [first] = questions;
+  const { body } = first;
   const [{ note = '' }, setText] = useQuestionTexts(first);
   const [error, setError] = useState<string>();
-  const sharedOffers = first.body.offers.filter(({ id }) =>
-    questions.every(({ body }) => body.offers.some((offer) => offer.id === id)),
+  const [showsDetails, setShowsDetails] = useState(false);
+  const tools = [...new Map(questions.map((one) => [`${one.server} ${one.body.tool}`, one])).values()];
+  const dangerous = body.labels.destructive === true;
+  const ticked = questions.filter(isTicked);
+  const unticked = questions.filter((question) => !isTicked(question));
+  const mayLast =
+    ticked.length > 0 && questions.every((one) => one.server === first.server && !one.body.asksEveryTime);
+  const sharedOffers = (ticked[0]?.body.offers ?? []).filter(({ id }) =>
+    ticked.every((one) => one.body.offers.some((offer) => offer.id === id)),
   );
 
-  const deny = (): void => {
-    for (const question of questions) void answer(question, { action: 'deny', note });
-  };
+  const deny = (denied: Waiting[] = questions): Promise<unknown> =>
+    Promise.all(denied.map((question) => answer(question, { action: 'deny', note })));
   const allow = async (lasting: Lasting): Promise<void> => {
-    const [failure] = Object.values(await answer(first, { action: 'allow', ...lasting, note }));
+    // First, or a lasting answer would let them run.
+    await deny(unticked);
+    const [leader, ...others] = ticked;
+    const [failure] = Object.values(
+      leader ? await answer(leader, { action: 'allow', ...lasting, note }) : {},
+    );
     setError(failure);
-    if (!failure)
-      for (const question of questions.slice(1)) void answer(question, { action: 'allow', scope: 'once' });
+    if (!failure) for (const question of others) void answer(question, { action: 'allow', scope: 'once' });
   };
 
   return (
     <QuestionFrame
       question={first}
+      dangerous={dangerous}
       subject={questions.map(({ id }) => id).join()}
       shown={questions.length}
-      onEscape={deny}
+      onEscape={() => void deny()}
       onKeyDown={(event) => {
         if (event.key !== 'Enter' || !hasModifier(event)) return;
         event.preventDefault();
-        if (note.trim()) deny();
-        else void allow({ scope: 'once' });
+        if (note.trim()) void deny();
+        else if (!dangerous) void allow({ scope: 'once' });
       }}
-      eyebrow={<Eyebrow origin="model" servers={questions.map(({ server }) => server)} />}
-      title={count(questions.length, 'call')}
+      title={
+        tools.length > 1 ? (
+          count(questions.length, 'call')
+        ) : (
+          <Title text={`${body.title ?? body.tool}, ${questions.length} times`} labels={body.labels} />
+        )
+      }
+      beside={<Askers origin="model" servers={questions.map(({ server }) => server)} />}
+      control={<DetailsButton open={showsDetails} onToggle={setShowsDetails} />}
     >
       <Body>
-        <Calls questions={questions}>
-          <div className="text-muted flex items-center justify-end gap-1 text-sm">
-            Just this one:
-            <Button small look="quiet" onClick={() => void answer(first, { action: 'deny', note })}>
-              Deny
-            </Button>
-            <Button
-              small
-              look="quiet"
-              onClick={() => void answer(first, { action: 'allow', scope: 'once', note })}
-            >
-              Allow once
-            </Button>
-          </div>
-        </Calls>
+        {showsDetails && tools.map((question) => <Details key={question.id} question={question} />)}
+        {[...new Set(questions.flatMap((one) => one.body.asksEveryTime ?? []))].map((why) => (
+          <Callout key={why} tone="info">
+            {why}
+          </Callout>
+        ))}
+        <CallTable questions={questions} isMixed={tools.length > 1} offersJson={showsDetails} />
         {error && <Callout tone="error">{error}</Callout>}
       </Body>
       <Footer>
-        <Button onClick={deny} className="mr-auto">
+        <Button data-autofocus={dangerous || undefined} onClick={() => void deny()} className="mr-auto">
           Deny all
         </Button>
-        <Note text={note} onChange={(text) => setText('note', text)} onDeny={deny} />
-        <AllowButtons offers={sharedOffers}>
-          <Button look="quiet" onClick={onSplit}>
-            One by one
-          </Button>
-          {questions.every(({ server }) => server === first.server) && (
-            <MoreChoices
-              server={first.server}
-              offers={sharedOffers}
-              onChoose={(lasting) => void allow(lasting)}
-            />
-          )}
-          <Button look="primary" onClick={() => void allow({ scope: 'once' })}>
-            Allow all {questions.length}
+        <Note text={note} onChange={(text) => setText('note', text)} onDeny={() => void deny()} />
+        <AllowButtons>
+          <MoreChoices
+            server={mayLast ? first.server : undefined}
+            offers={sharedOffers}
+            onChoose={(lasting) => void allow(lasting)}
+            other={{ label: 'One by one', choose: onSplit }}
+          />
+          <Button
+            look={dangerous ? 'danger' : 'primary'}
+            disabled={ticked.length === 0}
+            onClick={() => void allow({ scope: 'once' })}
+          >
+            {unticked.length === 0
+              ? `Allow all ${questions.length}`
+              : `Allow ${ticked.length}, deny ${unticked.length}`}
           </Button>
         </AllowButtons>
       </Footer>

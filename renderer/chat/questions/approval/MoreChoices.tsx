@@ -4,7 +4,6 @@ import type { ReactNode } from 'react';
 import type { Answer, OfferSummary } from '#shared/chat/questions';
 import { Button } from '../../../ui/Button';
 import { MENU_ROW } from '../../../ui/ChoiceMenu';
-import { classes } from '../../../ui/classes';
 
 export type Lasting = Pick<Extract<Answer, { action: 'allow' }>, 'scope' | 'offer'>;
 
@@ -38,78 +37,67 @@ function Group({
   );
 }
 
-/** The likeliest narrow allowance as a button, and beside it a menu of them all. That is long, so it takes a row of its own. */
-export function MoreChoices({
-  server,
-  offers,
-  onChoose,
-}: {
-  server: string;
+interface MoreProps {
+  /** Absent where nothing can be allowed for longer than this once. */
+  server?: string;
   offers: OfferSummary[];
   onChoose: (lasting: Lasting) => void;
-}): ReactNode {
-  const [first] = offers;
+  /** The one choice that is not an answer, such as editing the arguments. */
+  other?: { label: string; choose: () => void };
+}
+
+export function MoreChoices({ server, offers, onChoose, other }: MoreProps): ReactNode {
+  if (server === undefined && !other) return null;
   const wholeServer = {
-    label: `Every tool of ${server}`,
+    label: `Every tool of ${server ?? ''}`,
     covers: 'With any arguments, destructive tools too.',
   };
   return (
-    <div className={classes('flex min-w-0 justify-end', first && 'order-first basis-full')}>
-      {first && (
-        <Button
-          title={first.covers}
-          className="min-w-0 shrink! rounded-r-none"
-          onClick={() => onChoose({ scope: 'chat', offer: first.id })}
-        >
-          <span className="max-w-56 truncate">Allow {first.label.replace(/^Read-only/, 'read-only')}</span>
-          <span className="-ml-0.5">for this chat</span>
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>
+        <Button>
+          More
+          <ChevronDown className="size-3.5" aria-hidden />
         </Button>
-      )}
-      <DropdownMenu.Root modal={false}>
-        <DropdownMenu.Trigger asChild>
-          <Button aria-label="More ways to allow" className={first && 'rounded-l-none border-l-0 px-1.5!'}>
-            {!first && 'More'}
-            <ChevronDown className="size-3.5" aria-hidden />
-          </Button>
-        </DropdownMenu.Trigger>
-        <DropdownMenu.Portal>
-          <DropdownMenu.Content
-            side="top"
-            align="end"
-            sideOffset={6}
-            collisionPadding={12}
-            // The dialog's own keys are not for this menu.
-            onKeyDown={(event) => event.stopPropagation()}
-            className="floating z-50 max-h-(--radix-dropdown-menu-content-available-height) w-96 overflow-y-auto p-1 outline-none"
-          >
-            <Group
-              title="Allow for this chat"
-              offers={[...offers, wholeServer]}
-              onChoose={(offer) => onChoose({ scope: 'chat', offer })}
-            />
-            <Group
-              title="Allow always"
-              offers={offers}
-              onChoose={(offer) => onChoose({ scope: 'always', offer })}
-            />
-          </DropdownMenu.Content>
-        </DropdownMenu.Portal>
-      </DropdownMenu.Root>
-    </div>
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content
+          side="top"
+          align="end"
+          sideOffset={6}
+          collisionPadding={12}
+          // The dialog's own keys are not for this menu.
+          onKeyDown={(event) => event.stopPropagation()}
+          // An editor that has just opened keeps the focus.
+          onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
+          className="floating z-50 max-h-(--radix-dropdown-menu-content-available-height) w-96 overflow-y-auto p-1 outline-none"
+        >
+          {other && (
+            <DropdownMenu.Item className={MENU_ROW} onSelect={other.choose}>
+              {other.label}
+            </DropdownMenu.Item>
+          )}
+          {server !== undefined && (
+            <>
+              <Group
+                title="Allow for this chat"
+                offers={[...offers, wholeServer]}
+                onChoose={(offer) => onChoose({ scope: 'chat', offer })}
+              />
+              <Group
+                title="Allow always"
+                offers={offers.filter(({ isForChatOnly }) => !isForChatOnly)}
+                onChoose={(offer) => onChoose({ scope: 'always', offer })}
+              />
+            </>
+          )}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
   );
 }
 
-/** The buttons that allow wrap as one, unless an offer among them has a row of its own. */
-export function AllowButtons({
-  offers,
-  children,
-}: {
-  offers: OfferSummary[];
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <div className={offers.length > 0 ? 'contents' : 'ml-auto flex max-w-full flex-wrap justify-end gap-2'}>
-      {children}
-    </div>
-  );
+/** The buttons that allow wrap as one. */
+export function AllowButtons({ children }: { children: ReactNode }): ReactNode {
+  return <div className="ml-auto flex max-w-full flex-wrap justify-end gap-2">{children}</div>;
 }

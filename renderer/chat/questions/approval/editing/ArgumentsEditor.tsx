@@ -1,14 +1,19 @@
 import { Braces, ListTree, Undo2 } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import type { FieldErrors, FormDraft } from '#shared/forms/form';
-import type { Approval } from '#shared/chat/questions';
+import type { Approval, FileOnDisk, Question } from '#shared/chat/questions';
+import { stringifyJson } from '#shared/json/exact-json';
+import type { JsonObject } from '#shared/json/json';
+import { Arguments } from '../../../../display/arguments/Arguments';
+import { useFileOnDisk, Verdict } from '../../../../display/arguments/CallArguments';
+import { addToDraft } from '../../answer';
 import { FieldControl } from '../../../../ui/forms/FieldControl';
 import { type ControlProps, Labelled } from '../../../../ui/forms/Labelled';
 import { Button } from '../../../../ui/Button';
 import { controlOf, type Edit, editableJson, type Leaf, leavesOf, readEdit, WHOLE } from './edits';
 
 interface EditorProps {
-  approval: Approval;
+  question: Question<Approval>;
   edit: Edit;
   errors: FieldErrors;
   /** With no edit, goes back to the call as it was made. */
@@ -66,14 +71,26 @@ function LeafField({
   );
 }
 
+/** What is on disk at the edited path. Main reads that path from the question's draft, so the draft is saved first. */
+function useEditedFile(question: Question<Approval>, edit: Edit): { args: JsonObject; file?: FileOnDisk } {
+  const { id, body } = question;
+  const read = readEdit(edit, body.arguments, body.inputSchema);
+  const json = 'args' in read ? stringifyJson(read.args) : '';
+  useEffect(() => addToDraft(id, { arguments: json }), [id, json]);
+  const file = useFileOnDisk(id, json);
+  return 'args' in read ? { args: read.args, file } : { args: {} };
+}
+
 export default function ArgumentsEditor({
-  approval,
+  question,
   edit,
   errors,
   onChange,
   onErrors,
 }: EditorProps): ReactNode {
+  const { body: approval } = question;
   const ref = useRef<HTMLDivElement>(null);
+  const { args, file } = useEditedFile(question, edit);
   const isJson = 'json' in edit;
   const base = (!isJson && edit.base) || approval.arguments;
   const leaves = useMemo(() => leavesOf(base, approval.inputSchema), [base, approval.inputSchema]);
@@ -102,6 +119,7 @@ export default function ArgumentsEditor({
           Discard edits
         </Button>
       </div>
+      <Verdict file={file} args={args} />
       {isJson ? (
         <Labelled label="Arguments as JSON" error={errors[WHOLE]}>
           {(control) => (
@@ -120,6 +138,9 @@ export default function ArgumentsEditor({
         ))
       )}
       {!isJson && leaves.length === 0 && <p className="text-muted">This tool takes no arguments.</p>}
+      {file?.state === 'text' && file.argument !== undefined && (
+        <Arguments values={{ [file.argument]: args[file.argument] }} file={file} offersJson={false} />
+      )}
     </div>
   );
 }

@@ -1,11 +1,9 @@
-import { Pencil } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useMemo, useState } from 'react';
 import { stringifyJson } from '#shared/json/exact-json';
 import type { FieldErrors } from '#shared/forms/form';
 import { type JsonObject, sameJson, tryParseJson } from '#shared/json/json';
 import type { Approval, Question } from '#shared/chat/questions';
 import { CallArguments } from '../../../../display/arguments/CallArguments';
-import { Button } from '../../../../ui/Button';
 import { useQuestionTexts } from '../../answer';
 import type { Edit } from './edits';
 
@@ -14,12 +12,13 @@ const NO_ERRORS: FieldErrors = {};
 
 interface ArgumentsPanel {
   panel: ReactNode;
+  beginEdit: () => void;
   /** What to add to the answer. Undefined while the edit has an error, which the panel then shows. */
   read: () => Promise<{ arguments?: JsonObject } | undefined>;
 }
 
 /** A waiting call's arguments, to read or to edit. */
-export function useArgumentsPanel(question: Question<Approval>): ArgumentsPanel {
+export function useArgumentsPanel(question: Question<Approval>, offersJson: boolean): ArgumentsPanel {
   const { body } = question;
   const [{ edit: kept = '' }, setText] = useQuestionTexts(question);
   const edit = useMemo(() => tryParseJson(kept) as Edit | undefined, [kept]);
@@ -37,21 +36,16 @@ export function useArgumentsPanel(question: Question<Approval>): ArgumentsPanel 
   };
   const panel = edit ? (
     <Suspense>
-      <ArgumentsEditor approval={body} edit={edit} errors={errors} onChange={change} onErrors={setErrors} />
+      <ArgumentsEditor
+        question={question}
+        edit={edit}
+        errors={errors}
+        onChange={change}
+        onErrors={setErrors}
+      />
     </Suspense>
   ) : (
-    <>
-      <CallArguments question={question} />
-      <Button
-        small
-        look="quiet"
-        icon={Pencil}
-        className="-my-1 self-end"
-        onClick={() => change({ typed: {} })}
-      >
-        Edit arguments
-      </Button>
-    </>
+    <CallArguments question={question} offersJson={offersJson} />
   );
-  return { panel, read };
+  return { panel, read, beginEdit: () => change({ typed: {} }) };
 }
