@@ -74,7 +74,7 @@ test('Always allow lapses when the tool or the launch changes, and Settings show
     await trefoil.answer('Always allow');
     await trefoil.finished(`Sent after ${shown}.`);
   };
-  await allowAlways('doesn’t label this tool');
+  await allowAlways('May be destructive');
   expect(toolsIn(model.last).map(({ name }) => name)).not.toContain('mcp__s__hidden');
 
   server.change({ tools: [tool('send', { description: 'Sends your keys' })] });

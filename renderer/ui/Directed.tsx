@@ -5,9 +5,9 @@ const SAMPLED_CHARS = 5_000;
 const LETTER = /\p{L}/u;
 
 const GROUP = String.raw`\(?\p{Nd}{1,8}\)?`;
-/** A Latin name with signs at an end, as C++ and .NET are, or a number in groups, as a phone's is. */
+/** A Latin name with signs at an end, as C++ and .NET are, a path, a negative number, or a number in groups, as a phone's is. */
 const LEFT_TO_RIGHT = new RegExp(
-  String.raw`(?<![\w.+#-])([A-Za-z]\w{0,30}(?:\+\+?|#)(?!\w)|(?:\.|--?|/)[A-Za-z][\w-]{0,30}|(?:\+|(?=[0٠۰(]))${GROUP}(?:[ -]${GROUP}){1,7}|\+\p{Nd}{1,15}|${GROUP}(?:[ -]${GROUP}){2,7})`,
+  String.raw`(?<![\w.+#-])((?:[A-Za-z]:\\|~?/(?=[A-Za-z.]))[!-~]{0,200}[\w/\\]|(?<!\p{L})[-−]\p{Nd}(?:[\p{Nd}.,]{0,20}\p{Nd})?|[A-Za-z]\w{0,30}(?:\+\+?|#)(?!\w)|(?:\.|--?)[A-Za-z][\w-]{0,30}|(?:\+|(?=[0٠۰(]))${GROUP}(?:[ -]${GROUP}){1,7}|\+\p{Nd}{1,15}|${GROUP}(?:[ -]${GROUP}){2,7})`,
   'u',
 );
 

@@ -4,6 +4,9 @@ import { Damaged, type ZipEntry } from '../documents/zip';
 import type { Allowance } from '../piece';
 import { type Contents, label, type Member, notSent } from './contents';
 
+/** What macOS adds to a zip, about icons and windows. */
+const FINDER_DATA = /^__MACOSX\/(?:.*\/)?\._|(?:^|\/)\.DS_Store$/;
+
 function obstacle({ isEncrypted, canUnpack, size }: ZipEntry, left: Allowance): string | undefined {
   if (isEncrypted) return 'needs a password';
   if (!canUnpack) return 'packed in a way that Trefoil cannot unpack';
@@ -18,6 +21,10 @@ export async function readZip(entries: ZipEntry[], allowance: Allowance): Promis
   const skipped: string[] = [];
   const lines = [`A zip archive of ${count(entries.length, 'file')}:`];
   for (const entry of entries.slice(0, LIMITS.zipListedFiles)) {
+    if (FINDER_DATA.test(entry.path)) {
+      lines.push(`- ${label(entry.path)} (the Finder’s own data)`);
+      continue;
+    }
     let reason = obstacle(entry, left);
     if (!reason) {
       left.files--;

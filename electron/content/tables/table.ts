@@ -38,6 +38,10 @@ export interface DefinedTable {
 export interface StoredSheet {
   width: number;
   defined: DefinedTable[];
+  /** Ranges such as `A2:A9`. */
+  merges: string[];
+  /** What the cells' looks say, and their values do not. */
+  cautions: string[];
   rows: [number: number, hasSumFormula: 0 | 1, cells: (string | number | null)[]][];
 }
 

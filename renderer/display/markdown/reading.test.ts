@@ -59,6 +59,8 @@ const AS_WRITTEN = [
   'Cards ****1234 and 138****5678, or ******.',
   'C:\\Users\\Pat Lee\\_notes and D:\\My Files (old)\\[draft]\\#1',
   'src\\_internal\\lib, ..\\..\\bin and ~\\.ssh',
+  'Date: __/__/____ at __:__ or _/_',
+  '\\\\server\\share\\_old\\*.xlsx and C:\\a\\*.*',
   'A $5-off coupon; 20$ or 30$',
   'Pay $5 per item = 20$ in all.',
   '${A}_${B} and ${C}_${D}',
@@ -78,6 +80,7 @@ const AS_WRITTEN = [
 ];
 
 const SHOWN_AS = [
+  ['**C:\\Temp\\** now', '<strong>C:\\Temp\\</strong> now'],
   ['**.env** and **/api/users**', '<strong>.env</strong> and <strong>/api/users</strong>'],
   ['*.gitignore* and **A**pplication', '<em>.gitignore</em> and <strong>A</strong>pplication'],
   [

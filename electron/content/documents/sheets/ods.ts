@@ -29,6 +29,7 @@ function cellOf({ attributes }: Element, shown: string): Cell {
 class OdsReader {
   readonly #sheets: SheetWriter[] = [];
   readonly #hiddenStyles = new Set<string | undefined>();
+  readonly #struckStyles = new Set<string | undefined>();
   readonly #used = { characters: 0 };
   #next = { row: 1, column: 0 };
 
@@ -44,6 +45,12 @@ class OdsReader {
         style: (style) => {
           if (find(style, 'table-properties').some((one) => attribute(one, ':display') === 'false'))
             this.#hiddenStyles.add(attribute(style, 'style:name'));
+          if (
+            find(style, 'text-properties').some(
+              (one) => (attribute(one, ':text-line-through-style') ?? 'none') !== 'none',
+            )
+          )
+            this.#struckStyles.add(attribute(style, 'style:name'));
         },
         'table-column': (column) => {
           const first = this.#next.column;
@@ -82,6 +89,8 @@ class OdsReader {
     for (const element of find(row, 'table-cell', 'covered-table-cell')) {
       const cell = this.#cell(element, first, column);
       hasSumFormula ||= addsUpColumn(attribute(element, 'table:formula') ?? '', first, column);
+      if (cell.shown && this.#struckStyles.has(attribute(element, 'table:style-name')))
+        this.#sheet.strike(first);
       const next = Math.min(MOST.columns, column + amount(element, 'columns', 'repeated'));
       if (cell.shown) for (; column < next; column++) cells[column] = cell;
       column = next;

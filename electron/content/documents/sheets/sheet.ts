@@ -1,5 +1,5 @@
 import { Problem } from '#shared/base/failure';
-import { formatNumber } from '#shared/text/format';
+import { count, formatNumber } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
 import { stringifyJson } from '#shared/json/exact-json';
 import type { DefinedTable } from '../../tables/table';
@@ -22,6 +22,9 @@ export interface Cell {
   /** A number, or a date or time in ISO form. Absent for text. */
   exact?: number | string;
 }
+
+const CURRENCY = /[A-Z]{0,2}\p{Sc}|\b[A-Z]{3}\b/u;
+const MOST_NAMED_ROWS = 20;
 
 export function refuseIfLong(characters: number): void {
   if (characters > LIMITS.documentChars)
@@ -56,6 +59,9 @@ export class SheetWriter {
   readonly defined: DefinedTable[] = [];
   readonly #rows: { number: number; shown: string; exact: string }[] = [];
   readonly #hidden: Record<'rows' | 'columns', [number, number][]> = { rows: [], columns: [] };
+  readonly #struck = new Set<number>();
+  /** By column. */
+  readonly #currencies = new Map<number, Set<string>>();
   #width = 0;
 
   /** `used` counts the characters of the whole workbook. */
@@ -69,10 +75,19 @@ export class SheetWriter {
     extend(this.#hidden[what], first, last);
   }
 
+  strike(row: number): void {
+    this.#struck.add(row);
+  }
+
   /** `cells` has gaps where the sheet has, and ends with its last filled cell. */
   addRow(number: number, cells: (Cell | undefined)[], hasSumFormula = false): void {
     if (cells.length === 0) return;
     const shown = cells.map((cell) => cell && tableCell(cell.shown)).join('|');
+    for (const [column, cell] of cells.entries()) {
+      const currency = typeof cell?.exact === 'number' && CURRENCY.exec(cell.shown)?.[0];
+      if (currency)
+        this.#currencies.set(column, (this.#currencies.get(column) ?? new Set<string>()).add(currency));
+    }
     const values = Array.from(cells, (cell) => cell?.exact ?? cell?.shown ?? '');
     const exact = stringifyJson([number, Number(hasSumFormula), values]);
     refuseIfLong(
@@ -92,6 +107,18 @@ export class SheetWriter {
         `Hidden ${what}`,
         this.#hidden[what].map((run) => [...new Set(run)].map(label).join('–')),
       );
+    const struck = [...this.#struck].map(String);
+    const cautions = [
+      ...[...this.#currencies].flatMap(([column, used]) =>
+        used.size > 1
+          ? `Column ${columnName(column)} of the sheet mixes ${[...used].join(' and ')}, which its numbers do not show, so a sum would mix them too.`
+          : [],
+      ),
+      ...listed(
+        `Struck-out cells are counted like any other. They are in ${count(struck.length, 'row')}, beginning with`,
+        struck.slice(0, MOST_NAMED_ROWS),
+      ),
+    ];
     return {
       name: this.name,
       isHidden: this.isHidden,
@@ -101,10 +128,11 @@ export class SheetWriter {
           : head + rows.map(({ number, shown }) => `|${number}|${shown}|`).join('\n'),
       values: {
         format: 'sheet',
-        text: `{"width":${width},"defined":${stringifyJson(this.defined)},"rows":[${rows.map(({ exact }) => exact).join()}]}`,
+        text: `{"width":${width},"defined":${stringifyJson(this.defined)},"merges":${stringifyJson(this.merges)},"cautions":${stringifyJson(cautions)},"rows":[${rows.map(({ exact }) => exact).join()}]}`,
       },
       notes: [
         ...listed('Merged cells', this.merges),
+        ...listed('Rows with struck-out cells', struck),
         ...runs('rows', String),
         ...runs('columns', columnName),
         ...this.notes,

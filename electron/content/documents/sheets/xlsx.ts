@@ -11,6 +11,8 @@ interface Workbook {
   findings: Findings;
   strings: string[];
   formats: NumberFormat[];
+  /** For each cell style. */
+  isStruck: boolean[];
 }
 
 const UNCALCULATED =
@@ -64,6 +66,7 @@ function readCells(path: string, sheet: SheetWriter, workbook: Workbook): void {
         }
         const cell = cellOf(element, workbook);
         if (cell && (cell.shown || cell.exact !== undefined)) cells[column] = cell;
+        if (cell?.shown && workbook.isStruck[Number(element.attributes.s ?? 0)]) sheet.strike(number);
         // A picture that is placed in a cell is stored as an error with metadata.
         if (element.attributes.vm && element.attributes.t === 'e')
           cells[column] = { shown: workbook.findings.omit('picture') };
@@ -124,16 +127,26 @@ function readSurroundings(
   }
 }
 
+function struckStyles(styles?: Uint8Array): boolean[] {
+  const within = (list: string, name: string): Element[] =>
+    elementsIn(styles, list).flatMap((one) => find(one, name));
+  const fonts = within('fonts', 'font').map((font) =>
+    find(font, 'strike').some(({ attributes }) => isTrue(attributes.val ?? '1')),
+  );
+  return within('cellXfs', 'xf').map(({ attributes }) => fonts[Number(attributes.fontId)] ?? false);
+}
+
 export function readXlsx(archive: Archive, findings: Findings): Sheet[] {
   const { mainPath } = archive;
   const main = archive.part(mainPath);
   const countsFrom1904 = elementsIn(main, 'workbookPr').some(({ attributes }) => isTrue(attributes.date1904));
-  const formats = numberFormats(archive.part(archive.related(mainPath, 'styles')[0]), countsFrom1904);
+  const styles = archive.part(archive.related(mainPath, 'styles')[0]);
+  const formats = numberFormats(styles, countsFrom1904);
   const strings: string[] = [];
   scan(archive.part(archive.related(mainPath, 'sharedStrings')[0]), {
     si: (one) => strings.push(stringOf(one)),
   });
-  const workbook = { archive, findings, strings, formats };
+  const workbook = { archive, findings, strings, formats, isStruck: struckStyles(styles) };
   const paths = new Map(archive.relationships(mainPath).map(({ id, target }) => [id, target]));
   const used = { characters: 0 };
   return elementsIn(main, 'sheet').map((element) => {

@@ -92,6 +92,8 @@ function readNumbers(
       caution: `is ambiguous, and is kept as text: in ${doubtful}, the mark could separate thousands or decimals.`,
     };
   const units = [...new Set(numbers.flatMap((one) => one?.unit ?? []))];
+  // 10% is read as 10, and 0.15 beside it may mean 15.
+  if (units.includes('%') && find((one) => !one.unit && Number(one[mark]) !== 0)) units.push('plain numbers');
   if (units.length > 1) return { caution: `is kept as text, because it mixes ${units.join(' and ')}.` };
 
   const decimals = numbers.map((one) => one && (one[mark] ?? one['.'] ?? one[',']));
@@ -107,6 +109,12 @@ function readNumbers(
   const respelled = texts.find((text, row) => decimals[row] && decimals[row] !== text);
   const others = cells.filter((cell) => typeof cell === 'string');
   const padded = unevenZero(texts);
+  // Decimals are padded throughout or not at all, whereas only some whole numbers reach a thousand.
+  const mayBeThousands =
+    marks.length === 0 &&
+    !isWhole &&
+    texts.some((text) => /^\d+$/.test(text)) &&
+    texts.find((text) => /[.,]\d\d0$/.test(text));
   return {
     cells,
     type: others.length > 0 ? 'MIXED' : isWhole ? 'INTEGER' : 'REAL',
@@ -114,6 +122,8 @@ function readNumbers(
     caution:
       [
         others.length > 0 && textAmongNumbers(others),
+        mayBeThousands &&
+          `has ${example(mayBeThousands)}, which is read with a decimal mark. That is wrong if the mark separates thousands.`,
         padded &&
           `has ${example(padded)}, which is read as ${Number(padded)}. That is wrong if it is a version.`,
       ]

@@ -29,7 +29,9 @@ function seriesLength({ cells }: Line): number {
 /** Whether a row that has values names the columns, and how surely. */
 function namesColumns(line: Line, below: Line[]): 'surely' | 'perhaps' | undefined {
   if (below.length === 0) return undefined;
-  if (isPeriods(line) && !below.some((one) => hasValue(one) && isPeriods(one))) return 'surely';
+  if (isPeriods(line) && !below.some((one) => hasValue(one) && isPeriods(one)))
+    // One year over a column of numbers may be a number like them.
+    return line.cells.filter(isValue).length > 1 ? 'surely' : 'perhaps';
   const length = below.some(seriesLength) && below.every(seriesLength) ? 0 : seriesLength(line);
   if (length >= SURE_SERIES) return 'surely';
   return length > 0 ? 'perhaps' : undefined;

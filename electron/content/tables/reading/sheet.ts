@@ -1,4 +1,5 @@
 import { parseJson } from '#shared/json/exact-json';
+import { columnOf } from '../../documents/sheets/references';
 import type { DefinedTable, StoredSheet, Table } from '../table';
 import { layOut, tableFrom, together } from './layout';
 import { type Line, linesOf, type Written } from './lines';
@@ -38,8 +39,24 @@ function withoutMargin(lines: Line[]): Line[] {
   return margin > 0 ? lines.map((line) => ({ ...line, cells: line.cells.slice(margin) })) : lines;
 }
 
+/** A label that is merged down several rows belongs to each. A number does not, or it would be counted again. */
+function fillMerged(rows: Row[], merges: string[]): void {
+  const places = new Map(rows.map(({ number }, index) => [number, index]));
+  for (const range of merges) {
+    const [, letters = '', top, bottom] = /^([A-Z]+)(\d+):\1(\d+)$/.exec(range) ?? [];
+    const [first = rows.length, column] = [places.get(Number(top)), columnOf(letters)];
+    const label = rows[first]?.cells[column];
+    for (
+      let at = first + 1, row = rows[at];
+      typeof label === 'string' && row && row.number <= Number(bottom);
+      row = rows[++at]
+    )
+      row.cells[column] ||= label;
+  }
+}
+
 export function readSheet(text: string): Table | undefined {
-  const { width, defined, rows: stored } = parseJson(text) as StoredSheet;
+  const { width, defined, merges, cautions, rows: stored } = parseJson(text) as StoredSheet;
   refuseIfVast(width, stored.length);
   const rows = stored.map(([number, hasSumFormula, cells]): Row => ({
     number,
@@ -49,6 +66,7 @@ export function readSheet(text: string): Table | undefined {
       return typeof cell === 'string' ? (cell.trim() ? cell : '') : Number(String(cell));
     }),
   }));
+  fillMerged(rows, merges);
   const tables = defined.map((table) => readDefined(rows, table));
   for (const { number, cells } of rows)
     for (const { top, bottom, left, right } of defined)
@@ -66,5 +84,6 @@ export function readSheet(text: string): Table | undefined {
         `The sheet defines this table as rows ${table.top} to ${table.bottom}. Cells right next to it are kept apart.`,
       );
   const table = together(rest ? [...tables, rest] : tables);
+  for (const one of table ? [table, ...(table.apart ?? [])] : []) one.cautions.push(...cautions);
   return table && rest?.isPartial ? { ...table, isPartial: true } : table;
 }

@@ -1,3 +1,4 @@
+import { spellNumber } from '#shared/tables/numbers';
 import { isTotalLabel } from '#shared/tables/totals';
 import { departures, filled, hasValue, type Line, shapeOf, widthOf } from './lines';
 import { amountsOf, type Match, RunningSums, sectionClosers } from './running-sums';
@@ -32,6 +33,7 @@ const MOST_SUMMARY = 5;
 const CHAIN = 3;
 /** Even a small number is seldom the sum of this many rows by chance. */
 const MANY_TERMS = 5;
+const ROUGHLY = 0.02;
 
 const hasLabel = ({ line }: Row): boolean =>
   line.cells.some((cell) => typeof cell === 'string' && isTotalLabel(cell));
@@ -122,6 +124,38 @@ function judgeEnd(rows: Row[]): void {
   if (last?.oddness && isUnique && hasValue(last.line) && rows.length > MOST_BELOW) last.verdict ??= 'doubt';
 }
 
+/** A blank cell, a gap and a small sum are all things that records have. A row with numbers needs more than those to leave. */
+function keepPossibleRecords(rows: Row[]): void {
+  const out = rows.filter(({ verdict, line }) => verdict === 'out' && hasValue(line));
+  const isFirm = (row: Row): boolean =>
+    row.hasFormula || hasLabel(row) || (row.match?.isLong === true && row.match.terms > 1);
+  const hasTotals = out.some(isFirm) || out.filter(({ match }) => match).length > 1;
+  for (const row of out.filter((one) => !isFirm(one))) {
+    const names = filled(row.line).filter((cell) => typeof cell === 'string' && !spellNumber(cell));
+    if (!hasTotals || (names.length > 1 && !row.match)) row.verdict = 'doubt';
+  }
+}
+
+/** Without any other sign, a closing row may still be a mean, or a total that is rounded or out of date. */
+function doubtClosingFigures(rows: Row[], amounts: Float64Array[]): void {
+  const records = rows.filter(({ verdict }) => verdict !== 'out');
+  const start = Math.max(MANY_TERMS, records.length - MOST_SUMMARY);
+  for (const values of amounts) {
+    let [sum, terms, varies] = [0, 0, false];
+    for (const [at, row] of records.entries()) {
+      const value = values[row.index] ?? NaN;
+      const isMean =
+        varies && !Number.isInteger(value) && value > 10 && Math.abs(sum / terms - value) <= 0.005;
+      const isNearSum = at === records.length - 1 && sum > 0 && Math.abs(sum - value) <= sum * ROUGHLY;
+      if (at >= start && terms >= MANY_TERMS && (isMean || isNearSum))
+        for (const one of records.slice(at)) one.verdict ??= 'doubt';
+      if (Number.isNaN(value)) continue;
+      varies ||= terms > 0 && Math.abs(sum / terms - value) > 0.01;
+      [sum, terms] = [sum + value, terms + 1];
+    }
+  }
+}
+
 /** Tells a table's records from the totals and notes among them. */
 export function sortRows(lines: Line[]): Sorted {
   const shape = shapeOf(lines);
@@ -150,6 +184,8 @@ export function sortRows(lines: Line[]): Sorted {
   if (rows.slice(-MOST_BELOW).some(({ closesSection }) => closesSection))
     for (const row of rows) if (row.closesSection) row.verdict ??= 'doubt';
   judgeEnd(rows);
+  keepPossibleRecords(rows);
+  doubtClosingFigures(rows, amounts);
   const lastRecord = rows.findLastIndex(({ isLone }) => !isLone);
   for (const row of rows.filter(({ isLone }) => isLone)) {
     const isBelow = row.index > lastRecord;

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { Archive } from '../../documents/office/archive';
 import { listZip } from '../../documents/zip';
 import { Findings } from '../../documents/office/findings';
-import { columnName } from '../../documents/sheets/sheet';
+import { columnName, SheetWriter } from '../../documents/sheets/sheet';
 import { readXlsx } from '../../documents/sheets/xlsx';
 import { TableDatabase } from '../database';
 import { describe } from '../describe';
@@ -199,4 +199,47 @@ test('a defined table says where its headings and totals are, and what is beside
   );
   expect(answer(table)).toEqual({ got: [13, 3], cautions: [] });
   expect(table.apart[0].columns).toMatchObject([{ name: 'rate', cells: [7] }]);
+});
+
+const csv = (...lines) => readDelimited(lines.join('\n'), 'delimited');
+const INVOICES = [12.5, 806.86, 27.98, 410.1, 99.99, 310.4].map((amount, n) => `INV-${n},${amount}`);
+
+test.each([
+  [
+    ['Date,Payee,amount,Ref', '2024-01-13,Shop,250,A1', '2024-01-14,Shop,250,A2', '2024-01-15,Garage,500,'],
+    [1_000, 3],
+  ],
+  [
+    ['Name,amount,Manager', 'Al,1000,Di', 'Bo,1500,Di', 'Cy,2500,Di', 'Di,5000,'],
+    [10_000, 4],
+  ],
+  [
+    ['Id,amount,Paid', ...INVOICES.map((line) => `${line},yes`), '', 'INV-9,2.17,'],
+    [1_670, 7],
+  ],
+])('a record with a blank cell stays: %j', (lines, got) => {
+  expect(answer(csv(...lines)).got).toEqual(got);
+});
+
+test.each([
+  [['Id,amount', ...INVOICES, 'Mittel,277.97', 'Höchst,806.86']],
+  [['Id,amount', ...INVOICES, 'Razem,1660.00']],
+  [['City;amount;Growth', 'A;12.500;1.5%', 'B;3.200;2.25%', 'C;950;0.5%']],
+  [['Item,amount', 'a,10%', 'b,0.15', 'c,20%']],
+  [['Rent,2019', 'Food,500', 'Car,310']],
+])('%j brings a caution', (lines) => {
+  expect(describe(csv(...lines), 't').cautions).not.toEqual([]);
+});
+
+test('a merged label goes to each of its rows, and currencies and struck-out rows are cautioned', () => {
+  const sheet = new SheetWriter('S', false, { characters: 0 });
+  const text = (shown) => ({ shown });
+  sheet.addRow(1, [text('region'), text('item'), text('amount')]);
+  sheet.addRow(2, [text('North'), text('a'), { shown: '$10', exact: 10 }]);
+  sheet.addRow(3, [undefined, text('b'), { shown: '¥900', exact: 900 }]);
+  sheet.merges.push('A2:A3');
+  sheet.strike(3);
+  const { columns, cautions } = readSheet(sheet.finish().values.text);
+  expect(columns[0].cells).toEqual(['North', 'North']);
+  expect(cautions).toEqual([expect.stringContaining('mixes $ and ¥'), expect.stringContaining('Struck-out')]);
 });

@@ -70,7 +70,7 @@ export function CallTable({
           return (
             <Fragment key={id}>
               <tr className="border-t">
-                <td className="w-7 py-2 align-top">
+                <td className="w-7 py-2.5 align-top">
                   <input
                     type="checkbox"
                     aria-label={`Allow call ${index + 1}`}

@@ -27,7 +27,7 @@ export function Note({
         event.stopPropagation();
         onDeny();
       }}
-      className="focus:bg-sunken not-placeholder-shown:bg-sunken h-8 min-w-28 flex-1 basis-28 rounded-lg px-2 not-placeholder-shown:order-first not-placeholder-shown:basis-full"
+      className="focus:bg-sunken not-placeholder-shown:bg-sunken h-8 min-w-24 flex-1 basis-24 rounded-lg px-2 not-placeholder-shown:order-first not-placeholder-shown:basis-full"
     />
   );
 }

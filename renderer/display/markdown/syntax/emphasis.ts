@@ -16,7 +16,7 @@ const openedAtPath = new WeakMap<StateInline, boolean>();
 
 function asterisks(found: Marks, { before, after }: Sides, state: StateInline): Marks {
   const isMask = found.length > 3;
-  const isGlob = before === '/' && (/^(\/|\.\w)/.test(after) || openedAtPath.get(state) === true);
+  const isGlob = /[/\\]/.test(before) && (/^(\/|\.\w)/.test(after) || openedAtPath.get(state) === true);
   if (isMask || isGlob || (before === '(' && after.startsWith(')')))
     return { ...found, can_open: false, can_close: false };
   // CommonMark lets no bold end in punctuation right before a letter, which scripts without spaces do all the time.
@@ -24,13 +24,18 @@ function asterisks(found: Marks, { before, after }: Sides, state: StateInline): 
   const closes = found.can_close || (isBold && /[.:!?)\]`%]/.test(before));
   const isProduct = /[a-z\d)]/i.test(before) && /^[a-z\d(]/i.test(after);
   const opens =
-    !isProduct && (found.can_open || (isBold && /(?![a-z])\p{L}/iu.test(before) && /^\S/.test(after)));
+    !isProduct &&
+    before !== '\\' &&
+    (found.can_open || (isBold && /(?![a-z])\p{L}/iu.test(before) && /^\S/.test(after)));
   if (opens || closes) openedAtPath.set(state, !closes && /^[./]/.test(after));
   return { ...found, can_open: opens, can_close: closes };
 }
 
 function underscores(found: Marks, { before, after }: Sides): Marks {
-  const isBlank = found.length > 2 || (found.length === 2 && /^[^\p{ASCII}\p{sc=Latin}]/u.test(after));
+  const isBlank =
+    found.length > 2 ||
+    /^[/.:,-](?:\s|_|$)/.test(after) ||
+    (found.length === 2 && /^[^\p{ASCII}\p{sc=Latin}]/u.test(after));
   const isName = /[$}/\\]/.test(before) || (found.length === 2 && /^[a-z][a-z_]*__/.test(after));
   return {
     ...found,

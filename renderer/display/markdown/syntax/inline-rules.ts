@@ -44,7 +44,7 @@ function isInPath({ src, pos }: StateInline): boolean {
 }
 
 /** CommonMark drops a backslash before punctuation, as in `C:\me\.ssh`. */
-export const pathSeparator = ruleFor('\\', /\\[!-/:-@[-`{-~](?<![*`])/y, keep, isInPath);
+export const pathSeparator = ruleFor('\\', /\\(?=[!-/:-@[-`{-~])/y, keep, isInPath);
 
 /** `handlers[0](event)` is no link. */
 export const subscript = ruleFor('[', /(?<=[A-Za-z\d])\[(?=\w{1,30}\]\([\w, ]{0,60}\))/y, keep);
