@@ -273,6 +273,8 @@ export interface AppState {
   /** The last change to a chat or a project, while it can be undone. */
   undoable: string | null;
   activities: Record<string, Activity>;
+  /** Rises soon after any call is saved, in any chat, so that Activity knows to read again. */
+  callsRevision: number;
   questions: Question[];
   proxyQuestion: ProxyQuestion | null;
   chat: OpenChat;

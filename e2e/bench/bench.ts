@@ -1,5 +1,6 @@
 // Each part is described in docs/performance.md.
 import { availableParallelism, cpus } from 'node:os';
+import { activity } from './activity.ts';
 import { blocks } from './blocks.ts';
 import { cache } from './cache.ts';
 import { longChat, mentions } from './input.ts';
@@ -19,6 +20,7 @@ const PARTS = {
   tools,
   cache,
   table,
+  activity,
   blocks: (rig) => blocks(rig, 1, 100),
   'blocks-10x': (rig) => blocks(rig, 10, 250),
 };

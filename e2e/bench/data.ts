@@ -10,7 +10,7 @@ const WORDS = readFileSync(join(ROOT, 'node_modules/electron/electron.d.ts'), 'u
   /[A-Za-z]{2,14}/g,
 );
 let next = 0;
-const words = (count) => Array.from({ length: count }, () => WORDS[next++ % WORDS.length]).join(' ');
+export const words = (count) => Array.from({ length: count }, () => WORDS[next++ % WORDS.length]).join(' ');
 
 const section = () =>
   `## ${words(4)}\n\n${words(50)} **${words(2)}** \`${words(1)}\`.\n\n- ${words(10)}\n- ${words(10)}\n\n` +

@@ -41,7 +41,7 @@ export interface ViewNeeds {
   reader: AttachmentReader;
 }
 
-const KEPT_CALLS = 2 * LIMITS.requestsPerView;
+const KEPT_READS = 1_000;
 /** After this many denials in a row a view may not ask again, since each question hides the composer. */
 const MOST_DENIALS = 3;
 
@@ -137,7 +137,7 @@ export class AppViews {
         keep: (save) => untilSaved(save, view.closed.signal),
       });
       if (approver?.by === 'person') view.denials = state === 'denied' ? view.denials + 1 : 0;
-      saveIfPossible(() => store.calls.trimViewCalls(view.call, KEPT_CALLS));
+      saveIfPossible(() => store.calls.trimViewReads(view.call, KEPT_READS));
       return outcome?.raw
         ? asObject(parseJson(store.blobs.text(outcome.raw)))
         : { isError: true, content: outcome?.blocks };

@@ -29,7 +29,21 @@ type ElicitParams = z.infer<typeof elicitParams>;
 export type AfterOpening = (answer: Promise<Answer>) => void;
 
 const MESSAGE_CHARS = 10_000;
+const OUTCOMES = { accept: 'answered', decline: 'declined', cancel: 'cancelled' } as const;
 const PAST_TENSE = { accept: 'accepted', decline: 'declined', cancel: 'cancelled' };
+
+/** Says what became of a question. Only the first word counts, so a page that was opened stays on record as opened. */
+type Report = (action: HookAnswer['action'], byHook?: true) => void;
+
+function reporter({ onAsked }: Asker, { mode, url = '' }: ElicitParams): Report {
+  const about =
+    mode === 'url' ? ({ kind: 'page', host: new URL(url).host } as const) : ({ kind: 'form' } as const);
+  let isReported = false;
+  return (action, byHook) => {
+    if (!isReported) onAsked?.({ ...about, outcome: OUTCOMES[action], byHook });
+    isReported = true;
+  };
+}
 
 function toAction({ action }: Answer): HookAnswer['action'] {
   if (action === 'submit' || action === 'done') return 'accept';
@@ -48,6 +62,18 @@ export class Elicitation {
 
   async elicit(asker: Asker, raw: unknown, afterOpening?: AfterOpening): Promise<HookAnswer> {
     const params = this.#accept(asker, raw);
+    const report = reporter(asker, params);
+    const answer = await this.#answer(asker, params, report, afterOpening);
+    report(answer.action);
+    return answer;
+  }
+
+  async #answer(
+    asker: Asker,
+    params: ElicitParams,
+    report: Report,
+    afterOpening?: AfterOpening,
+  ): Promise<HookAnswer> {
     if (this.questions.isSilenced(asker.server)) return { action: 'decline' };
     const fields = params.mode === 'url' ? undefined : fieldsOf(params.requestedSchema ?? {});
     const vet = async (answer: HookAnswer): Promise<HookAnswer | string> => {
@@ -72,6 +98,7 @@ export class Elicitation {
         asker.chatId,
         `A hook answered ${asker.server}’s question for you, and ${PAST_TENSE[hooked.answer.action]} it. ${hooked.report ?? ''}`.trim(),
       );
+      report(hooked.answer.action, true);
       return hooked.answer;
     }
 
@@ -80,18 +107,20 @@ export class Elicitation {
     for (let amend = true; ; amend = false) {
       const answer = fields
         ? await this.#askForm(asker, params.message, fields, { hookFailure, typed })
-        : await this.#askBrowserStep(asker, params, hookFailure, afterOpening);
+        : await this.#askBrowserStep(asker, params, report, hookFailure, afterOpening);
       if (!amend || withdrawn()) return answer;
 
       const amended = await this.hooks.run('ElicitationResult', asker, { ...about, ...answer }, (given) =>
         vet({ content: answer.content, ...given }),
       );
       if (withdrawn()) return { action: 'cancel' };
-      if (amended.answer)
+      if (amended.answer) {
+        report(amended.answer.action, true);
         this.note(
           asker.chatId,
           `A hook changed your answer to ${asker.server}, and ${PAST_TENSE[amended.answer.action]} the question. ${amended.report ?? ''}`.trim(),
         );
+      }
       if (amended.answer || !amended.report) return amended.answer ?? answer;
       if (!fields || answer.action !== 'accept') {
         this.note(asker.chatId, `${amended.report} Your answer went to ${asker.server} as you gave it.`);
@@ -142,10 +171,12 @@ export class Elicitation {
   async #askBrowserStep(
     asker: Asker,
     { message, url = '', elicitationId }: ElicitParams,
+    report: Report,
     hookFailure?: string,
     afterOpening?: AfterOpening,
   ): Promise<HookAnswer> {
     const opened = Promise.withResolvers<'opened'>();
+    void opened.promise.then(() => report('accept'));
     const step = this.questions.ask(
       asker,
       { kind: 'url', message, url: new URL(url).href, opened: false },

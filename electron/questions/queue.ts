@@ -4,6 +4,7 @@ import { Problem } from '#shared/base/failure';
 import type { FieldErrors, FormDraft } from '#shared/forms/form';
 import { canonicalJson, sameJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
+import type { Asked as AskedOnRecord } from '#shared/chat/calls';
 import type { Answer, Question, QuestionBody } from '#shared/chat/questions';
 
 /** Who is asking. When `signal` aborts, the question is withdrawn. */
@@ -12,6 +13,8 @@ export interface Asker {
   chatId?: string;
   during?: string;
   signal: AbortSignal;
+  /** Puts on record what became of the question. */
+  onAsked?: (asked: AskedOnRecord) => void;
 }
 
 /** The abort reason when the server, not the person, stopped waiting. A form then stays on screen and says why. */
@@ -68,7 +71,8 @@ export class Questions {
     return [...this.#pending.values()].map(({ question }) => question);
   }
 
-  ask({ signal, ...asker }: Asker, body: QuestionBody, options: Options = {}): Asked {
+  ask({ server, chatId, during, signal }: Asker, body: QuestionBody, options: Options = {}): Asked {
+    const asker = { server, chatId, during };
     const { promise, resolve } = Promise.withResolvers<Answer>();
     const refusal = signal.aborted ? 'cancel' : this.#refusal(asker.server, body);
     if (refusal) {

@@ -73,8 +73,11 @@ function textOf({ content }: Pick<SamplingMessage, 'content'>, onlyShown = false
 }
 
 /** The person may have edited any text before allowing it. */
-function approved(answer: Answer): (key: string, original: string) => string {
-  if (answer.action !== 'submit') throw new SamplingDeclined();
+function approved({ onAsked }: Asker, answer: Answer): (key: string, original: string) => string {
+  if (answer.action !== 'submit') {
+    onAsked?.({ kind: 'sampling', outcome: answer.action === 'decline' ? 'declined' : 'cancelled' });
+    throw new SamplingDeclined();
+  }
   return (key, original) => (asString(answer.draft[key]) ?? original).toWellFormed();
 }
 
@@ -121,7 +124,8 @@ export class Sampling {
         images: imagesOf(message).length,
       })),
     };
-    const edited = approved(await this.questions.ask(asker, request).answer);
+    const edited = approved(asker, await this.questions.ask(asker, request).answer);
+    asker.onAsked?.({ kind: 'sampling', outcome: 'answered' });
 
     const messages = params.messages
       .map((message, index) => {
@@ -147,6 +151,7 @@ export class Sampling {
     const text = sliceText(reply.text, 0, request.maxTokens * CHARS_PER_TOKEN);
 
     const reviewed = approved(
+      asker,
       await this.questions.ask(asker, { kind: 'sampling-reply', speaker: model.speaker, text }).answer,
     );
     return {

@@ -1,7 +1,26 @@
-import type { Call } from '#shared/chat/calls';
+import { type Call, isOpen } from '#shared/chat/calls';
 import type { Part } from '#shared/content/content';
 import { Emitter } from '#shared/base/emitter';
+import { columnsOf } from './activity/columns';
 import type { Database } from './sqlite/database';
+
+/** The entry of a call from the Servers screen, which belongs to no message. */
+export const NO_ENTRY = 0;
+
+const SHOWN_VIEW_CALLS = 100;
+
+// A call with no time of its own keeps the one at which it was first saved. If it arrives ended, it takes its entry's.
+const SAVE = `
+  INSERT OR REPLACE INTO calls (id, chat_id, entry_id, state, body, at, is_change, from_view, server, words)
+  VALUES (?1, ?2, ?3, ?4, ?5, coalesce(
+    ?6, (SELECT at FROM calls WHERE id = ?1), (SELECT created_at FROM entries WHERE id = ?3 AND NOT ?11), ?12
+  ), ?7, ?8, ?9, ?10)`;
+
+const SHOWN = `rowid IN (
+  SELECT row FROM (
+    SELECT rowid AS row, from_view, row_number() OVER (PARTITION BY entry_id, from_view ORDER BY rowid DESC) AS place
+    FROM calls INDEXED BY calls_by_kind WHERE chat_id = ? AND entry_id BETWEEN ? AND ?
+  ) WHERE NOT from_view OR place <= ${SHOWN_VIEW_CALLS})`;
 
 /** Tool calls, which change as they run and so live beside the tree, and the links that Claude was handed. */
 export class Calls {
@@ -11,12 +30,15 @@ export class Calls {
 
   save(call: Call): Call {
     this.database.run(
-      'INSERT OR REPLACE INTO calls (id, chat_id, entry_id, state, body) VALUES (?, ?, ?, ?, ?)',
+      SAVE,
       call.id,
       call.chatId,
       call.entryId,
       call.state,
       call,
+      ...columnsOf(call),
+      Number(isOpen(call)),
+      Date.now(),
     );
     this.database.afterCommit(() => this.saved.emit(call));
     return call;
@@ -39,18 +61,27 @@ export class Calls {
   }
 
   between(chatId: string, firstEntryId: number, lastEntryId: number): Call[] {
-    return this.#select('chat_id = ? AND entry_id BETWEEN ? AND ?', chatId, firstEntryId, lastEntryId);
+    return this.#select(
+      'chat_id = ? AND entry_id BETWEEN ? AND ? ORDER BY entry_id, rowid',
+      chatId,
+      firstEntryId,
+      lastEntryId,
+    );
   }
 
-  /** A view may poll for hours, so only its latest calls are kept. */
-  trimViewCalls({ chatId, entryId, id }: Call, kept: number): void {
+  /** As `between`, but with only the latest of the calls that views made, of which there may be any number. */
+  shownBetween(chatId: string, firstEntryId: number, lastEntryId: number): Call[] {
+    return this.#select(SHOWN, chatId, firstEntryId, lastEntryId);
+  }
+
+  /** A view may poll for hours, so only the latest reads of an entry's views are kept. A change is never dropped. */
+  trimViewReads({ chatId, entryId }: Call, kept: number): void {
     this.database.run(
       `DELETE FROM calls WHERE rowid IN (
-         SELECT rowid FROM calls WHERE chat_id = ? AND entry_id = ? AND body ->> 'parent' = ?
+         SELECT rowid FROM calls WHERE chat_id = ? AND entry_id = ? AND from_view = 1 AND is_change = 0
          ORDER BY rowid DESC LIMIT -1 OFFSET ?)`,
       chatId,
       entryId,
-      id,
       kept,
     );
   }

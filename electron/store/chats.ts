@@ -47,6 +47,8 @@ export interface ChatRow {
   options: ChatOptions;
 }
 
+const RECORD_ID = '00000000-0000-0000-0000-000000000000';
+
 const LISTED = `
   SELECT id, title, updated_at AS updatedAt, pinned, project_id AS project, options ->> 'failedUnseen' AS failed
   FROM chats WHERE (leaf_id IS NOT NULL OR title != '') AND NOT deleted ORDER BY pinned DESC, updated_at DESC`;
@@ -81,6 +83,20 @@ export class Chats {
     const id = randomUUID();
     this.database.run('INSERT INTO chats (id, updated_at, deleted) VALUES (?, ?, 1)', id, Date.now());
     return (this.#scratchId = id);
+  }
+
+  /** Holds the calls of earlier launches' scratch chats. It too is marked as deleted, but is never erased. */
+  record(): string {
+    this.database.run('INSERT OR IGNORE INTO chats (id, updated_at, deleted) VALUES (?, 0, 1)', RECORD_ID);
+    return RECORD_ID;
+  }
+
+  /** Those that are marked as deleted in order to be erased. */
+  deleted(): string[] {
+    return this.database
+      .all<{ id: string }>('SELECT id FROM chats WHERE deleted AND id != ?', RECORD_ID)
+      .map(({ id }) => id)
+      .filter((id) => !this.isScratch(id));
   }
 
   isScratch(id: string): boolean {

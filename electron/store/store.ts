@@ -1,10 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Emitter } from '#shared/base/emitter';
+import type { Call } from '#shared/chat/calls';
 import type { DamagedCopy } from '#shared/settings/settings';
 import type { StartProcess } from '../base/workers/jobs';
+import { ActivityLog } from './activity/activity';
 import { Blobs } from './blobs';
-import { Calls } from './calls';
+import { Calls, NO_ENTRY } from './calls';
 import { Chats } from './chats';
 import { Entries } from './entries/entries';
 import { ChatFiles } from './files';
@@ -18,6 +20,7 @@ import { TextIndex } from './search/text-index';
 import { Spending } from './spending';
 import { damagedCopiesOf, removeDatabase } from './sqlite/copies';
 import { Database } from './sqlite/database';
+import { saveIfPossible } from './sqlite/faults';
 import { Unsent } from './unsent';
 import { Upkeep } from './upkeep/upkeep';
 import { WholeChats } from './whole-chats';
@@ -28,6 +31,7 @@ export class Store {
   readonly projects: Projects;
   readonly entries: Entries;
   readonly calls: Calls;
+  readonly activity: ActivityLog;
   readonly whole: WholeChats;
   readonly unsent: Unsent;
   readonly spending: Spending;
@@ -59,6 +63,7 @@ export class Store {
     this.projects = new Projects(database);
     this.entries = new Entries(database);
     this.calls = new Calls(database);
+    this.activity = new ActivityLog(database);
     this.whole = new WholeChats(database);
     this.unsent = new Unsent(database);
     this.spending = new Spending(database);
@@ -100,15 +105,25 @@ export class Store {
 
   /** Has the chats that are marked as deleted erased at the next quiet moment, apart from those `spared`. */
   purgeDeleted(spared: string[] = []): void {
-    const deleted = this.#database.all<{ id: string }>('SELECT id FROM chats WHERE deleted');
-    this.upkeep.erase(
-      deleted.map(({ id }) => id).filter((id) => !spared.includes(id) && !this.chats.isScratch(id)),
-    );
+    this.upkeep.erase(this.chats.deleted().filter((id) => !spared.includes(id) && this.#keepOnRecord(id)));
   }
 
   close(): void {
     this.upkeep.close();
     this.#index.database.close();
     this.#database.close();
+  }
+
+  /** The Servers screen's calls outlast their scratch chat, though their results do not. False if they are still in it. */
+  #keepOnRecord(chatId: string): boolean {
+    const left = (): Call[] => this.calls.between(chatId, NO_ENTRY, NO_ENTRY);
+    if (left().length === 0) return true;
+    saveIfPossible(() =>
+      this.transaction(() => {
+        const record = this.chats.record();
+        for (const call of left()) this.calls.save({ ...call, chatId: record, outcome: undefined });
+      }),
+    );
+    return left().length === 0;
   }
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '#shared/json/json';
+import { NO_ENTRY } from '../store/calls';
 import { type Keep, untilSaved } from '../store/sqlite/faults';
 import type { Store } from '../store/store';
 import type { Dispatch } from './dispatch';
 
-/** Runs tools for the Servers screen, in the same way as a chat does, but in none that is kept or listed. */
+/** Runs tools for the Servers screen, in the same way as a chat does, but in none that is listed. */
 export class Bench {
   readonly #closing = new AbortController();
   readonly #running = new Set<Promise<void>>();
@@ -20,7 +21,7 @@ export class Bench {
     const call = this.store.calls.save({
       id: randomUUID(),
       chatId: this.store.chats.scratch(),
-      entryId: 0,
+      entryId: NO_ENTRY,
       origin: 'person',
       server,
       tool,

@@ -36,6 +36,10 @@ const ServersScreen = onFirstUse(
   async () => (await import('../screens/servers/ServersScreen')).ServersScreen,
   Spacer,
 );
+const ActivityScreen = onFirstUse(
+  async () => (await import('../screens/activity/ActivityScreen')).ActivityScreen,
+  Spacer,
+);
 const SettingsScreen = onFirstUse(
   async () => (await import('../screens/settings/SettingsScreen')).SettingsScreen,
   Spacer,
@@ -101,6 +105,7 @@ function Workspace(): ReactNode {
           <Transcript hidden={screen !== 'chat'} />
         </Contained>
         <Contained key={screen} what="This screen" className="column flex-1 py-5">
+          {screen === 'activity' && <ActivityScreen />}
           {screen === 'servers' && <ServersScreen />}
           {screen === 'settings' && <SettingsScreen />}
           {screen === 'project' && <ProjectScreen />}

@@ -45,6 +45,7 @@ export function runCommand(command: BuiltInCommand | MenuCommand): void {
       return openOverlay({ kind: command });
     case 'export':
       return openOverlay({ kind: command, ...currentChat() });
+    case 'activity':
     case 'servers':
     case 'settings':
       return showScreen(command);

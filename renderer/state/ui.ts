@@ -6,7 +6,7 @@ import type { Project } from '#shared/chat/projects';
 import type { PromptSummary, Proposal, ResourceSummary, ToolSummary } from '#shared/servers/servers';
 import type { PreviewBlock } from '../display/previews/kinds';
 
-export type Screen = 'chat' | 'servers' | 'settings' | 'project';
+export type Screen = 'chat' | 'activity' | 'servers' | 'settings' | 'project';
 
 /** The Attach menu, when it picks a resource for a project instead of for the draft. */
 export interface Pinning {

@@ -8,6 +8,7 @@ export const BUILT_IN_COMMANDS = {
   model: 'Choose a model',
   mode: 'Choose a permission mode',
   servers: 'Manage servers',
+  activity: 'Show activity: what tools have done',
   context: 'Show what the context costs',
   compact: 'Summarise this chat to free up room',
   export: 'Export this chat',

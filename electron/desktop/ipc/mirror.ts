@@ -16,6 +16,8 @@ type Slice = keyof AppState;
 const DELTA_BATCH_MS = 24;
 /** The cost needs the whole conversation, so it follows the rest instead of holding it up. */
 const COST_DELAY_MS = 60;
+/** Activity reads its page again at most this often, however busy the calls are. */
+const CALLS_DELAY_MS = 300;
 
 const attachmentsOf = (items: Item[]): Attachment[] =>
   items.flatMap((item) => (item.kind === 'user' ? item.attachments : []));
@@ -33,6 +35,8 @@ export class Mirror {
   #flushSoon?: NodeJS.Immediate;
   #flushLater?: NodeJS.Timeout;
   #costLater?: NodeJS.Timeout;
+  #callsLater?: NodeJS.Timeout;
+  #callsRevision = 0;
 
   constructor(
     private readonly core: Core,
@@ -56,6 +60,7 @@ export class Mirror {
       transfer: () => transfers.current,
       undoable: () => organiser.undoable,
       activities: () => conversation.jobs.activities,
+      callsRevision: () => this.#callsRevision,
       questions: () => core.mcp.questions.list,
       proxyQuestion: () => proxyLogins.question,
       chat: () => openChatState(core, chat(this.chatId)),
@@ -157,6 +162,13 @@ export class Mirror {
       [this.proxyLogins, 'proxyQuestion'],
     ];
     for (const [source, ...slices] of sources) source.changed.on(() => this.#invalidate(...slices));
+    basis.store.calls.saved.on(() => {
+      this.#callsLater ??= setTimeout(() => {
+        this.#callsLater = undefined;
+        this.#callsRevision++;
+        this.#invalidate('callsRevision');
+      }, CALLS_DELAY_MS);
+    });
   }
 
   #followOpenChat(): void {

@@ -118,6 +118,8 @@ export class Inbound {
       chatId: chats.size === 1 ? owners[0]?.options.chatId : undefined,
       during: owners.length === 1 ? owners[0]?.label : undefined,
       signal,
+      // An older server does not say which of its open calls is asking, so each of them is told.
+      onAsked: (asked) => owners.forEach(({ options }) => options.onAsked?.(asked)),
     };
     if (method === 'sampling/createMessage') return this.answerers.sampling.sample(asker, rounded(params));
     const answer = await this.answerers.elicitation.elicit(asker, params, afterOpening);

@@ -1,6 +1,7 @@
 import type { DatabaseSync } from 'node:sqlite';
 import type { Notice } from '#shared/chat/chat';
 import { stringifyJson } from '#shared/json/exact-json';
+import { NO_ENTRY } from '../calls';
 
 const GAP: Notice = {
   kind: 'notice',
@@ -14,7 +15,10 @@ const ADOPT_ORPHANS = `
   INSERT OR IGNORE INTO chats (id, title, updated_at, leaf_id)
   SELECT chat_id, 'Recovered chat', max(created_at), max(id) FROM entries GROUP BY chat_id`;
 
-const DROP_STRAY_CALLS = 'DELETE FROM calls WHERE entry_id NOT IN (SELECT id FROM entries)';
+// The Servers screen's calls have no entry, and their chat is never listed.
+const MEND_CALLS = `
+  INSERT OR IGNORE INTO chats (id, updated_at, deleted) SELECT chat_id, 0, 1 FROM calls WHERE entry_id = ${NO_ENTRY};
+  DELETE FROM calls WHERE entry_id != ${NO_ENTRY} AND entry_id NOT IN (SELECT id FROM entries)`;
 
 // A notice takes the id of each lost entry that something points to. It follows the chat's last entry before it.
 const FILL_GAPS = `
@@ -47,7 +51,7 @@ function releaseOrphans(sqlite: DatabaseSync): void {
 
 /** Makes every chat open and go on, whatever rows were lost. Gives the titles of those that lack messages. */
 export function mendChats(sqlite: DatabaseSync): string[] {
-  sqlite.exec(`${ADOPT_ORPHANS}; ${DROP_STRAY_CALLS}`);
+  sqlite.exec(`${ADOPT_ORPHANS}; ${MEND_CALLS}`);
   releaseOrphans(sqlite);
   const gaps = sqlite.prepare(FILL_GAPS).all(stringifyJson(GAP));
   sqlite.exec(ADVANCE_LEAVES);

@@ -57,6 +57,7 @@ test.each([
   'spending',
   'calls',
   'open_calls',
+  'calls_by_time',
   'chats',
   'entries_by_parent',
 ])('with a page of %s zeroed and no copy, the very next launch goes on with every message', async (name) => {

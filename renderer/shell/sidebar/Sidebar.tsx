@@ -1,4 +1,4 @@
-import { Search, Settings, SquarePen } from 'lucide-react';
+import { History, Search, Settings, SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { TransferRow } from '../../screens/archive/TransferRow';
 import { useApp } from '../../state/app';
@@ -32,6 +32,12 @@ export function Sidebar(): ReactNode {
       <ChatList />
       <TransferRow />
       <div className="flex flex-col p-2.5">
+        <Row
+          label="Activity"
+          icon={History}
+          current={screen === 'activity'}
+          onClick={() => showScreen('activity')}
+        />
         <ServerRows />
         <Row
           label="Settings"

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { DatabaseSync } from 'node:sqlite';
+import { indexCalls } from './calls';
 import { convertChats } from './chats';
 import { convertFiles } from './files';
 import { convertSpending } from './spending';
@@ -76,12 +77,13 @@ ALTER TABLE drafts DROP chips;
 ALTER TABLE outgoing DROP chips;
 DROP TABLE IF EXISTS search;`;
 
-/** Gives projects, grants, spending, chips and a chat's files their own tables, and takes the search index out. */
+/** Gives projects, grants, spending, chips and a chat's files their own tables, indexes calls, and takes the search index out. */
 export function realTables(sqlite: DatabaseSync, home: string): void {
   sqlite.exec("DELETE FROM remembered WHERE topic LIKE 'unindex/%'");
   sqlite.exec(TABLES);
   convertSpending(sqlite);
   convertChats(sqlite, home);
+  indexCalls(sqlite);
   sqlite.exec(MOVE_ROWS + DROP_OLD);
   convertFiles(home);
   // Erasing this empty chat compacts the file, which clears what the old index held of deleted chats.
