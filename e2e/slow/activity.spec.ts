@@ -38,10 +38,23 @@ test('Activity accounts for every call, filters, saves, and leads to a call in a
   await trefoil.answer('Submit');
   await trefoil.finished('Triaged.');
 
+  await trefoil.inMain(
+    (_, path) => {
+      const sqlite = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path, { timeout: 10_000 });
+      const first = sqlite.prepare('SELECT id AS callId, entry_id AS entryId FROM calls ORDER BY at').get();
+      const source = { ...first, name: 'a result of Read ticket' };
+      sqlite
+        .prepare("UPDATE calls SET body = json_set(body, '$.strangers', json(?)) WHERE state = 'denied'")
+        .run(JSON.stringify([{ kind: 'address', text: 'audit@example.test', argument: 'to', source }]));
+      sqlite.close();
+    },
+    join(trefoil.home, 'trefoil.db'),
+  );
   await trefoil.pick('activity', /Show activity/);
   await expect(row('Refund')).toContainText('You answered a form');
   await expect(row('audit@example.test')).toContainText('Denied by your rule');
-  await expect(row('Read ticket')).toHaveCount(0);
+  await expect(row('Send mail')).toContainText('It first appears in a result of Read ticket.');
+  await expect(row('Read ticket desk')).toHaveCount(0);
   await trefoil.button(/^Delete ticket, 3 times/).press('Enter');
   await expect(row('Delete ticket')).toHaveCount(4);
   await trefoil.button(/^Refund/).press('Enter');

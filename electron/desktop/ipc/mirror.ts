@@ -163,7 +163,8 @@ export class Mirror {
     ];
     for (const [source, ...slices] of sources) source.changed.on(() => this.#invalidate(...slices));
     basis.store.calls.saved.on(() => {
-      this.#callsLater ??= setTimeout(() => {
+      if (this.#callsLater) return;
+      this.#callsLater = setTimeout(() => {
         this.#callsLater = undefined;
         this.#callsRevision++;
         this.#invalidate('callsRevision');

@@ -11,9 +11,12 @@ import type { Stranger } from '#shared/chat/addresses';
 import { Revealed } from '../../display/content/Revealed';
 import { classes } from '../../ui/classes';
 import { Chevron } from '../../ui/Fold';
-import { Details } from './Details';
+import { onFirstUse } from '../../ui/later';
 import type { Repeats } from './repeats';
 import { visit } from './visit';
+
+// The code that draws arguments is larger than the rest of the screen.
+const Details = onFirstUse(async () => (await import('./Details')).Details);
 
 /** In a narrow window, the arguments and the chat move to a second line. */
 export const COLUMNS =
@@ -114,7 +117,7 @@ export function Rows({ rows, isInner }: { rows: Repeats; isInner?: boolean }): R
             <StrangerNote key={index} row={row} stranger={stranger} />
           ))}
         </td>
-        <td className="truncate">
+        <td className="truncate" title={deciderOf(row)}>
           <Verdict row={row} />
         </td>
         <td className={classes(SECOND_LINE, 'text-muted @max-3xl:col-start-3')}>
