@@ -172,6 +172,16 @@ test('so is a form that was declined in a round of the newer protocol', async ()
   expect(await asked()).toEqual([{ kind: 'form', outcome: 'declined' }]);
 });
 
+test('so is a request to the model, and the refusal of its reply', async () => {
+  const { app, asked } = await asking(FORM, {}, 'mcp__workshop__compose');
+  await app.answer({ action: 'submit', draft: {} });
+  await app.answer({ action: 'decline' });
+  expect(await asked()).toEqual([
+    { kind: 'sampling', outcome: 'answered' },
+    { kind: 'sampling', outcome: 'declined' },
+  ]);
+});
+
 test('of a page that was opened, only the host is kept', async () => {
   const { app, asked } = await asking({
     mode: 'url',

@@ -43,10 +43,15 @@ function Verdict({ row }: { row: ActivityRow }): ReactNode {
 
 function StrangerNote({ row, stranger }: { row: ActivityRow; stranger: Stranger }): ReactNode {
   const { text, source } = stranger;
-  if (!source || !row.chat) return <p className="text-tool wrap-anywhere">{describeStranger(stranger)}</p>;
+  if (!source || !row.chat)
+    return (
+      <p className="text-tool wrap-anywhere">
+        <Revealed text={describeStranger(stranger)} />
+      </p>
+    );
   return (
     <p className="text-tool wrap-anywhere">
-      You didn’t give {text}. It first appears in{' '}
+      You didn’t give <Revealed text={text} />. It first appears in{' '}
       <button
         type="button"
         className={classes(LINK, 'underline')}

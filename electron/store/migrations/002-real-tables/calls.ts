@@ -16,6 +16,9 @@ CREATE INDEX calls_by_time ON calls (at, id, is_change, server, entry_id, chat_i
 CREATE INDEX calls_by_server ON calls (server, entry_id, chat_id);
 CREATE INDEX calls_by_kind ON calls (chat_id, entry_id, from_view, is_change);`;
 
+// Earlier versions promised to erase the Servers screen's calls, so these are left to go with their scratch chat.
+const DISOWN_SCRATCH = 'UPDATE calls SET entry_id = -1 WHERE entry_id = 0';
+
 const FILL = `
   UPDATE calls SET is_change = ?2, from_view = ?3, server = ?4, words = ?5, at = coalesce(
     ?1, (SELECT created_at FROM entries WHERE id = entry_id), (SELECT updated_at FROM chats WHERE id = chat_id), 0)
@@ -23,7 +26,7 @@ const FILL = `
 
 /** Gives each call the columns that Activity reads. One that has no time takes its entry's. */
 export function indexCalls(sqlite: DatabaseSync): void {
-  sqlite.exec(COLUMNS);
+  sqlite.exec(COLUMNS + DISOWN_SCRATCH);
   const fill = sqlite.prepare(FILL);
   const filled = Array.from(
     rowsOf<{ row: number; body: Call }>(sqlite, 'SELECT rowid AS row, body FROM calls'),
