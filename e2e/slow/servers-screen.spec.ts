@@ -78,7 +78,10 @@ test('an author runs a tool on its card, under the rules, and reads the exchange
   await inspectNarrow(trefoil, 'server-log');
 
   await trefoil.restart();
-  await expect.poll(() => trefoil.filesHolding('marmalade')).toEqual([]);
+  await expect.poll(() => trefoil.filesHolding('marmalade').filter((path) => /blobs/.test(path))).toEqual([]);
+  await trefoil.button('Activity').click();
+  const echoes = trefoil.page.getByRole('row').filter({ hasText: 'marmalade' });
+  await expect(echoes).toHaveText([/Servers screen/, /Servers screen/]);
 });
 
 test('many servers fold into one row, and one in trouble keeps its own', async ({ trefoil }) => {
