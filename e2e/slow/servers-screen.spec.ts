@@ -82,6 +82,10 @@ test('an author runs a tool on its card, under the rules, and reads the exchange
   await trefoil.button('Activity').click();
   const echoes = trefoil.page.getByRole('row').filter({ hasText: 'marmalade' });
   await expect(echoes).toHaveText([/Servers screen/, /Servers screen/]);
+  await echoes.first().getByRole('button').first().click();
+  await trefoil.button('Erase these values…').click();
+  await trefoil.button('Erase').click();
+  await expect(echoes).toHaveCount(1);
 });
 
 test('many servers fold into one row, and one in trouble keeps its own', async ({ trefoil }) => {

@@ -18,5 +18,7 @@ export const activityRequests = {
     after: z.object({ at: z.number(), callId: id }).optional(),
   }),
   'activity.arguments': returns<JsonObject>()({ chatId: id, callId: id }),
+  /** For a call that is in no chat, and so cannot be deleted with one. */
+  'activity.eraseArguments': action({ chatId: id, callId: id }),
   'activity.save': action({ filter }),
 };

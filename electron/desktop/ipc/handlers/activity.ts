@@ -1,4 +1,5 @@
 import { Problem } from '#shared/base/failure';
+import { isOpen } from '#shared/chat/calls';
 import type { HandlersOf } from '#shared/contract';
 import type { Basis } from '../../../core/basis';
 import type { FileDialogs } from '../file-dialogs';
@@ -10,6 +11,12 @@ export function activityHandlers({ store }: Basis, dialogs: FileDialogs): Handle
       const call = store.calls.get(chatId, callId);
       if (!call) throw new Problem('That call is no longer on record.');
       return call.arguments;
+    },
+    'activity.eraseArguments': ({ chatId, callId }) => {
+      const call = store.calls.get(chatId, callId);
+      if (!call || isOpen(call) || store.chats.has(chatId))
+        throw new Problem('Only a finished call from the Servers screen can lose its values.');
+      store.calls.save({ ...call, arguments: {} });
     },
     'activity.save': async ({ filter }) => {
       const path = await dialogs.pickTarget('activity.csv');
