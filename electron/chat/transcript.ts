@@ -45,12 +45,18 @@ export function pageOf(store: Store, chatId: string, entries: readonly Entry[]):
   };
 }
 
+/** A page for the window, whose items have their times. */
+function timedPage(store: Store, chatId: string, entries: readonly Entry[]): Page {
+  const page = pageOf(store, chatId, entries);
+  return { ...page, items: page.items.map((item) => ({ ...item, at: store.entries.createdAt(item) })) };
+}
+
 /** The end of the chat, or what leads up to an entry. It reads no more than it shows. */
 export function pageBefore(store: Store, chatId: string, entryId?: number): Page {
   const entries = store.entries.page(chatId, PAGE_ENTRIES + 1, entryId);
   const shown = entries.slice(-PAGE_ENTRIES);
   return {
-    ...pageOf(store, chatId, shown),
+    ...timedPage(store, chatId, shown),
     before: entries.length > PAGE_ENTRIES ? shown[0]?.id : undefined,
   };
 }
@@ -62,7 +68,7 @@ export function pageAt(store: Store, chatId: string, entryId: number, side: 'aft
   const start = side === 'after' ? position + 1 : Math.max(0, position - PAGE_ENTRIES / 2);
   const shown = path.slice(start, start + PAGE_ENTRIES);
   return {
-    ...pageOf(store, chatId, shown),
+    ...timedPage(store, chatId, shown),
     before: start > 0 ? shown[0]?.id : undefined,
     after: start + PAGE_ENTRIES < path.length ? shown.at(-1)?.id : undefined,
   };

@@ -27,10 +27,10 @@ export function createChatPart(
   { store, settings, chat }: Basis,
   models: Models,
   sources: Sources,
-  { toolbox, registry, dispatch }: ToolPart,
+  { toolbox, registry, dispatch, undoLog }: ToolPart,
 ): ChatPart {
   const { servers, drafts } = sources;
-  const briefing = new Briefing(servers, toolbox, registry, locale);
+  const briefing = new Briefing(servers, toolbox, registry, locale, undoLog);
   const streams = new Streams();
   const replier = new Replier(models, servers, briefing);
   const conversation = new Conversation(chat, sources, briefing, { replier, dispatch, streams });

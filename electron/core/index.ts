@@ -51,7 +51,11 @@ export function createCore(platform: Platform, capabilities = CAPABILITIES): Cor
   });
   const context = createContextPart(basis, servers, converter);
   const { drafts, prompts } = context;
-  const tools = createToolPart(basis, { servers, questions, drafts, converter }, capabilities);
+  const tools = createToolPart(
+    basis,
+    { home: platform.home, servers, questions, drafts, converter },
+    capabilities,
+  );
   const chats = createChatPart(platform, basis, model.models, { servers, drafts, prompts }, tools);
   const watches = [settings, model.account.file].map((file) => file.watch());
 
@@ -61,6 +65,7 @@ export function createCore(platform: Platform, capabilities = CAPABILITIES): Cor
     chats.titler.close();
     await chats.conversation.jobs.abandonAll();
     await tools.bench.close();
+    await tools.undo.close();
     processes.close();
     await servers.close();
     chats.organiser.keep();

@@ -7,6 +7,9 @@ import type { Questions } from '../questions/queue';
 import type { Servers } from '../servers/servers';
 import { watchSandbox } from '../tools/barriers/watch';
 import { Bench } from '../tools/bench';
+import { ChangeRecorder } from '../tools/changes/recorder';
+import { Undo } from '../tools/changes/undo';
+import { UndoLog } from '../tools/changes/undo-log';
 import { Dispatch } from '../tools/dispatch';
 import { Outcomes } from '../tools/outcome';
 import { Approvals } from '../tools/permission/approval';
@@ -25,9 +28,13 @@ export interface ToolPart {
   dispatch: Dispatch;
   bench: Bench;
   tables: Tables;
+  recorder: ChangeRecorder;
+  undo: Undo;
+  undoLog: UndoLog;
 }
 
 interface Needs {
+  home: string;
   servers: Servers;
   questions: Questions;
   drafts: Drafts;
@@ -36,7 +43,7 @@ interface Needs {
 
 export function createToolPart(
   { store, settings, chat, scopeOf }: Basis,
-  { servers, questions, drafts, converter }: Needs,
+  { home, servers, questions, drafts, converter }: Needs,
   list: CapabilityList,
 ): ToolPart {
   const { tables } = converter;
@@ -50,7 +57,15 @@ export function createToolPart(
   });
   const outcomes = new Outcomes(store, converter, scopeOf);
   const approvals = new Approvals(consent, questions, (chatId, note) => drafts.prepend(chatId, note));
-  const runner = new ToolRunner(store.calls, approvals, outcomes, (server) => watchSandbox(servers, server));
+  const recorder = new ChangeRecorder(home, store, servers);
+  const undoLog = new UndoLog(home);
+  const runner = new ToolRunner(
+    store.calls,
+    approvals,
+    outcomes,
+    (server) => watchSandbox(servers, server),
+    recorder,
+  );
   const dispatch = new Dispatch(toolbox, registry, store, servers, runner, scopeOf);
   return {
     consent,
@@ -61,5 +76,8 @@ export function createToolPart(
     dispatch,
     bench: new Bench(store, dispatch),
     tables,
+    recorder,
+    undo: new Undo(store, recorder, undoLog),
+    undoLog,
   };
 }

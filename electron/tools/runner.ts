@@ -10,6 +10,7 @@ import { answeredInPart, denied, unanswered } from './endings';
 import type { Outcomes } from './outcome';
 import { type Approvals, argumentErrors, type Permission } from './permission/approval';
 import type { ExplainFailure } from './barriers/watch';
+import type { ChangeRecorder, Watch } from './changes/recorder';
 import type { Answered, FindTarget } from './target';
 
 const PROGRESS_EVERY_MS = 100;
@@ -36,7 +37,7 @@ function starting(call: Call, { approver, target, note, arguments: args }: Allow
   };
 }
 
-/** The one way that a tool runs: validate, decide, ask, call, convert, limit, record. */
+/** The one way that a tool runs: validate, decide, ask, keep its files, call, convert, limit, record. */
 export class ToolRunner {
   readonly #running = new Map<string, AbortController>();
 
@@ -45,6 +46,7 @@ export class ToolRunner {
     private readonly approvals: Approvals,
     private readonly outcomes: Outcomes,
     private readonly watchSandbox: (server?: string) => ExplainFailure | undefined,
+    private readonly recorder: ChangeRecorder,
   ) {}
 
   cancel(callId: string): void {
@@ -80,6 +82,7 @@ export class ToolRunner {
     const show = (change: Partial<Call>): void => saveIfPossible(() => update(change));
     let ending: Partial<Call>;
     let explain: ExplainFailure | undefined;
+    let files: Watch | undefined;
     this.#running.set(call.id, cancelled);
     try {
       signal.throwIfAborted();
@@ -96,6 +99,7 @@ export class ToolRunner {
       });
       call = { ...call, strangers: permission.strangers };
       if (permission.allowed) {
+        files = await this.recorder.watch(call, permission.target, permission.arguments);
         // Saved before the call is sent, so that after a crash nobody is told that it never ran.
         await keep(() => signal.aborted || update(starting(call, permission)));
         signal.throwIfAborted();
@@ -121,7 +125,11 @@ export class ToolRunner {
     // The call must end even if its failure cannot be explained.
     if (explain && outcome && (state === 'failed' || state === 'unknown'))
       ending.outcome = await explain(call, outcome).catch(() => outcome);
-    return keep(() => update({ endedAt, progress: undefined, ...ending }));
+    // A call that failed or was cancelled may still have changed files.
+    const changes = sent ? await files?.changes() : undefined;
+    const ended = await keep(() => update({ endedAt, progress: undefined, ...ending, changes }));
+    await files?.close(ended);
+    return ended;
   }
 
   async #finish(call: Call, { target }: Allowed, answered: Answered, keep: Keep): Promise<Partial<Call>> {

@@ -66,6 +66,11 @@ export const LIMITS = {
   registryPageEntries: 100,
   registryResults: 200,
   undoMs: 15_000,
+  undoFileBytes: 25_000_000,
+  /** Of the paths that one call names, and of the files in one folder. */
+  undoFiles: 1_000,
+  undoFolderBytes: 100_000_000,
+  undoDays: 30,
   viewStartMs: 15_000,
   viewMessageChars: 2_000_000,
   viewsOutOfSight: 12,

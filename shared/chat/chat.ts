@@ -128,7 +128,8 @@ export interface Reply {
   byHand?: boolean;
 }
 
-export type Item = { id: number } & (UserMessage | PromptExpansion | Notice | Summary | Reply);
+/** `at` is when it was written. An item that is sent as it is added has none. */
+export type Item = { id: number; at?: number } & (UserMessage | PromptExpansion | Notice | Summary | Reply);
 
 /** Where the conversation could have gone another way: the entry that it went on with, and all that it could have. */
 export interface Fork {

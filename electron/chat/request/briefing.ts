@@ -4,6 +4,7 @@ import { sameJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
 import type { Servers } from '../../servers/servers';
 import type { ApiTool, ServerInstructions, Situation } from '../../store/entries/entry';
+import type { UndoLog } from '../../tools/changes/undo-log';
 import type { Offer, Registry } from '../../tools/registry';
 import type { Toolbox } from '../../tools/toolbox';
 import type { Chat } from '../chat';
@@ -21,6 +22,7 @@ import {
 } from './history';
 import { aboutOlderMessages, news, situationNow } from './situation';
 import { introduction, quoteInstructions } from './system-prompt';
+import { undoNews } from './undo-news';
 
 const CARRY_ON = 'Your reply was interrupted here. Carry on with it.';
 
@@ -39,6 +41,7 @@ export class Briefing {
     readonly toolbox: Toolbox,
     readonly registry: Registry,
     private readonly locale: () => string,
+    private readonly undoLog: UndoLog,
   ) {}
 
   serverInstructions({ scope: { isOn } }: Chat): ServerInstructions[] {
@@ -59,6 +62,7 @@ export class Briefing {
   /** Before each request: records how the tools and instructions differ from those that Claude has been given. */
   update(chat: Chat): void {
     this.#recordChanges(chat);
+    this.#tellOfUndos(chat);
     const visible = sinceSummary(chat.path);
     // A request may end with Claude's own words only where the API paused them, and can still go on.
     if (lastMessage(visible)?.kind !== 'assistant') return;
@@ -68,6 +72,13 @@ export class Briefing {
       new WebHistory(visible, chat.scope.model.provider).resumed?.stopReason !== 'pause_turn'
     )
       chat.append({ kind: 'instructions', instructions: [], news: CARRY_ON });
+  }
+
+  #tellOfUndos(chat: Chat): void {
+    const told = undoNews(chat.path, this.undoLog.of(chat.id));
+    // It waits for a search that is under way, which anything appended would cancel.
+    if (told && !new WebHistory(sinceSummary(chat.path), chat.scope.model.provider).resumed)
+      chat.append(told);
   }
 
   #recordChanges(chat: Chat): void {

@@ -126,7 +126,7 @@ export class Entries {
     return this.#ancestors(chatId, size + 1, before).slice(0, -1);
   }
 
-  createdAt({ id }: Entry): number | undefined {
+  createdAt({ id }: Pick<Entry, 'id'>): number | undefined {
     return this.database.get<{ at: number }>('SELECT created_at AS at FROM entries WHERE id = ?', id)?.at;
   }
 

@@ -71,8 +71,10 @@ export interface LateInstructions {
   kind: 'instructions';
   instructions: ServerInstructions[];
   situation?: Situation;
-  /** The words in which Claude was told of `situation`. */
+  /** The words in which Claude was told of `situation`, or of undos. */
   news?: string;
+  /** The time of the latest undo that `news` tells of. */
+  undosUpTo?: number;
 }
 
 export interface AssistantMessage {

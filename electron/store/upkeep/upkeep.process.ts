@@ -1,12 +1,13 @@
 // Work that SQLite cannot pause. Each step is a transaction or ends in a rename, so the process may be ended at any moment.
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { tryParseJson } from '#shared/json/json';
 import { serveJobs } from '../../base/workers/serve';
 import { connect, valueOf } from '../sqlite/connect';
 import { dailyCopyOf, removeDatabase, scratchOf } from '../sqlite/copies';
 import { Damaged, isDamage } from '../sqlite/faults';
+import { undoFolderIn } from './undo-folder';
 
 export interface Places {
   database: string;
@@ -93,7 +94,8 @@ const jobs = {
 
   erase({ database, index, blobs, chatIds }: Places & { chatIds: string[] }): Finding {
     // Files go first, which makes room on a full disk.
-    for (const id of chatIds) rmSync(join(blobs, id), { recursive: true, force: true });
+    for (const folder of [blobs, undoFolderIn(dirname(database))])
+      for (const id of chatIds) rmSync(join(folder, id), { recursive: true, force: true });
     if (!workOn(database, (sqlite) => deleteRows(sqlite, chatIds))) return 'database';
     if (existsSync(index) && !workOn(index, (sqlite) => unindex(sqlite, database))) return 'index';
     const finish = (sqlite: DatabaseSync): void => {

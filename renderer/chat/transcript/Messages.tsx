@@ -2,8 +2,10 @@ import { RotateCw } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { shallow } from 'zustand/shallow';
 import { stringifyJson } from '#shared/json/exact-json';
-import type { ModelUse } from '#shared/model/spending';
+import type { Item, Reply } from '#shared/chat/chat';
 import { Markdown } from '../../display/markdown/Markdown';
+import { ChangesBar } from '../changes/ChangesBar';
+import { mayRewind } from '../changes/state';
 import { ReplyCost } from '../spending/ReplyCost';
 import { useBusy, useChatId } from '../../state/app';
 import { act } from '../../state/bridge';
@@ -15,6 +17,7 @@ import { Branches } from './Branches';
 import { CopyReply } from './CopyReply';
 import type { Place } from '../folds/runs';
 import { Segments } from '../folds/Segments';
+import { MessageTime } from './MessageTime';
 import { NoticeRow } from './NoticeRow';
 import { PromptCard } from './PromptCard';
 import type { Row } from './rows';
@@ -30,26 +33,26 @@ function Aside({ heading, text }: { heading: ReactNode; text: string }): ReactNo
   );
 }
 
-function ReplyFooter({ id, uses, canCopy }: { id: number; uses?: ModelUse[]; canCopy: boolean }): ReactNode {
+function ReplyFooter({ reply, canCopy }: { reply: Item & Reply; canCopy: boolean }): ReactNode {
+  const { id, uses } = reply;
   const chatId = useChatId();
   const busy = useBusy();
+  const regenerate = async (): Promise<void> => {
+    if (await mayRewind(chatId, id)) act('chat.regenerate', { chatId, entryId: id });
+  };
   return (
     <div className="text-muted -mt-1.5 -ml-1 flex items-center gap-0.5 text-xs tabular-nums">
       {canCopy && <CopyReply chatId={chatId} entryId={id} />}
-      <IconButton
-        label="Regenerate"
-        icon={RotateCw}
-        disabled={busy}
-        onClick={() => act('chat.regenerate', { chatId, entryId: id })}
-      />
+      <IconButton label="Regenerate" icon={RotateCw} disabled={busy} onClick={() => void regenerate()} />
       {uses && <ReplyCost uses={uses} />}
+      <MessageTime item={reply} />
     </div>
   );
 }
 
 type MessageProps = Omit<Row, 'key'> & { places: Place[]; isLast: boolean };
 
-function Content({ item, forks, endsReply, canCopy, places, isLast }: MessageProps): ReactNode {
+function Content({ item, forks, endsReply, canCopy, follows, places, isLast }: MessageProps): ReactNode {
   switch (item.kind) {
     case 'user':
       return <SentMessage message={item} forks={forks} />;
@@ -57,7 +60,8 @@ function Content({ item, forks, endsReply, canCopy, places, isLast }: MessagePro
       return (
         <>
           <Segments segments={item.segments} places={places} />
-          {endsReply && <ReplyFooter {...item} canCopy={canCopy} />}
+          {(endsReply || item.byHand) && <ChangesBar entryId={item.id} follows={follows} />}
+          {endsReply && <ReplyFooter reply={item} canCopy={canCopy} />}
         </>
       );
     case 'prompt':
@@ -91,7 +95,7 @@ function isSame(
 export const Message = memo(function Message(props: MessageProps): ReactNode {
   const { item, forks } = props;
   return (
-    <div data-entry={item.id} className="flex flex-col gap-3 rounded-lg empty:hidden">
+    <div data-entry={item.id} className="group/message flex flex-col gap-3 rounded-lg empty:hidden">
       {forks && item.kind !== 'user' && (
         <div className="-mb-2 -ml-1.5 flex">
           <Branches forks={forks} />

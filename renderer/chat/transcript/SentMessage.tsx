@@ -3,6 +3,7 @@ import { type KeyboardEvent, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Fork, UserMessage } from '#shared/chat/chat';
 import { Chip } from '../attachments/Chip';
+import { mayRewind } from '../changes/state';
 import { useBusy, useChatId } from '../../state/app';
 import { useSubmit } from '../../state/requests';
 import { showScreen } from '../../state/ui';
@@ -12,6 +13,7 @@ import { CopyButton } from '../../ui/CopyButton';
 import { fieldDirection, Paragraphs } from '../../ui/Directed';
 import { Callout } from '../../ui/Status';
 import { Branches } from './Branches';
+import { MessageTime } from './MessageTime';
 
 /** The edits under way, by entry. They are held here because a message leaves the page with its chat or its branch. */
 const useEdits = create<Record<number, string | undefined>>(() => ({}));
@@ -73,7 +75,8 @@ function Editor({ entryId, text }: { entryId: number; text: string }): ReactNode
     showScreen('chat');
   };
   const save = (): void => {
-    if (!busy && !chatBusy) submit({ chatId, entryId, text }, close);
+    if (busy || chatBusy) return;
+    void mayRewind(chatId, entryId).then((may) => may && submit({ chatId, entryId, text }, close));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Escape') close();
@@ -123,6 +126,7 @@ export function SentMessage({
     <div className={classes('group', !forks && '-mb-3')}>
       <Bubble text={message.text} attachments={message.attachments} />
       <div className="flex justify-end gap-0.5 pt-0.5">
+        <MessageTime item={message} />
         <span className="flex gap-0.5 opacity-0 group-hover:opacity-100 focus-within:opacity-100">
           <CopyButton text={message.text} label="Copy text" />
           <IconButton label="Edit" icon={Pencil} onClick={() => beginEdit(message)} />

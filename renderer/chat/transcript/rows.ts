@@ -9,6 +9,8 @@ export interface Row {
   endsReply: boolean;
   /** Its turn has text so far, or may have some on a page that is not loaded. */
   canCopy: boolean;
+  /** The item before the unbroken reply that this one is part of, if it is loaded. */
+  follows?: number;
 }
 
 const STREAMING_ID = Number.MAX_SAFE_INTEGER;
@@ -31,11 +33,14 @@ export function rowsOf(items: Item[], streaming: Segment[], forks: Fork[], busy:
     streaming.length > 0 ? [...items, { id: STREAMING_ID, kind: 'reply', segments: streaming }] : items;
   const forksByItem = Map.groupBy(forks, ({ taken }) => all.find(({ id }) => id >= taken));
   let canCopy = true;
+  let follows: number | undefined;
   return all.map((item, index) => {
     if (item.kind === 'user' || item.kind === 'prompt') canCopy = false;
     else if (item.kind === 'reply') canCopy ||= item.segments.some(({ type }) => type === 'text');
+    if (!isClaude(item) || !isClaude(all[index - 1])) follows = all[index - 1]?.id;
     return {
       item,
+      follows,
       key: item.kind === 'reply' ? keyOfReply(item, all[index - 1]) : String(item.id),
       forks: forksByItem.get(item),
       endsReply: isClaude(item) && !isClaude(all[index + 1]) && !(busy && index === all.length - 1),

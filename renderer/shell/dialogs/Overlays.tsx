@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { AttachmentPreview, LinkPreview, SourceChanges } from '../../chat/attachments/AttachmentDialogs';
+import { useChanges } from '../../chat/changes/state';
 import { AttachBrowser } from '../../chat/composer/AttachBrowser';
 import { ConfirmBypass, OfferTrust } from '../../chat/modes/ModeDialogs';
 import { Palette } from '../palette/Palette';
@@ -24,6 +25,9 @@ const NewProject = onFirstUse(async () => (await import('../../screens/projects/
 const MoveChat = onFirstUse(async () => (await import('../../screens/projects/ProjectDialogs')).MoveChat);
 const TransferDialog = onFirstUse(async () => (await import('../../screens/archive/TransferDialog')).default);
 const ReadAs = onFirstUse(async () => (await import('../../chat/attachments/ReadAs')).default);
+const ChangeDialogs = onFirstUse(
+  async () => (await import('../../chat/changes/ChangeDialogs')).ChangeDialogs,
+);
 
 function Chosen({ overlay }: { overlay: Overlay }): ReactNode {
   switch (overlay.kind) {
@@ -88,6 +92,7 @@ const failed = (reason: string): ReactNode => (
 export function Overlays(): ReactNode {
   const overlay = useUi((state) => state.overlay);
   const image = useUi((state) => state.image);
+  const showsChanges = useChanges(({ review, asking }) => (review ?? asking) !== undefined);
   return (
     <>
       {overlay && (
@@ -95,6 +100,7 @@ export function Overlays(): ReactNode {
           <Chosen overlay={overlay} />
         </Boundary>
       )}
+      {showsChanges && <ChangeDialogs />}
       {image && <ImageViewer image={image} />}
     </>
   );

@@ -29,6 +29,8 @@ export class Renumbering {
       id: this.#callId(call.id),
       formerId: call.outcome?.overflow && (call.formerId ?? call.id),
       parent: call.parent && this.#callId(call.parent),
+      // Someone else's archive could name any file here, and brings no copies.
+      changes: undefined,
       chatId: this.chatId,
       entryId,
     };

@@ -54,8 +54,11 @@ function* chatRecords(
   yield { type: 'chat', ...row, options: travellingOptions.parse({ ...chat.options, project, uses }) };
   if (chat.leaf !== null || chips.length > 0)
     for (const blob of blobs.list(chat.id)) files.set(`blobs/${blob}`, blobs.path(blob));
-  for (const { id, parent, at, body } of tree)
-    yield { type: 'entry', id, parent, at, body, calls: calls.between(chat.id, id, id) };
+  for (const { id, parent, at, body } of tree) {
+    // The copies stay here, so the archive must not claim an undo.
+    const own = calls.between(chat.id, id, id).map((call) => ({ ...call, changes: undefined }));
+    yield { type: 'entry', id, parent, at, body, calls: own };
+  }
   yield { type: 'end', draft, chips, links: whole.links(chat.id), tables: store.filesOf(chat.id).tables() };
   if (chat.leaf !== null) report.chats++;
 }

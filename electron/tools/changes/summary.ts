@@ -1,0 +1,67 @@
+import type { Call } from '#shared/chat/calls';
+import { type ChangedFile, type ChangeSet, type Direction, hasChangesToUndo } from '#shared/chat/changes';
+import { isSame } from './disk';
+import { historiesOf, type History, inOrder } from './histories';
+import { EXPIRED, hasExpired, whyUnkept } from './obstacles';
+
+const titleOf = ({ title, tool }: Call): string => title ?? tool;
+
+/** Only a tool that says it stays on this computer is taken to have done no more than its files show. */
+function mayHaveDoneMore({ server, startedAt, labels, changes, state }: Call): boolean {
+  if (server === undefined || startedAt === undefined || state === 'never-ran' || labels?.readOnly)
+    return false;
+  return labels?.openWorld !== false || (!changes && state !== 'failed');
+}
+
+function describe({ path, all, first, last }: History, undone: boolean, movedFrom?: string): ChangedFile {
+  const [{ before }, { after }] = [first, last];
+  const total = (side: 'added' | 'removed'): number =>
+    movedFrom ? 0 : all.reduce((sum, { lines }) => sum + (lines?.[side] ?? 0), 0);
+  const unkept = whyUnkept(before) ?? (movedFrom ? undefined : whyUnkept(after));
+  const what = before.kind === 'absent' ? 'created' : after.kind === 'absent' ? 'deleted' : 'edited';
+  return {
+    path,
+    what: movedFrom ? 'moved' : what,
+    movedFrom,
+    isFolder: [before, after].some(
+      (state) => state.kind === 'folder' || (state.kind === 'unkept' && state.why === 'large-folder'),
+    ),
+    undone,
+    unsure: all.some(({ unsure }) => unsure),
+    added: total('added'),
+    removed: total('removed'),
+    obstacle: hasExpired(first.call) ? EXPIRED : unkept,
+  };
+}
+
+function filesOf(calls: Call[], direction: Direction): ChangedFile[] {
+  const changed = historiesOf(calls, direction).filter(
+    ({ first, last }) => !isSame(first.before, last.after),
+  );
+  const gone = new Map(
+    changed.flatMap(({ path, first, last }) =>
+      last.after.kind === 'absent' ? [[first.before.stamp, path]] : [],
+    ),
+  );
+  const files = changed.map((one) => describe(one, direction === 'redo', gone.get(one.last.after.stamp)));
+  const sources = new Set(files.map(({ movedFrom }) => movedFrom));
+  return files.filter(({ path }) => !sources.has(path));
+}
+
+/** What these calls changed, taken together, as the person is shown it. */
+export function summarise(calls: Call[]): ChangeSet {
+  return {
+    files: [...filesOf(calls, 'undo'), ...filesOf(calls, 'redo')].sort((a, b) => (a.path < b.path ? -1 : 1)),
+    calls: inOrder(calls).flatMap((call) =>
+      call.changes
+        ? {
+            id: call.id,
+            title: titleOf(call),
+            paths: call.changes.map(({ path }) => path),
+            undone: !hasChangesToUndo(call),
+          }
+        : [],
+    ),
+    uncovered: [...new Set(calls.filter(mayHaveDoneMore).map(titleOf))],
+  };
+}
