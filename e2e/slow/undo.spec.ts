@@ -16,12 +16,13 @@ test('changes are reviewed, undone, redone, and offered when the chat goes back'
   const notes = join(folder, 'NOTES.md');
   const page = await trefoil.launch({ servers: { files: filesystem(folder) }, settings: allowing('files') });
   await page.setViewportSize({ width: 720, height: 620 });
-  await trefoil.turn(
-    'Count quantities',
+  model.script(
     use('mcp__files__edit_file', { path: cart, edits: [{ oldText: 'items.length', newText: 'sum(items)' }] }),
     use('mcp__files__write_file', { path: 'NOTES.md', content: 'Quantities count.\n' }),
     'The cart now counts quantities.',
   );
+  await trefoil.send('Count quantities');
+  await trefoil.finished('The cart now counts quantities.');
   const bar = page.getByRole('group', { name: 'Changed files' });
   await expect(bar).toContainText('2 files changed+2−1');
   await trefoil.transcript.getByText('Count quantities').hover();

@@ -7,7 +7,7 @@ import { filesystem } from '../../../e2e/support/servers.ts';
 import { treeOf } from '../../../e2e/support/trees.ts';
 
 const SEED = 2027;
-const RUNS = 25;
+const RUNS = 60;
 const file = fc.constantFrom('a', 'b', 'c', 'src/a', 'src/b', 'lib/a', 'link');
 const folder = fc.constantFrom('src', 'lib', 'lib/deep');
 const content = fc.nat(99).map((n) => `line ${n}\n`);
@@ -68,64 +68,64 @@ async function killDuring(app, { killed, when }) {
 
 const differing = (a, b) => Object.keys({ ...a, ...b }).filter((path) => a[path] !== b[path]);
 
-test(
-  'undo restores the tree or says why not, and redo restores what undo found',
-  { timeout: 300_000 },
-  async () => {
-    const property = fc.asyncProperty(
-      fc.array(step, { minLength: 4, maxLength: 14, size: 'max' }),
-      async (steps) => {
-        const root = fs.realpathSync(temporaryFolder());
-        plant(root);
-        const app = new Harness();
-        try {
-          await app.start({ servers: { files: filesystem(root) }, settings: BYPASS });
-          // By path: what it held before a call first changed it, and what the last such call left.
-          const [original, left] = [new Map(), new Map()];
-          const touchedOutside = new Set();
-          for (const one of steps) {
-            const before = treeOf(root);
-            if (one.outside) changeOutside(root, one);
-            else await (one.killed ? killDuring(app, one) : run(app, one));
-            const after = treeOf(root);
-            for (const path of differing(before, after)) {
-              if (one.outside) touchedOutside.add(path);
-              else {
-                if (!original.has(path)) original.set(path, before[path]);
-                left.set(path, after[path]);
-              }
+test('undo restores the tree or says why not, and redo takes that back', { timeout: 300_000 }, async () => {
+  const property = fc.asyncProperty(
+    fc.array(step, { minLength: 4, maxLength: 14, size: 'max' }),
+    async (steps) => {
+      const root = fs.realpathSync(temporaryFolder());
+      plant(root);
+      const app = new Harness();
+      try {
+        await app.start({ servers: { files: filesystem(root) }, settings: BYPASS });
+        // By path: what it held before a call first changed it, and what the last such call left.
+        const [original, left] = [new Map(), new Map()];
+        const touchedOutside = new Set();
+        for (const one of steps) {
+          const before = treeOf(root);
+          if (one.outside) changeOutside(root, one);
+          else await (one.killed ? killDuring(app, one) : run(app, one));
+          const after = treeOf(root);
+          for (const path of differing(before, after)) {
+            if (one.outside) touchedOutside.add(path);
+            else {
+              if (!original.has(path)) original.set(path, before[path]);
+              left.set(path, after[path]);
             }
           }
-
-          const found = treeOf(root);
-          const selection = { chatId: app.chatId, callIds: app.calls().map(({ id }) => id) };
-          const restore = (direction, overwrite) =>
-            app.core.undo.restore({ ...selection, direction }, overwrite);
-          const names = (list) => list.map(({ path }) => path.slice(root.length + 1));
-          const first = await restore('undo');
-          if (first.conflicts.length > 0) expect(treeOf(root)).toEqual(found);
-          const tokens = first.conflicts.map(({ token }) => token);
-          const { refused, conflicts } = tokens.length > 0 ? await restore('undo', tokens) : first;
-          expect(conflicts).toEqual([]);
-          if (touchedOutside.size === 0) expect(refused).toEqual([]);
-
-          const undone = treeOf(root);
-          for (const path of differing(found, undone)) {
-            // A folder that was removed by hand is made again for the files that go in it.
-            if (!original.has(path)) expect(undone[path], path).toMatch(/^folder/);
-            else if (found[path] !== left.get(path)) expect(names(first.conflicts)).toContain(path);
-          }
-          for (const [path, held] of original)
-            if (held !== left.get(path) && !names(refused).includes(path))
-              expect(undone[path], path).toBe(held);
-
-          expect(await restore('redo')).toEqual({ conflicts: [], refused: [] });
-          expect(treeOf(root)).toEqual(found);
-        } finally {
-          await app.dispose();
         }
-      },
-    );
-    await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
-  },
-);
+
+        const found = treeOf(root);
+        const selection = { chatId: app.chatId, callIds: app.calls().map(({ id }) => id) };
+        const restore = (direction, overwrite) =>
+          app.core.undo.restore({ ...selection, direction }, overwrite);
+        const names = (list) => list.map(({ path }) => path.slice(root.length + 1));
+        const first = await restore('undo');
+        if (first.conflicts.length > 0) expect(treeOf(root)).toEqual(found);
+        const tokens = first.conflicts.map(({ token }) => token);
+        const { refused, conflicts } = tokens.length > 0 ? await restore('undo', tokens) : first;
+        expect(conflicts).toEqual([]);
+        if (touchedOutside.size === 0) expect(refused).toEqual([]);
+
+        const undone = treeOf(root);
+        for (const path of differing(found, undone)) {
+          // A folder that was removed by hand is made again for the files that go in it.
+          if (!original.has(path)) expect(undone[path], path).toMatch(/^folder/);
+          else if (found[path] !== left.get(path)) expect(names(first.conflicts)).toContain(path);
+        }
+        for (const [path, held] of original)
+          if (held !== left.get(path) && !names(refused).includes(path))
+            expect(undone[path], path).toBe(held);
+
+        expect(await restore('redo')).toEqual({ conflicts: [], refused: [] });
+        // Where a change had already been reversed by hand, redo makes it again.
+        const reversed = [...left].filter(
+          ([path, held]) => held !== original.get(path) && found[path] === original.get(path),
+        );
+        expect(treeOf(root)).toEqual({ ...found, ...Object.fromEntries(reversed) });
+      } finally {
+        await app.dispose();
+      }
+    },
+  );
+  await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
+});

@@ -31,6 +31,8 @@ export const isNeeded = ({ current, wanted }: Step): boolean => !isSame(current,
 function conflictIn({ all }: History, current: FileState, expected: FileState): string | undefined {
   if (!isSame(current, expected))
     return current.kind === 'absent' ? 'It has been removed since.' : 'It has changed since.';
+  // A redo only puts back what an undo found.
+  if (all.some(({ undone }) => undone)) return undefined;
   if (all.some(({ unsure }) => unsure))
     return 'Trefoil closed during the call, so something else may have made this change.';
   const isUnbroken = all.every(({ before }, index) => isSame(before, all[index - 1]?.after ?? before));

@@ -24,7 +24,9 @@ export interface Watch {
   close: (saved: Call) => Promise<void>;
 }
 
-const report = (error: unknown): undefined => void console.error('Files could not be kept for undo.', error);
+function report(error: unknown): undefined {
+  console.error('Files could not be kept for undo.', error);
+}
 
 const versionsIn = ({ changes = [] }: Call): (FileState | undefined)[] =>
   changes.flatMap(({ before, after, displaced }) => [before, after, displaced]);
