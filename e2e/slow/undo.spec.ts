@@ -50,9 +50,16 @@ test('changes are reviewed, undone, redone, and offered when the chat goes back'
   await expect(bar).toContainText('2 files changed');
   expect(readFileSync(cart, 'utf8')).toContain('// Mine');
 
+  const offer = page.getByRole('dialog', { name: 'Undo the changes too?' });
+  await trefoil.button('Edit').click();
+  await page.getByLabel('Edited text').press('Enter');
+  await expect(offer).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(page.getByLabel('Edited text')).toBeFocused();
+  await page.keyboard.press('Escape');
+
   model.script('Another way.');
   await trefoil.button('Regenerate').click();
-  const offer = page.getByRole('dialog', { name: 'Undo the changes too?' });
   await expect(offer).toContainText('cart.js');
   await trefoil.inspect('changes-rewind');
   await trefoil.button('Undo changes', offer).click();

@@ -29,7 +29,8 @@ export function ChangesBar({ entryId, follows }: { entryId: number; follows?: nu
   const stuck = standing.filter(({ obstacle }) => obstacle);
   const direction = standing.length > stuck.length ? 'undo' : 'redo';
   const notes = [
-    files.some(({ unsure }) => unsure) && 'Trefoil closed during a call, so not all of this may be its work.',
+    files.some(({ unsure }) => unsure) &&
+      'Trefoil closed during a call, so something else may have done this.',
     stuck.length > 0 && `${countFiles(stuck)} can’t be undone.`,
     uncovered.length > 0 && aboutUncovered(uncovered),
   ].filter(Boolean);

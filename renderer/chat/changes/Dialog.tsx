@@ -19,7 +19,8 @@ export function Dialog({ label, wide, onClose, children }: Props): ReactNode {
     return () => element?.removeEventListener('cancel', onClose, true);
   }, [onClose]);
   return (
-    <div ref={ref} className="contents">
+    // Its keys stay here, so that Escape does not also leave the screen behind it.
+    <div ref={ref} className="contents" onKeyDown={(event) => event.stopPropagation()}>
       <ModalFrame label={label} wide={wide}>
         <header className="flex items-start gap-3 px-5 pt-4">
           <h2 className="min-w-0 flex-1 text-[1.0625rem] font-semibold">{label}</h2>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { LIMITS } from '#shared/base/limits';
 import type { ChangedFile, ChangeSet, Selection } from '#shared/chat/changes';
 import { truncate } from '#shared/text/format';
 import { Difference } from '../../display/difference/Difference';
@@ -144,7 +145,7 @@ export function Review({ chatId, entryId }: { chatId: string; entryId: number })
         </ul>
         {calls.length > 1 && <Calls chatId={chatId} calls={calls} />}
         <p className="text-muted text-sm">
-          Only files and folders that a call named are listed.{' '}
+          Only files and folders that a call named are listed. Copies are kept for {LIMITS.undoDays} days.{' '}
           {uncovered.length > 0 && aboutUncovered(uncovered)}
         </p>
       </Body>
