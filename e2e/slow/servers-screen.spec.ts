@@ -41,7 +41,8 @@ test('an author runs a tool on its card, under the rules, and reads the exchange
   await expect(card.getByRole('group', { name: 'Input schema' })).toContainText('"words"');
   await card.getByLabel('words').fill('marmalade');
   await run('echo');
-  await expect(trefoil.dialog).toContainText('mine · Echo Chamber');
+  await trefoil.answer('Details');
+  await expect(trefoil.dialog).toContainText('calls itself Echo Chamber');
   await trefoil.inspect('tool-approval');
   await trefoil.answer('Allow once');
   await expect(card.getByRole('group', { name: 'Result of echo' })).toContainText('marmalade');

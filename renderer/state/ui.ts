@@ -54,6 +54,8 @@ interface UiState {
   overlay?: Overlay;
   /** The image that is open large, over any overlay. */
   image?: ShownImage;
+  /** A dialog that keeps its own state is open. */
+  hasOtherDialog?: boolean;
   menu?: 'model' | 'mode' | 'servers';
   contextOpen: boolean;
   /** The preview that is shown beside its chat. */
@@ -94,7 +96,8 @@ export function showImage(image: ShownImage | undefined): void {
   useUi.setState({ image });
 }
 
-export const isCovered = ({ overlay, image }: UiState): boolean => (overlay ?? image) !== undefined;
+export const isCovered = ({ overlay, image, hasOtherDialog = false }: UiState): boolean =>
+  (overlay ?? image) !== undefined || hasOtherDialog;
 
 export function showFailure(failure: Failure | undefined): void {
   useUi.setState({ failure });

@@ -66,6 +66,7 @@ async function asJson(store: Store, { id, title }: ChatRow, page: Page, others: 
       : item;
   const withWholeOutcome = (call: Call): Call => ({
     ...call,
+    changes: undefined,
     outcome: call.outcome && { ...call.outcome, parts: whole(call.outcome.parts) },
   });
   const wholeBranch = ({ after, entries }: Branch): object => {

@@ -1,4 +1,3 @@
-import { isAbsolute } from 'node:path';
 import type { Stranger } from '#shared/chat/addresses';
 import type { Call } from '#shared/chat/calls';
 import type { DiffLine } from '#shared/content/content';
@@ -7,7 +6,6 @@ import { Emitter } from '#shared/base/emitter';
 import { Problem } from '#shared/base/failure';
 import { canonicalJson, type JsonObject, sameJson } from '#shared/json/json';
 import { endsAllowances, type PermissionMode, type RuleList } from '#shared/settings/settings';
-import { expandHome } from '../../base/text';
 import type { ToolDefinition } from '../../servers/catalog';
 import { launchIdentity } from '../../servers/config/identity';
 import type { ServerConfig } from '../../servers/config/server-config';
@@ -16,6 +14,7 @@ import type { Chats } from '../../store/chats';
 import type { Grants } from '../../store/grants';
 import { saveIfPossible } from '../../store/sqlite/faults';
 import type { Settings } from '../../store/settings/settings';
+import { foldersOf } from '../changes/folders';
 import type { ScopeOf } from '../scope';
 import { Allowances, type ViewAllowance } from './allowances';
 import { type ConsentPolicy, decide, type Decision } from './decide';
@@ -169,11 +168,9 @@ export class Consent {
     return launch && launch.kind !== 'invalid' ? launchIdentity(launch) : null;
   }
 
-  /** The folders that the person gave the server: as roots, on its command line, or to run in. */
   #foldersOf(server: string): string[] {
-    const { launch, roots = [] } = this.#configOf(server) ?? {};
-    const given = launch?.kind === 'local' ? [...launch.args, launch.cwd ?? ''] : [];
-    return [...roots, ...given].map(expandHome).filter((path) => isAbsolute(path));
+    const config = this.#configOf(server);
+    return config ? foldersOf(config) : [];
   }
 
   /** A server that has been listed as trusted by hand is trusted as it is started now. */

@@ -8,6 +8,7 @@ import {
   placeOf,
 } from '#shared/chat/activity';
 import type { Stranger } from '#shared/chat/addresses';
+import { UndoButton } from '../../chat/changes/UndoButton';
 import { Revealed } from '../../display/content/Revealed';
 import { classes } from '../../ui/classes';
 import { Chevron } from '../../ui/Fold';
@@ -128,7 +129,9 @@ export function Rows({ rows, isInner }: { rows: Repeats; isInner?: boolean }): R
         <td className={classes(SECOND_LINE, 'text-muted @max-3xl:col-start-3')}>
           <Place row={row} />
         </td>
-        <td className="text-right" />
+        <td className="flex justify-end self-center">
+          {row.hasChanges && <UndoButton chatId={row.chatId} callId={row.callId} />}
+        </td>
       </tr>
       {open && isOne && (
         <tr className="block pr-2 pb-1 pl-21">
