@@ -1,4 +1,8 @@
 import { z } from 'zod';
+import { fileRequests } from './requests/files';
+import { previewRequests } from './requests/previews';
+import { workbookRequests } from './requests/workbooks';
+import { documentRequests } from './requests/documents';
 import { changeRequests } from './requests/changes';
 import { activityRequests } from './requests/activity';
 import { action, chatId, id, type Request, returns } from './requests/define';
@@ -74,6 +78,10 @@ const resource = { server: text, uri: text };
 export const requests = {
   ...activityRequests,
   ...changeRequests,
+  ...fileRequests,
+  ...previewRequests,
+  ...workbookRequests,
+  ...documentRequests,
   'app.sync': action({}),
   'app.painted': action({}),
   'app.toggleSidebar': action({}),

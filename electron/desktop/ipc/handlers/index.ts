@@ -1,4 +1,8 @@
 import type { BrowserWindow } from 'electron';
+import { fileHandlers } from './files';
+import { previewHandlers } from './previews';
+import { workbookHandlers } from './workbooks';
+import { documentHandlers } from './documents';
 import type { Handlers } from '#shared/contract';
 import type { Core } from '../../../core';
 import { FileDialogs } from '../file-dialogs';
@@ -22,6 +26,7 @@ export function createHandlers(
   onPainted: () => void,
 ): Handlers {
   const dialogs = new FileDialogs(window, basis.store.blobs);
+  const needs = { basis, model, mcp, context, tools, chats, dialogs, window };
   return {
     ...appHandlers(basis, mcp, mirror, onPainted),
     ...providerHandlers(basis, model, mirror),
@@ -30,6 +35,10 @@ export function createHandlers(
     ...chatHandlers(basis, model, context, tools, chats, mirror, dialogs),
     ...changeHandlers(basis, tools, chats),
     ...activityHandlers(basis, dialogs),
+    ...documentHandlers(needs),
+    ...workbookHandlers(needs),
+    ...previewHandlers(needs),
+    ...fileHandlers(needs),
     ...attachmentHandlers(basis, context, dialogs),
     ...serverHandlers(mcp, tools, dialogs),
     ...viewHandlers({ ...basis, ...mcp, ...context, ...tools }, window),

@@ -1,0 +1,9 @@
+import type { BrowserWindow } from 'electron';
+import type { Core } from '../../../core';
+import type { FileDialogs } from '../file-dialogs';
+
+export function previewHandlers(
+  needs: Omit<Core, 'close'> & { dialogs: FileDialogs; window: BrowserWindow },
+): object {
+  return needs.window.id < 0 ? needs : {};
+}
