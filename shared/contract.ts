@@ -113,6 +113,7 @@ export const requests = {
   'settings.setDefaultMode': action({ mode: z.enum(PERMISSION_MODES) }),
   'settings.setInstructions': action({ text }),
   'settings.setToolsOnDemand': action({ when: z.enum(ON_DEMAND) }),
+  'settings.setFileTools': action({ when: z.enum(ON_DEMAND) }),
   'settings.setWriteTitles': action({ on: z.boolean() }),
   'settings.setTheme': action({ theme: z.enum(THEMES) }),
   'settings.setSpellCheck': action({ on: z.boolean() }),

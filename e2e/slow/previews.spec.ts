@@ -77,10 +77,10 @@ test('each kind is drawn, follows the theme, and is saved', async ({ trefoil, mo
   await trefoil.button('Data', chart).click();
   await expect(chart.getByRole('row', { name: 'Bonn 4500' })).toBeVisible();
   await trefoil.button('Open beside the chat', chart).click();
-  const panel = page.getByRole('complementary', { name: 'Larger view' });
+  const panel = page.getByRole('complementary', { name: 'Panel' });
   await expect(inside(panel).getByLabel('town: Ulm; total: 9000')).toBeVisible();
   expect(await saved(trefoil, panel, 'SVG')).toContain('>Sales<');
-  await trefoil.button('Close the larger view').click();
+  await trefoil.button('Close the panel').click();
 
   await reply(trefoil, fence('vega-lite', { data: { name: 'nothing' }, mark: 'bar' }));
   await expect(card(trefoil, 'Chart')).toContainText(/could not be shown.*nothing.*"mark"/s);

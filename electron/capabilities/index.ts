@@ -3,6 +3,7 @@ import type { Servers } from '../servers/servers';
 import type { Calls } from '../store/calls';
 import type { Settings } from '../store/settings/settings';
 import type { Capability } from '../tools/capability';
+import { files } from './files';
 import { outputs } from './outputs';
 import { resources } from './resources';
 import { tables } from './tables';
@@ -19,4 +20,4 @@ export interface Services {
 export type CapabilityList = ((services: Services) => Capability)[];
 
 /** All that Trefoil itself offers Claude, in the order in which Claude gets the tools. */
-export const CAPABILITIES: CapabilityList = [toolSearch, resources, outputs, tables];
+export const CAPABILITIES: CapabilityList = [files, toolSearch, resources, outputs, tables];

@@ -15,7 +15,10 @@ function callsOn({ id: chatId, store }: Chat, entries: Path): Call[] {
 export function callsOfReply(chat: Chat, entryId: number): Call[] {
   const { path } = chat;
   const upTo = path.slice(0, path.findIndex(({ id }) => id === entryId) + 1);
-  const start = upTo.findLastIndex(({ kind }) => PARTS_REPLIES.includes(kind)) + 1;
+  const start =
+    upTo.findLastIndex(
+      (entry) => PARTS_REPLIES.includes(entry.kind) || (entry.kind === 'file' && entry.by === 'person'),
+    ) + 1;
   return callsOn(chat, upTo.slice(Math.min(start, upTo.length - 1)));
 }
 

@@ -44,6 +44,8 @@ function passagesOf(item: Item, calls: Call[]): Passage[] {
     case 'notice':
     case 'summary':
       return [{ entryId, text: item.text, isMarkdown: item.kind === 'summary' }];
+    case 'file':
+      return [];
     case 'prompt': {
       const words = item.messages.flatMap(({ parts }) => parts.flatMap(wordsOfPart));
       return [{ entryId, text: [`/${item.name}`, ...words].join('\n') }];
@@ -53,7 +55,7 @@ function passagesOf(item: Item, calls: Call[]): Passage[] {
         if (shown.type === 'web') return [{ entryId, segment, text: textOfStep(shown) }];
         if (shown.type !== 'call') return [{ entryId, segment, text: shown.text, isMarkdown: true }];
         const call = calls.find(({ id }) => id === shown.id);
-        return call ? [{ entryId, segment, text: textOfCall(call) }] : [];
+        return call && !call.outcome?.file ? [{ entryId, segment, text: textOfCall(call) }] : [];
       });
   }
 }

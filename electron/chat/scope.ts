@@ -38,6 +38,9 @@ export interface Defaults {
   projects: Projects;
 }
 
+/** In a smaller window, Trefoil's optional tools would take too much of it. */
+const ROOMY_WINDOW = 32_000;
+
 function modelOf(
   own: ChatOptions,
   project: Project | undefined,
@@ -91,6 +94,8 @@ export function resolveScope(
     folders: project?.folders.length ? project.folders : defaults.folders,
     mode: own.mode ?? project?.mode ?? defaults.permissions.defaultMode,
     takesTools: model.takesTools,
+    writesFiles:
+      defaults.fileTools === 'auto' ? model.window >= ROOMY_WINDOW : defaults.fileTools === 'always',
     definitionTokens: Math.min(LIMITS.onDemandTokens, share(1 / 4)),
     outputTokens: Math.min(
       settings.outputTokens ?? Math.min(LIMITS.outputTokens, share(1 / 4)),

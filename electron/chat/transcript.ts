@@ -16,6 +16,9 @@ export function toItem(entry: Entry): Item | undefined {
     case 'notice':
     case 'summary':
       return entry;
+    case 'file':
+      // Claude's versions show on the calls that made them.
+      return entry.by === 'person' ? entry : undefined;
     case 'run':
       return { id, kind: 'reply', byHand: true, segments: [{ type: 'call', id: callId(id, 0) }] };
     case 'assistant': {

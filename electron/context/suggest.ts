@@ -4,6 +4,7 @@ import { otherNameOf } from '#shared/content/resource-names';
 import type { FileSummary, ResourceSummary, Suggestion, Suggestions } from '#shared/servers/servers';
 import { mapInSlices } from '../base/pacing';
 import type { Servers } from '../servers/servers';
+import type { Entries } from '../store/entries/entries';
 import type { LocalFiles } from './local-files';
 import type { ContextScope } from './scope';
 
@@ -16,6 +17,7 @@ interface Index {
 }
 
 const PIECE = 2_000;
+const MADE_FILES = 1_000;
 const SHOWN = 30;
 const THRESHOLD = 0.2;
 const AT_REST_MS = 500;
@@ -40,7 +42,7 @@ function indexOf(targets: Target[]): Index {
 
 async function withSize(suggestion: Suggestion): Promise<Suggestion> {
   const { target } = suggestion;
-  if (target.kind !== 'file') return suggestion;
+  if (target.kind !== 'file' || target.madeIn) return suggestion;
   const stats = await stat(target.path).catch(() => undefined);
   return { ...suggestion, target: { ...target, size: stats?.size } };
 }
@@ -53,6 +55,7 @@ export class Suggester {
   constructor(
     private readonly servers: Servers,
     private readonly localFiles: LocalFiles,
+    private readonly entries: Entries,
   ) {}
 
   async suggest(
@@ -65,6 +68,7 @@ export class Suggester {
     const lists: Target[][] = [
       ...connections.flatMap(({ catalog }) => [catalog.resources, catalog.templates]),
       local.files,
+      files ? this.#madeFiles() : [],
     ];
     const notes = connections.flatMap(({ name, catalog: { notes: all } }) =>
       [...(all.resources ?? []), ...(all.templates ?? [])].map((note) => `${name}: ${note}`),
@@ -86,6 +90,12 @@ export class Suggester {
       AT_REST_MS,
     ).unref();
     this.servers.changed.on(() => timer.refresh());
+  }
+
+  #madeFiles(): FileSummary[] {
+    return this.entries
+      .writtenFiles(MADE_FILES)
+      .map(({ name, ...madeIn }) => ({ kind: 'file', path: '', name, madeIn }));
   }
 
   #index(list: Target[]): Index {

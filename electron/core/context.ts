@@ -29,7 +29,7 @@ export function createContextPart(
     drafts: new Drafts(store.unsent, reader, servers, scopeOf),
     prompts: new PromptExpander(servers, converter, scopeOf),
     localFiles,
-    suggester: new Suggester(servers, localFiles),
+    suggester: new Suggester(servers, localFiles, store.entries),
     live: new LiveAttachments(servers, reader, store.blobs),
   };
 }

@@ -24,7 +24,7 @@ export class Blobs {
 
   async put(chatId: string, content: string | Uint8Array): Promise<BlobId> {
     const bytes = Buffer.from(content);
-    if (bytes.length < SMALL_BYTES) return this.#putNow(chatId, bytes);
+    if (bytes.length < SMALL_BYTES) return this.putNow(chatId, bytes);
     const id = `${chatId}/${Buffer.from(await crypto.subtle.digest('SHA-256', bytes)).toString('hex')}`;
     try {
       if (this.#isVacant(id)) await writeFile(this.path(id), bytes, { fsyncWait: false, timeout: 0 });
@@ -43,7 +43,7 @@ export class Blobs {
       if (part.kind !== 'text') return jsonText(part.kind === 'data' ? part.value : part);
       return part.blob && this.has(part.blob) ? this.text(part.blob) : part.text;
     });
-    return { kind: 'upload', blob: this.#putNow(chatId, Buffer.from(texts.join('\n'))) };
+    return { kind: 'upload', blob: this.putNow(chatId, Buffer.from(texts.join('\n'))) };
   }
 
   path(id: BlobId): string {
@@ -84,7 +84,7 @@ export class Blobs {
     return this.read(id).toString('utf8');
   }
 
-  #putNow(chatId: string, bytes: Buffer): BlobId {
+  putNow(chatId: string, bytes: Buffer): BlobId {
     const id = `${chatId}/${sha256(bytes)}`;
     try {
       // Without a timeout of zero, the library itself retries a refused write for seconds.

@@ -1,6 +1,7 @@
 import type { BlobId } from '#shared/content/content';
 import type { Blobs } from './blobs';
 import type { Database } from './sqlite/database';
+import type { Versions } from './versions';
 
 export const TABLE_FORMATS = ['delimited', 'sheet', 'exact', 'json', 'unknown', 'result'] as const;
 
@@ -15,12 +16,13 @@ export interface StoredTable {
   outline?: string;
 }
 
-/** What one chat keeps beside its messages: content by its hash, and the tables that have names. */
+/** What one chat keeps beside its messages: content by its hash, files with their versions, and the tables that have names. */
 export class ChatFiles {
   constructor(
     private readonly chatId: string,
     private readonly database: Database,
     private readonly blobs: Blobs,
+    readonly versions: Versions,
   ) {}
 
   read(blob: BlobId): Buffer {

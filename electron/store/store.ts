@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { Versions } from './versions';
 import { Emitter } from '#shared/base/emitter';
 import type { Call } from '#shared/chat/calls';
 import type { DamagedCopy } from '#shared/settings/settings';
@@ -86,7 +87,7 @@ export class Store {
   }
 
   filesOf(chatId: string): ChatFiles {
-    return new ChatFiles(chatId, this.#database, this.blobs);
+    return new ChatFiles(chatId, this.#database, this.blobs, new Versions(chatId, this.entries, this.blobs));
   }
 
   /** Everything that `work` writes is saved, or none of it. */

@@ -1,4 +1,4 @@
-import type { Call } from '#shared/chat/calls';
+import type { Call, Outcome } from '#shared/chat/calls';
 import type { ShownRows } from '#shared/content/content';
 import type { JsonObject } from '#shared/json/json';
 import type { ToolDefinition } from '../servers/catalog';
@@ -57,6 +57,7 @@ export interface ResultFacts {
   loaded?: string[];
   /** What the person sees in place of its text. */
   grid?: ShownRows;
+  file?: Outcome['file'];
 }
 
 /** An MCP tool result. A tool that fails throws a `Problem`. */

@@ -63,7 +63,7 @@ export class Outcomes {
     private readonly scopeOf: ScopeOf,
   ) {}
 
-  async of(call: Call, tool: ToolDefinition, { result, loaded, grid }: Answered): Promise<Outcome> {
+  async of(call: Call, tool: ToolDefinition, { result, loaded, grid, file }: Answered): Promise<Outcome> {
     const { chatId } = call;
     const isError = result.isError === true;
     const { outputTokens, outputCharsCeiling } = this.scopeOf(chatId);
@@ -109,6 +109,7 @@ export class Outcomes {
       raw,
       tables: tablesIn(pieces),
       loaded,
+      file,
       overflow:
         text !== undefined || limited.heldBack.length > 0 ? { text, media: limited.heldBack } : undefined,
     };

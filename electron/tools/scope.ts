@@ -4,6 +4,8 @@ import type { PermissionMode } from '#shared/settings/settings';
 export interface ToolScope {
   mode: PermissionMode;
   takesTools: boolean;
+  /** Claude may write the chat's files. */
+  writesFiles: boolean;
   /** Above this many tokens of definitions, tools are loaded on demand. */
   definitionTokens: number;
   /** The most that the model gets of one result. */

@@ -26,6 +26,7 @@ const Transcript = afterFirstPaint(
   async () => (await import('../chat/transcript/Transcript')).Transcript,
   Spacer,
 );
+const FileList = afterFirstPaint(async () => (await import('../chat/files/FileList')).FileList);
 const Overlays = afterFirstPaint(async () => (await import('./dialogs/Overlays')).Overlays);
 const QuestionDialog = afterFirstPaint(
   async () => (await import('../chat/questions/QuestionDialog')).QuestionDialog,
@@ -49,7 +50,7 @@ const ProjectScreen = onFirstUse(
   Spacer,
 );
 const ContextPanel = onFirstUse(async () => (await import('../chat/context/ContextPanel')).ContextPanel);
-const PreviewPanel = onFirstUse(async () => (await import('../display/previews/PreviewPanel')).default);
+const SidePanel = onFirstUse(async () => (await import('../display/panel/SidePanel')).SidePanel);
 
 const SHORTCUTS: Partial<Record<string, MenuCommand>> = {
   b: 'sidebar',
@@ -98,6 +99,7 @@ function Workspace(): ReactNode {
       <main className="relative flex min-w-0 flex-1 flex-col">
         {screen === 'chat' && (
           <TitleBar title={title || 'New chat'} lead={<ProjectCrumb />}>
+            <FileList />
             <ChatCost />
           </TitleBar>
         )}
@@ -135,8 +137,8 @@ function Workspace(): ReactNode {
         )}
       </main>
       {enlarged?.chatId === chatId && screen === 'chat' && (
-        <Contained what="The larger view" className="w-72 shrink-0 p-3">
-          <PreviewPanel block={enlarged.block} />
+        <Contained what="The panel" className="w-72 shrink-0 p-3">
+          <SidePanel />
         </Contained>
       )}
       {contextOpen && screen === 'chat' && (

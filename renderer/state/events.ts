@@ -5,6 +5,7 @@ import { useApp } from './app';
 import { act } from './bridge';
 import { runCommand } from './commands';
 import { saveDraft, setDraft, useDraft } from './draft';
+import { followClaude } from './files';
 import { firstPaint } from './first-paint';
 import { noteCall } from './tool-runs';
 import { byId, useTranscript } from './transcript';
@@ -29,6 +30,7 @@ function apply(event: Event): void {
           : {},
       );
     case 'chat.call':
+      if (event.payload.outcome?.file) followClaude(event.payload.outcome.file.name);
       return useTranscript.setState(({ calls }) => ({
         calls: { ...calls, [event.payload.id]: event.payload },
       }));

@@ -58,8 +58,8 @@ interface UiState {
   hasOtherDialog?: boolean;
   menu?: 'model' | 'mode' | 'servers';
   contextOpen: boolean;
-  /** The preview that is shown beside its chat. */
-  enlarged?: { chatId: string; block: PreviewBlock };
+  /** What is shown beside its chat: a preview, or a file. With no `version`, that follows the latest. */
+  enlarged?: { chatId: string } & ({ block: PreviewBlock } | { name: string; version?: string });
   /** What was searched for, for the transcript to show once it has opened at the result. */
   foundWords?: string;
   /** Set while the find bar is open, and anew each time that it is asked for. */

@@ -1,5 +1,8 @@
 /** Every stated limit. docs/settings.md lists them for people. */
 export const LIMITS = {
+  textFileChars: 2_000_000,
+  filesPerChat: 1_000,
+  fileNameChars: 200,
   messageChars: 2_000_000,
   pastedChars: 20_000,
   attachmentBytes: 32_000_000,

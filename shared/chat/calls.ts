@@ -1,5 +1,6 @@
 import type { Stranger } from './addresses';
 import type { FileChange } from './changes';
+import type { FileVersion } from './files';
 import type { BlobId, Carrier, MediaBlock, Part } from '../content/content';
 import type { JsonObject } from '../json/json';
 import type { ToolLabels } from '../servers/servers';
@@ -41,6 +42,8 @@ export interface Outcome extends Carrier {
   /** The tools that a search has made available to Claude. */
   loaded?: string[];
   barriers?: Barrier[];
+  /** The version of one of the chat's files that it made. */
+  file?: Pick<FileVersion, 'name' | 'version' | 'number' | 'size'>;
 }
 
 /** That a server asked the person something during a call, and what they did. It never holds their answers. */

@@ -1,4 +1,5 @@
 import type { Call } from './calls';
+import type { FileWritten } from './files';
 import type { Attachment, Carrier, ChipSummary, Part } from '../content/content';
 import type { Remedy } from '../base/failure';
 import type { JsonObject } from '../json/json';
@@ -45,6 +46,8 @@ export interface Passages {
 export interface GrowingCall {
   tool: string;
   chars: number;
+  /** Set while the call is writing one of the chat's files. */
+  file?: { name: string; text: string };
 }
 
 /** What a chat is doing. A chat that is idle has none. */
@@ -129,7 +132,9 @@ export interface Reply {
 }
 
 /** `at` is when it was written. An item that is sent as it is added has none. */
-export type Item = { id: number; at?: number } & (UserMessage | PromptExpansion | Notice | Summary | Reply);
+export type Item = { id: number; at?: number } & (
+  UserMessage | PromptExpansion | Notice | Summary | Reply | FileWritten
+);
 
 /** Where the conversation could have gone another way: the entry that it went on with, and all that it could have. */
 export interface Fork {

@@ -61,6 +61,8 @@ export interface FileSummary {
   /** Relative to its folder. */
   name: string;
   size?: number;
+  /** For a file that was made in a chat. It has no path. */
+  madeIn?: { chatId: string; title: string };
 }
 
 /** Something that can be attached, with the positions in `label` that matched the query. */

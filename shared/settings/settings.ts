@@ -47,6 +47,7 @@ export type Theme = (typeof THEMES)[number];
 export interface SettingsState {
   instructions: string;
   toolsOnDemand: OnDemand;
+  fileTools: OnDemand;
   spellCheck: boolean;
   writeTitles: boolean;
   theme: Theme;

@@ -52,6 +52,11 @@ async function itemAsMarkdown(item: Item, calls: Map<string, Call>, blobs: Blobs
       return [`## ${literal(item.speaker ?? 'Claude')}`, ...item.segments.flatMap(segment)];
     case 'summary':
       return ['## Summary so far', inertMarkdown(item.text)];
+    case 'file':
+      return [
+        `## You edited ${literal(item.name)}`,
+        fenced(blobs.has(item.blob) ? blobs.text(item.blob) : ''),
+      ];
     case 'notice':
       return [`> ${literal(item.text)}`];
   }
@@ -60,10 +65,13 @@ async function itemAsMarkdown(item: Item, calls: Map<string, Call>, blobs: Blobs
 async function asJson(store: Store, { id, title }: ChatRow, page: Page, others: Branch[]): Promise<string> {
   const whole = (parts: Part[]): Part[] =>
     parts.map((part) => (part.kind === 'text' ? { ...part, text: fullText(part, store.blobs) } : part));
-  const withWholeText = (item: Item): Item =>
-    item.kind === 'user'
+  const withWholeText = (item: Item): Item & { text?: string } => {
+    if (item.kind === 'file')
+      return { ...item, text: store.blobs.has(item.blob) ? store.blobs.text(item.blob) : undefined };
+    return item.kind === 'user'
       ? { ...item, attachments: item.attachments.map((one) => ({ ...one, parts: whole(one.parts) })) }
       : item;
+  };
   const withWholeOutcome = (call: Call): Call => ({
     ...call,
     changes: undefined,

@@ -38,6 +38,7 @@ const BODIES: Partial<Record<string, z.ZodType>> = {
   results: loose({ results: z.array(loose({ toolUseId: text, blocks })) }),
   prompt: loose({ name: text, server: text, messages: z.array(loose({ parts, blocks })) }),
   notice: loose({ text, remedies: z.array(text) }),
+  file: loose({ version: text, name: text, blob: text }),
   summary: loose({ text }),
   setup: loose({ system: text, tools, instructions }),
   instructions: loose({ instructions }),

@@ -3,11 +3,12 @@ import { isBlank, truncate } from '#shared/text/format';
 import { sameJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
 import type { Servers } from '../../servers/servers';
-import type { ApiTool, ServerInstructions, Situation } from '../../store/entries/entry';
+import type { ApiTool, LateInstructions, ServerInstructions, Situation } from '../../store/entries/entry';
 import type { UndoLog } from '../../tools/changes/undo-log';
 import type { Offer, Registry } from '../../tools/registry';
 import type { Toolbox } from '../../tools/toolbox';
 import type { Chat } from '../chat';
+import { fileNews } from '../files/news';
 import { WebHistory } from '../web/history';
 import { webDefinitions } from '../web/tools';
 import {
@@ -62,7 +63,8 @@ export class Briefing {
   /** Before each request: records how the tools and instructions differ from those that Claude has been given. */
   update(chat: Chat): void {
     this.#recordChanges(chat);
-    this.#tellOfUndos(chat);
+    this.#tell(chat, undoNews(chat.path, this.undoLog.of(chat.id)));
+    this.#tell(chat, fileNews(chat));
     const visible = sinceSummary(chat.path);
     // A request may end with Claude's own words only where the API paused them, and can still go on.
     if (lastMessage(visible)?.kind !== 'assistant') return;
@@ -74,8 +76,7 @@ export class Briefing {
       chat.append({ kind: 'instructions', instructions: [], news: CARRY_ON });
   }
 
-  #tellOfUndos(chat: Chat): void {
-    const told = undoNews(chat.path, this.undoLog.of(chat.id));
+  #tell(chat: Chat, told?: LateInstructions): void {
     // It waits for a search that is under way, which anything appended would cancel.
     if (told && !new WebHistory(sinceSummary(chat.path), chat.scope.model.provider).resumed)
       chat.append(told);

@@ -8,6 +8,7 @@ import type { StreamedReply } from '../../model/api/reply';
 import type { ModelTraits } from '../../model/traits';
 import type { Servers } from '../../servers/servers';
 import type { Chat } from '../chat';
+import { growingCall } from '../files/growing';
 import type { Job } from '../jobs';
 import type { Briefing } from '../request/briefing';
 import { type BuiltRequest, buildRequest } from '../request/build';
@@ -23,7 +24,7 @@ const MOST_WORKAROUNDS = 25;
 const SHORTEST_REPLY_TOKENS = 500;
 /** After this long with nothing from the endpoint, the chat says so. */
 const QUIET_MS = 15_000;
-const WATCH_EVERY_MS = 500;
+const WATCH_EVERY_MS = 250;
 
 /** Where a reply goes: on screen while it streams, and then into the chat. */
 export interface Recorder {
@@ -125,7 +126,11 @@ export class Replier {
     let shown: Activity['step'] = { kind: 'replying' };
     const watch = setInterval(() => {
       const quietSince = Date.now() - reply.heardAt > QUIET_MS ? reply.heardAt : undefined;
-      const step = { kind: 'replying' as const, quietSince, writing: reply.writing };
+      const step = {
+        kind: 'replying' as const,
+        quietSince,
+        writing: reply.writing && growingCall(reply.writing),
+      };
       if (!sameJson(step, shown)) job.show((shown = step));
     }, WATCH_EVERY_MS);
     await this.models.stream(reply, model, request, job).finally(() => clearInterval(watch));

@@ -6,7 +6,7 @@ import type { Part } from '#shared/content/content';
 import type { Blobs } from '../../store/blobs';
 
 /** A name that a server chose must not pick the folder, or be one that a file system refuses. */
-function safeName(name: string, mimeType = ''): string {
+export function safeName(name: string, mimeType = ''): string {
   const base =
     name
       .split(/[/\\]/)

@@ -30,6 +30,7 @@ export function settingsState({
     folders,
     instructions,
     toolsOnDemand,
+    fileTools: settings.value.fileTools,
     spellCheck,
     writeTitles,
     theme,

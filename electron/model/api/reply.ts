@@ -5,7 +5,7 @@ import type {
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { ReplyUsage, Usage } from '#shared/model/spending';
 import { Emitter } from '#shared/base/emitter';
-import type { GrowingCall, Prose } from '#shared/chat/chat';
+import type { Prose } from '#shared/chat/chat';
 import { asNumber, asObject, asString, tryParseJson } from '#shared/json/json';
 
 export type StreamEvent = BetaRawMessageStreamEvent | { type: 'ping' };
@@ -71,12 +71,12 @@ export class StreamedReply {
     return pieces.slice(1).join('');
   }
 
-  /** The call that is being written, and how much of it has arrived. */
-  get writing(): GrowingCall | undefined {
+  /** The call that is being written, and what has arrived of its arguments. */
+  get writing(): { tool: string; json: string } | undefined {
     if (this.growing?.type !== 'tool_use') return undefined;
     return {
       tool: withoutServer(this.growing.name),
-      chars: this.#inputJson.get(this.blocks.length - 1)?.length ?? 0,
+      json: this.#inputJson.get(this.blocks.length - 1) ?? '',
     };
   }
 

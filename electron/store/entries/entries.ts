@@ -126,6 +126,16 @@ export class Entries {
     return this.#ancestors(chatId, size + 1, before).slice(0, -1);
   }
 
+  /** The files that have lately been written in any chat, newest first. */
+  writtenFiles(most: number): { chatId: string; title: string; name: string }[] {
+    return this.database.all(
+      `SELECT chat_id AS chatId, title, body ->> 'name' AS name
+       FROM entries INDEXED BY written_files JOIN chats ON chats.id = chat_id WHERE kind = 'file' AND NOT deleted
+       GROUP BY chat_id, name ORDER BY max(entries.id) DESC LIMIT ?`,
+      most,
+    );
+  }
+
   createdAt({ id }: Pick<Entry, 'id'>): number | undefined {
     return this.database.get<{ at: number }>('SELECT created_at AS at FROM entries WHERE id = ?', id)?.at;
   }

@@ -4,6 +4,7 @@ import type {
   BetaWebSearchTool20250305,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Notice, PromptExpansion, Summary, UserMessage } from '#shared/chat/chat';
+import type { FileWritten } from '#shared/chat/files';
 import type { BlobId, Carrier } from '#shared/content/content';
 import type { JsonObject } from '#shared/json/json';
 import type { ModelUse, Usage } from '#shared/model/spending';
@@ -73,6 +74,8 @@ export interface LateInstructions {
   situation?: Situation;
   /** The words in which Claude was told of `situation`, or of undos. */
   news?: string;
+  /** `news` tells of the chat's files, and of every edit to them so far. */
+  tellsOfFiles?: true;
   /** The time of the latest undo that `news` tells of. */
   undosUpTo?: number;
 }
@@ -130,6 +133,7 @@ export type EntryBody =
   | PromptExpansion
   | AssistantMessage
   | ToolResults
+  | FileWritten
   | ManualRun
   | Retry
   | Refusal

@@ -14,6 +14,7 @@ import { Directed } from '../../ui/Directed';
 import { Chevron } from '../../ui/Fold';
 import { Speaker } from '../../ui/Speaker';
 import { Callout, Clock, Spinner } from '../../ui/Status';
+import { FileCard } from '../files/FileCard';
 import { setStepOpen, useChoices } from '../folds/choices';
 import { isLarge, ranWithStrangers } from '../folds/runs';
 import { decidedBy, factsOf, gist, reasonOf } from './call-words';
@@ -151,6 +152,7 @@ export function CallCard({ id }: { id: string }): ReactNode {
   const call = useTranscript((state) => state.calls[id]);
   const toggled = useChoices(({ opened }) => opened[id]);
   if (!call) return null;
+  if (call.outcome?.file) return <FileCard file={call.outcome.file} />;
   // Whoever ran a tool by hand wants to see what it gave.
   const open = toggled ?? (call.origin === 'person' && !isOpen(call) && !call.view);
   const { icon: Icon, tint = 'text-muted' } = STATES[call.state];

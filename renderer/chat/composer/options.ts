@@ -23,7 +23,15 @@ const TYPE_NAMES: Record<string, string> = {
 export function suggestionOption({ target, label, matches }: Suggestion, choose: () => void): Option {
   if (target.kind === 'file') {
     const aside = target.size === undefined ? undefined : formatBytes(target.size);
-    return { group: 'Files', icon: File, label, matches, aside, choose };
+    return {
+      group: 'Files',
+      icon: File,
+      label,
+      matches,
+      detail: target.madeIn && `From the chat “${target.madeIn.title}”`,
+      aside,
+      choose,
+    };
   }
   const { kind, server, uri, name, mimeType = '' } = target;
   const type = kind === 'template' ? kind : (TYPE_NAMES[mimeType] ?? /^(image|audio)/.exec(mimeType)?.[0]);

@@ -50,7 +50,8 @@ function canFold(call?: Call): boolean {
   const hasEnded = call?.state === 'done' || (call?.state === 'failed' && isRead(call));
   if (!hasEnded || call.origin !== 'model' || call.view || !call.outcome || ranWithStrangers(call))
     return false;
-  const { parts, warnings } = call.outcome;
+  const { parts, warnings, file } = call.outcome;
+  if (file) return false;
   // A stored result that is damaged stays in sight, where its card says so.
   if (!Array.isArray(parts) || !Array.isArray(warnings)) return false;
   const isPlain = parts.every(({ kind, onlyShown }) => !onlyShown && (kind === 'text' || kind === 'data'));

@@ -15,6 +15,8 @@ function wordsFor(step: Activity['step'], streaming: boolean, speaker: string): 
   if (step.kind === 'loading-model') return `Loading ${speaker}…`;
   if (step.kind !== 'replying') return undefined;
   const { quietSince, writing } = step;
+  if (quietSince === undefined && writing?.file)
+    return `${speaker} is writing ${writing.file.name || 'a file'}…`;
   if (quietSince === undefined && writing)
     return `${speaker} is writing a call to ${writing.tool}… ${writing.chars > 0 ? count(writing.chars, 'character') : ''}`;
   if (quietSince === undefined) return !streaming && `${speaker} is working…`;

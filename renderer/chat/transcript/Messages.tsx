@@ -13,6 +13,7 @@ import { Contained } from '../../ui/Boundary';
 import { IconButton } from '../../ui/Button';
 import { Fold } from '../../ui/Fold';
 import { Speaker } from '../../ui/Speaker';
+import { FileCard } from '../files/FileCard';
 import { Branches } from './Branches';
 import { CopyReply } from './CopyReply';
 import type { Place } from '../folds/runs';
@@ -66,6 +67,8 @@ function Content({ item, forks, endsReply, canCopy, follows, places, isLast }: M
       );
     case 'prompt':
       return <PromptCard prompt={item} isLast={isLast} />;
+    case 'file':
+      return <FileCard file={item} isYours />;
     case 'notice':
       return <NoticeRow notice={item} isLast={isLast} />;
     case 'summary':

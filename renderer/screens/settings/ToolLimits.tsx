@@ -49,7 +49,7 @@ function OutputLimit({ value, fromEnvironment }: { value: number; fromEnvironmen
 
 /** How much of the model's window tools and their results may take. */
 export function ToolLimits(): ReactNode {
-  const { toolsOnDemand, outputTokens } = useApp((state) => state.settings);
+  const { toolsOnDemand, fileTools, outputTokens } = useApp((state) => state.settings);
   return (
     <Section title="Tools">
       <SettingRows>
@@ -63,6 +63,19 @@ export function ToolLimits(): ReactNode {
               value={toolsOnDemand}
               options={ON_DEMAND.map((when) => [when, ON_DEMAND_WORDS[when]])}
               onChange={(when) => act('settings.setToolsOnDemand', { when })}
+            />
+          )}
+        </SettingRow>
+        <SettingRow label="Let the model write files" hint="They stay in the chat until you save them.">
+          {(control) => (
+            <Select
+              {...control}
+              value={fileTools}
+              options={ON_DEMAND.map((when) => [
+                when,
+                when === 'auto' ? 'Unless its window is small' : ON_DEMAND_WORDS[when],
+              ])}
+              onChange={(when) => act('settings.setFileTools', { when })}
             />
           )}
         </SettingRow>

@@ -6,6 +6,8 @@ interface Artifact {
   title?: string;
   language?: string;
   content: string;
+  /** How many replies have changed it. */
+  versions?: number;
   /** A shell command has named it, and what that did cannot be known. */
   mayDiffer?: true;
 }
@@ -20,6 +22,25 @@ const LANGUAGES: Partial<Record<string, string>> = {
   'application/vnd.ant.mermaid': 'mermaid',
   'application/vnd.ant.react': 'jsx',
 };
+
+export interface ArtifactFile {
+  name: string;
+  text: string;
+  number: number;
+}
+
+const EXTENSIONS: Partial<Record<string, string>> = {
+  markdown: 'md',
+  mermaid: 'mmd',
+  python: 'py',
+  javascript: 'js',
+  typescript: 'ts',
+};
+
+function fileNameOf({ title = 'Artifact', language = 'txt' }: Artifact): string {
+  const extension = `.${EXTENSIONS[language] ?? language.replace(/\W/g, '')}`;
+  return extension === '.' || title.endsWith(extension) ? title : title + extension;
+}
 
 const TOOLS = new Set<unknown>(['artifacts', 'create_file', 'str_replace']);
 
@@ -69,9 +90,10 @@ export function applyArtifactCalls(
   calls: JsonObject[],
   failed: (call: JsonObject) => boolean,
   before: Artifacts,
-): { texts: Map<JsonObject, string>; artifacts: Artifacts } {
+): { texts: Map<JsonObject, string>; artifacts: Artifacts; written: ArtifactFile[] } {
   const texts = new Map<JsonObject, string>();
-  if (calls.length === 0) return { texts, artifacts: before };
+  const written: ArtifactFile[] = [];
+  if (calls.length === 0) return { texts, artifacts: before, written };
   const artifacts = new Map(before);
   const lastCalls = new Map<string, JsonObject>();
   for (const [position, call] of calls.entries()) {
@@ -90,7 +112,11 @@ export function applyArtifactCalls(
   }
   for (const [key, artifact] of artifacts) {
     const call = lastCalls.get(key);
-    if (call) texts.set(call, artifactText(artifact));
+    if (!call) continue;
+    const number = (before.get(key)?.versions ?? 0) + 1;
+    artifacts.set(key, { ...artifact, versions: number });
+    texts.set(call, artifactText(artifact));
+    written.push({ name: fileNameOf(artifact), text: artifact.content.toWellFormed(), number });
   }
-  return { texts, artifacts };
+  return { texts, artifacts, written };
 }

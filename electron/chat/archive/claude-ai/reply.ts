@@ -7,6 +7,7 @@ import { sha256 } from '../../../base/hash';
 import { textPart, toBlocks } from '../../../content/long-text';
 import { blockTokens, headWithin, textTokens } from '../../../content/tokens';
 import type { AssistantMessage, ToolResults } from '../../../store/entries/entry';
+import { derivedId } from '../records';
 import { applyArtifactCalls, type Artifacts, withArtifacts } from './artifacts';
 import { blocksOf, type Converting, type Made, wordsOf } from './message';
 
@@ -75,7 +76,7 @@ export async function replyEntries(
   };
   const given = blocksOf(message);
   const results = pairResults(given, converting);
-  const { texts, artifacts } = applyArtifactCalls(
+  const { texts, artifacts, written } = applyArtifactCalls(
     given.filter(({ type }) => type === 'tool_use'),
     (call) => results.get(call)?.is_error === true,
     before,
@@ -115,5 +116,12 @@ export async function replyEntries(
     }
   }
   endReply('end_turn');
+  for (const { name, text, number } of written) {
+    const blob = await converting.blobs.put(converting.chatId, text);
+    const version = derivedId(key, name);
+    made.push({
+      body: { kind: 'file', version, name, blob, size: Buffer.byteLength(text), by: 'import', number },
+    });
+  }
   return { made, artifacts };
 }

@@ -46,6 +46,8 @@ CREATE TABLE chips (
   UNIQUE (chat_id, id)
 ) STRICT;
 
+CREATE INDEX written_files ON entries (id) WHERE kind = 'file';
+
 CREATE TABLE files (
   chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
   name TEXT NOT NULL,

@@ -1,0 +1,112 @@
+import { randomUUID } from 'node:crypto';
+import { Problem } from '#shared/base/failure';
+import { LIMITS } from '#shared/base/limits';
+import type { FileVersion, FileWritten } from '#shared/chat/files';
+import type { Attachment, BinaryPart, TextPart } from '#shared/content/content';
+import { formatNumber } from '#shared/text/format';
+import type { Blobs } from './blobs';
+import type { Entries } from './entries/entries';
+import type { Path } from './entries/entry';
+
+/** A version, with where it stands in the chat and where its content is. */
+export interface StoredVersion extends FileVersion {
+  entryId: number;
+  content: Pick<TextPart, 'kind' | 'text' | 'blob'> | BinaryPart;
+}
+
+/** Only what is one piece of content, and meant for Claude too, is a file. */
+function contentOf({ source, parts: [part, other] }: Attachment): TextPart | BinaryPart | undefined {
+  if (!part || other || part.onlyShown || source.kind === 'result' || source.kind === 'view')
+    return undefined;
+  return part.kind === 'data' || part.kind === 'link' ? undefined : part;
+}
+
+/** The files of one branch by name, each with its versions, oldest first. */
+export function filesOn(path: Path): Map<string, StoredVersion[]> {
+  const files = new Map<string, StoredVersion[]>();
+  const add = (version: Omit<StoredVersion, 'number' | 'isText'>): void => {
+    const versions = files.get(version.name) ?? [];
+    versions.push({ ...version, number: versions.length + 1, isText: version.content.kind === 'text' });
+    files.set(version.name, versions);
+  };
+  for (const entry of path) {
+    if (entry.kind === 'file') {
+      const { id: entryId, version, name, size, by, blob } = entry;
+      add({ entryId, version, name, size, by, content: { kind: 'text', text: '', blob } });
+    }
+    for (const attachment of entry.kind === 'user' ? entry.attachments : []) {
+      const content = contentOf(attachment);
+      if (!content) continue;
+      const size = content.kind === 'text' ? content.length : content.size;
+      add({
+        entryId: entry.id,
+        version: attachment.id,
+        name: attachment.name,
+        size,
+        by: 'attachment',
+        content,
+      });
+    }
+  }
+  return files;
+}
+
+/** The versions of one chat's files, on its active branch. */
+export class Versions {
+  constructor(
+    private readonly chatId: string,
+    private readonly entries: Entries,
+    private readonly blobs: Blobs,
+  ) {}
+
+  get all(): Map<string, StoredVersion[]> {
+    return filesOn(this.entries.path(this.chatId));
+  }
+
+  latest(name: string): StoredVersion | undefined {
+    return this.all.get(name)?.at(-1);
+  }
+
+  get(version: string): StoredVersion {
+    const found = [...this.all.values()].flat().find((one) => one.version === version);
+    if (!found) throw new Problem('That version is not in this branch of the chat.');
+    return found;
+  }
+
+  /** A text file's own text, or what could be read of a document. */
+  text({ content }: StoredVersion): string | undefined {
+    const part = content.kind === 'text' ? content : content.read;
+    return part?.blob ? this.blobs.text(part.blob) : part?.text;
+  }
+
+  bytes({ content }: StoredVersion): Buffer {
+    return content.kind === 'text' && !content.blob
+      ? Buffer.from(content.text)
+      : this.blobs.read(content.blob ?? '');
+  }
+
+  /** It does not wait for anything, so nobody can change the file between a look at it and this. */
+  add(name: string, text: string, by: FileWritten['by']): FileWritten {
+    const { all } = this;
+    if (text.length > LIMITS.textFileChars)
+      throw new Problem(
+        `A text file can have at most ${formatNumber(LIMITS.textFileChars)} characters, so nothing was saved.`,
+      );
+    if (!all.has(name) && all.size >= LIMITS.filesPerChat)
+      throw new Problem(
+        `A chat can have at most ${formatNumber(LIMITS.filesPerChat)} files, so nothing was saved.`,
+      );
+    const bytes = Buffer.from(text);
+    const number = (all.get(name)?.length ?? 0) + 1;
+    const blob = this.blobs.putNow(this.chatId, bytes);
+    return this.entries.append(this.chatId, {
+      kind: 'file',
+      version: randomUUID(),
+      name,
+      blob,
+      size: bytes.length,
+      by,
+      number,
+    });
+  }
+}
