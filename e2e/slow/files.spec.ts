@@ -49,7 +49,7 @@ test('a document arrives in the panel, is revised by both, and goes to another c
   await trefoil.inspect('file-edit');
   await trefoil.turn('Better?');
   expect(textOf(model.last.messages.at(-1))).toContain('+Signed, Pat');
-  await expect(trefoil.button('Report.md, version 3')).toContainText('your edit');
+  await expect(trefoil.button(/^Report.md Version 3/)).toContainText('your edit');
 
   await trefoil.button('Read', panel).click();
   await panel.getByText('APAC grew fastest').selectText();
@@ -57,7 +57,7 @@ test('a document arrives in the panel, is revised by both, and goes to another c
   await expect(trefoil.composer).toHaveValue('From Report.md:\n> APAC grew fastest in every region.\n\n');
 
   await trefoil.restart();
-  await trefoil.button('Report.md, version 1').click();
+  await trefoil.button(/^Report.md Version 1/).click();
   await trefoil.button('Restore it').click();
   await expect(trefoil.page.getByText('4 of 4')).toBeVisible();
   await trefoil.answerFileDialogs(`${trefoil.folder}/saved.md`);

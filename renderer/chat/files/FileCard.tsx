@@ -27,7 +27,6 @@ export function FileCard({
     <button
       type="button"
       draggable
-      aria-label={`${name}, version ${number}`}
       onClick={() => showFile(name, version)}
       onDragStart={(event) => dragOut(event, chatId, version)}
       className={`hover:bg-sunken my-1 flex w-80 max-w-full items-center gap-3 rounded-xl border p-2 text-left ${isYours ? 'ml-auto' : ''}`}

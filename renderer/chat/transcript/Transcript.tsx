@@ -95,7 +95,7 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
   const atEnd = after === undefined;
   const rows = rowsOf(items, atEnd ? streaming : [], forks, busy);
   const places = placesOf(rows, calls, useChoices());
-  const lastId = rows.at(-1)?.item.id ?? 0;
+  const lastId = rows.findLast(({ item }) => item.kind !== 'file')?.item.id ?? 0;
   return (
     <div hidden={hidden} className="relative flex min-h-24 flex-1 flex-col">
       {isFinding && !hidden && <FindBar scroller={scroller} />}

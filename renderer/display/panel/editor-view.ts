@@ -27,11 +27,11 @@ const THEME = EditorView.theme({
   '.cm-textfield, .cm-button': { background: 'var(--raised)', color: 'var(--ink)' },
 });
 
-/** CodeMirror's own colours are for a light page, so they are lightened on a dark one. */
+/** CodeMirror's own colours are for a light page, so they are mixed with the text's colour to suit a dark one too. */
 const COLOURS = HighlightStyle.define(
   defaultHighlightStyle.specs.map((spec) =>
     typeof spec.color === 'string'
-      ? { ...spec, color: `color-mix(in srgb, ${spec.color} 55%, var(--ink))` }
+      ? { ...spec, color: `color-mix(in srgb, ${spec.color} 40%, var(--ink))` }
       : spec,
   ),
 );
