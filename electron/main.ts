@@ -7,6 +7,7 @@ import { claimDataFolder, useDataFolder } from './desktop/home';
 import { logUncaughtErrors, reportFatal } from './desktop/lifecycle';
 import { mayCacheCode } from './desktop/window/platform';
 import { registerSchemes } from './desktop/window/schemes';
+import { sweepWebStorage } from './desktop/window/web-storage';
 
 async function launch(): Promise<void> {
   const home = useDataFolder();
@@ -15,6 +16,7 @@ async function launch(): Promise<void> {
     process.stdout.write(answer, () => app.exit());
   } else if (claimDataFolder(home)) {
     logUncaughtErrors();
+    sweepWebStorage(app.getPath('sessionData'));
     registerSchemes();
     // Or Electron would build its default menu first.
     Menu.setApplicationMenu(null);

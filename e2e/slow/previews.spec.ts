@@ -1,6 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { use } from '../model/double.ts';
@@ -176,4 +177,138 @@ test('a page that hangs is ended, and only previews in sight have a process', as
   await expect(inside(card(trefoil, 'Diagram')).getByText('Drawn')).toBeVisible();
   await expect(card(trefoil, 'Page')).toContainText('did not respond', { timeout: 30_000 });
   await expect.poll(() => processes(trefoil), { timeout: 30_000 }).toBe(2);
+});
+
+const slices = Array.from({ length: 15 }, (_, n) => `"Part ${n}" : ${n === 3 ? 0.01 : 5 + n}`);
+const DIAGRAMS = {
+  flow: 'flowchart LR\n subgraph Shop\n A[Order from a customer who lives a long way off] -->|paid| B{Stock?}\n end\n B -.-> C[(Ship)]',
+  sequence: 'sequenceDiagram\n autonumber\n Ann->>Ship: Hello\n Note over Ship: Thinks\n Ship-->>Ann: Done',
+  classes: 'classDiagram\n Boat <|-- Ship\n Boat : +int length\n Boat : +sail()',
+  pie: `pie title Ship\n${slices.join('\n')}`,
+};
+
+test('a saved diagram keeps its colours and words in LibreOffice', async ({ trefoil }, info) => {
+  test.slow();
+  await trefoil.launch();
+  const files = [];
+  for (const [name, code] of Object.entries(DIAGRAMS)) {
+    await reply(trefoil, fence('mermaid', code));
+    await expect(inside(card(trefoil, 'Diagram')).getByText('Ship').first()).toBeVisible();
+    const svg = await saved(trefoil, card(trefoil, 'Diagram'), 'SVG');
+    expect(svg).not.toMatch(/var\(|<foreignObject|<style/);
+    files.push(info.outputPath(`${name}.svg`));
+    writeFileSync(files.at(-1), svg, 'latin1');
+  }
+  const fills = (selector) =>
+    inside(card(trefoil, 'Diagram'))
+      .locator(selector)
+      .evaluateAll((all) => all.map((each) => getComputedStyle(each).fill));
+  const keys = await fills('.legend rect');
+  expect(new Set(keys).size).toBe(15);
+  expect(await fills('path.pieCircle')).toEqual(keys.toSpliced(3, 1));
+
+  const profile = `-env:UserInstallation=file://${trefoil.folder}/office`;
+  execFileSync('soffice', [
+    profile,
+    '--headless',
+    '--convert-to',
+    'pdf',
+    '--outdir',
+    info.outputPath(),
+    ...files,
+  ]);
+  for (const file of files)
+    expect(execFileSync('pdftotext', [file.replace(/svg$/, 'pdf'), '-']).toString()).toContain('Ship');
+});
+
+test('a faulty picture says what is wrong, and one without a viewBox is whole', async ({ trefoil }) => {
+  await trefoil.launch();
+  const picture = card(trefoil, 'Picture');
+  const copies = Array.from(
+    { length: 6 },
+    (_, n) => `<g id="g${n + 1}">${`<use href="#g${n}"/>`.repeat(8)}</g>`,
+  );
+  for (const [code, said] of [
+    ['<svg viewBox="0 0 9 9"><rect width="9" hei', 'cut off'],
+    ['<svg viewBox="0 0 9 9"><rect width="9 height="9"/></svg>', /could not be shown.*not valid SVG.*line 1/],
+    ['<svg viewBox="0 0 9 9"><g><circle r="4"/></svg>', /not valid SVG.*mismatch/],
+    ['<svg viewBox="0 0 9 9"></svg>', 'draws nothing'],
+    [`<svg><circle id="g0" r="4"/>${copies.join('')}</svg>`, '200,000 shapes'],
+  ]) {
+    await reply(trefoil, fence('svg', code));
+    await expect(picture).toContainText(said);
+  }
+  await reply(
+    trefoil,
+    fence(
+      'svg',
+      '<svg width="100%"><text>A & B</text><rect x="500" y="300" width="100" height="100"/></svg>',
+    ),
+  );
+  await expect(inside(picture).getByRole('img')).toHaveJSProperty('naturalWidth', 608);
+  await expect(picture).not.toContainText('not valid');
+});
+
+test('a running page keeps its state, saves, copies, and leaves nothing on the disk', async ({ trefoil }) => {
+  const page = await trefoil.launch();
+  const html = `<input><button id="save">Export</button><button id="copy">Take</button><p></p><script>
+    const field = document.querySelector('input'), say = (text) => (document.querySelector('p').textContent = text);
+    function offer() {
+      const href = URL.createObjectURL(new Blob([localStorage.getItem('note')]));
+      Object.assign(document.createElement('a'), { href, download: 'note.txt' }).click();
+      URL.revokeObjectURL(href);
+    }
+    field.oninput = () => {
+      localStorage.note = sessionStorage.note = field.value;
+      const opening = indexedDB.open('notes');
+      opening.onupgradeneeded = () => opening.result.createObjectStore('notes').put(field.value, 1);
+      opening.onsuccess = () => say('Stored');
+    };
+    save.onclick = offer;
+    copy.onclick = () => navigator.clipboard.writeText(field.value);
+    offer();
+  </script>`;
+  await reply(trefoil, fence('html', html));
+  const preview = card(trefoil, 'Page');
+  await trefoil.button('Run scripts').click();
+  await expect(preview).toContainText('without a click');
+  await inside(preview).locator('input').fill('quince-marmalade');
+  await expect(inside(preview).locator('p')).toHaveText('Stored');
+  await reply(trefoil, 'Line\n\n'.repeat(120));
+  await expect(preview).not.toBeInViewport();
+  await preview.scrollIntoViewIfNeeded();
+  await expect(inside(preview).locator('input')).toHaveValue('quince-marmalade');
+
+  const path = join(trefoil.folder, 'note.txt');
+  await trefoil.answerFileDialogs(path);
+  await inside(preview).getByText('Export').click();
+  await expect.poll(() => existsSync(path) && readFileSync(path, 'utf8')).toBe('quince-marmalade');
+  await inside(preview).getByText('Take').click();
+  await expect.poll(() => trefoil.inMain(({ clipboard }) => clipboard.readText())).toBe('quince-marmalade');
+
+  await trefoil.button('Open beside the chat', preview).click();
+  const panel = page.getByRole('complementary', { name: 'Larger view' });
+  await expect(inside(panel).locator('input')).toHaveValue('quince-marmalade');
+  await expect(trefoil.button('Stop scripts', panel)).toBeVisible();
+  await expect(preview.getByText('Shown beside the chat')).toBeVisible();
+  await trefoil.button('Close the larger view').click();
+  await expect(inside(preview).locator('input')).toHaveValue('quince-marmalade');
+
+  await trefoil.button('New chat').first().click();
+  await expect.poll(() => trefoil.filesHolding('quince-marmalade')).toEqual([]);
+  await trefoil.app.close();
+  expect(trefoil.filesHolding('quince-marmalade')).toEqual([]);
+  trefoil.write('home/profile/Local Storage/leveldb/left.txt', 'quince-marmalade');
+  await trefoil.launch();
+  expect(trefoil.filesHolding('quince-marmalade')).toEqual([]);
+});
+
+test('a page that takes too much memory is ended', async ({ trefoil }) => {
+  await trefoil.launch();
+  const script =
+    'const held = []; setInterval(() => held.length < 18 && held.push(new Uint8Array(5e7).fill(1)), 50)';
+  await reply(trefoil, fence('html', `<script>${script}</script>`));
+  await trefoil.button('Run scripts').click();
+  await expect(card(trefoil, 'Page')).toContainText('more than 750 MB of memory', { timeout: 30_000 });
+  await expect.poll(() => processes(trefoil)).toBe(1);
 });

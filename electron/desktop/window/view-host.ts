@@ -63,7 +63,12 @@ export class ViewHost {
   async close(id: string): Promise<void> {
     if (!this.#previews.delete(id)) this.views.close(id);
     await this.#updateGate();
-    await this.#session.clearStorageData({ origin: `${VIEW_SCHEME}://${id}` });
+    // A frame's storage is filed under the page that holds it, where clearing its origin alone would miss it.
+    await this.#session.clearData({
+      origins: [`${VIEW_SCHEME}://${id}`],
+      originMatchingMode: 'origin-in-all-contexts',
+      dataTypes: ['localStorage', 'indexedDB', 'fileSystems', 'serviceWorkers'],
+    });
   }
 
   /**

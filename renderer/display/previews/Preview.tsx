@@ -7,6 +7,8 @@ import { Button } from '../../ui/Button';
 import { classes } from '../../ui/classes';
 import { CopyButton } from '../../ui/CopyButton';
 import { Unseen } from '../../ui/offscreen/Unseen';
+import { BorrowedStage } from './BorrowedStage';
+import { useBorrowed, useLending } from './kept-pages';
 import { hasScripts, KINDS, pageTitle, type PreviewBlock } from './kinds';
 import type { FrameEvents, PreviewFrame } from './preview-frame';
 import { SaveMenu } from './SaveMenu';
@@ -18,7 +20,7 @@ const HEIGHT_PX = { least: 80, first: 280, most: 560 };
 
 interface PreviewProps {
   block: PreviewBlock;
-  /** Out of sight, it keeps its place but has no frame. */
+  /** Out of sight, it keeps its place but has no frame, unless it is a page that is running or was typed into. */
   inSight: boolean;
   isLarge: boolean;
   /** The last button in its title bar. */
@@ -32,13 +34,18 @@ export function Preview({ block, inSight, isLarge, action }: PreviewProps): Reac
   const [chosenTab, setTab] = useState(label);
   const [failure, setFailure] = useState<string>();
   const [frameWarning, setWarning] = useState<string>();
-  const [runsScripts, setRunsScripts] = useState(false);
+  const [runsOwnScripts, setRunsScripts] = useState(false);
+  const [isEdited, setEdited] = useState(false);
   const [height, setHeight] = useState(HEIGHT_PX.first);
   const [frame, setFrame] = useState<PreviewFrame>();
-  const isLive = inSight && failure === undefined;
+  const borrowed = useBorrowed(code, isLarge);
+  const runsScripts = runsOwnScripts || borrowed?.runsScripts === true;
+  const isKept = runsOwnScripts || isEdited;
+  const isLive = (inSight || isKept) && failure === undefined;
+  useLending({ code, frame: isKept && !isLarge ? frame : undefined, runsScripts, setRunsScripts });
   const { content, chart } = useContent(block, isLive, setFailure);
-  // Scripts stop when the preview leaves the screen, and need another click to run again.
-  if (runsScripts && !isLive) setRunsScripts(false);
+  // After a failure, scripts need another click to run again.
+  if (runsOwnScripts && !isLive) setRunsScripts(false);
 
   const title = chart?.title ?? (kind === 'page' ? pageTitle(code) : undefined);
   const warning = frameWarning ?? chart?.warning;
@@ -55,12 +62,15 @@ export function Preview({ block, inSight, isLarge, action }: PreviewProps): Reac
   const events: FrameEvents = {
     onDrawn: (pixels) => setHeight(Math.min(HEIGHT_PX.most, Math.max(least, pixels))),
     onFailed: setFailure,
+    onEdited: () => setEdited(true),
     onWarning: (reason) => setWarning((first) => first ?? reason),
   };
   const toggleScripts = ({ detail: clicks }: MouseEvent): void => {
     // The second half of a double click would undo the first.
     if (clicks > 1) return;
+    if (borrowed?.runsScripts) borrowed.setRunsScripts(false);
     setRunsScripts(!runsScripts);
+    setEdited(false);
     setWarning(undefined);
     setTab(label);
   };
@@ -115,12 +125,17 @@ export function Preview({ block, inSight, isLarge, action }: PreviewProps): Reac
           style={{ height: tab === label ? height : 0 }}
         >
           <div className="h-full" style={{ minHeight: tab === label ? undefined : height }}>
-            {inSight && content && (
-              <Stage
-                title={title ?? label}
-                {...{ content, isLarge, runsScripts, events }}
-                onFrame={setFrame}
-              />
+            {borrowed && !runsOwnScripts ? (
+              <BorrowedStage frame={borrowed.frame} />
+            ) : (
+              isLive &&
+              content && (
+                <Stage
+                  title={title ?? label}
+                  {...{ content, isLarge, runsScripts, events }}
+                  onFrame={setFrame}
+                />
+              )
             )}
           </div>
         </div>

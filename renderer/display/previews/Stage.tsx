@@ -40,7 +40,12 @@ export function Stage({ title, content, isLarge, runsScripts, events, onFrame }:
   }, [content, runsScripts, onFrame]);
   return (
     <>
-      <div ref={container} inert={asking} className="h-full" />
+      <div ref={container} inert={asking} className="peer h-full" />
+      {isDrawn && content.kind === 'page' && (
+        <p className="text-muted absolute inset-0 hidden place-items-center text-sm peer-empty:grid">
+          Shown beside the chat
+        </p>
+      )}
       {!isDrawn && (
         <div className="bg-page absolute inset-0 grid place-items-center">
           <Placeholder loading>Drawing…</Placeholder>

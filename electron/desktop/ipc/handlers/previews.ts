@@ -1,9 +1,8 @@
 import type { BrowserWindow } from 'electron';
-import type { Core } from '../../../core';
-import type { FileDialogs } from '../file-dialogs';
+import type { HandlersOf } from '#shared/contract';
+import { PreviewMemory } from '../../window/preview-memory';
 
-export function previewHandlers(
-  needs: Omit<Core, 'close'> & { dialogs: FileDialogs; window: BrowserWindow },
-): object {
-  return needs.window.id < 0 ? needs : {};
+export function previewHandlers({ window }: { window: BrowserWindow }): HandlersOf<'preview'> {
+  const memory = new PreviewMemory(window);
+  return { 'preview.watch': ({ id }) => memory.watch(id) };
 }

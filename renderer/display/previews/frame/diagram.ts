@@ -2,6 +2,7 @@ import type { Mermaid, MermaidConfig } from 'mermaid';
 import mermaidUrl from 'mermaid/dist/mermaid.min.js?url';
 import type { Drawing, Theme } from './messages';
 import { type Exportable, giveSize, parseSvg, serialise } from './picture';
+import { portableSvg } from './portable';
 
 /** Set by its script, which is copied as it comes, since bundling it again would slow every build. */
 declare const mermaid: Mermaid;
@@ -11,6 +12,7 @@ const LEAST_SCALE = 0.6;
 /** In the larger view, a small one grows into the room that it has. */
 const MOST_SCALE = 2;
 const MARGINS_PX = 34;
+const PIE_COLOURS = 12;
 
 let loading: Promise<unknown> | undefined;
 
@@ -81,6 +83,20 @@ function makeLegible(svg: SVGSVGElement, { isDark }: Theme): void {
     date.setAttribute('transform', 'translate(0 13)');
 }
 
+/** Mermaid has twelve colours for a pie, and then starts again. */
+function colourSlices(svg: SVGSVGElement, { series }: Theme): void {
+  const slices = [...svg.querySelectorAll<SVGElement>('path.pieCircle')];
+  const keys = [...svg.querySelectorAll<SVGElement>('.legend rect')];
+  if (slices.length === 0 || keys.length <= PIE_COLOURS) return;
+  for (const [index, key] of keys.entries()) {
+    const colour = series[index % series.length] ?? '';
+    // A very thin slice has a key, but is not drawn.
+    const isDrawn = slices[0]?.getAttribute('fill') === series[index % PIE_COLOURS];
+    if (isDrawn) slices.shift()?.setAttribute('fill', colour);
+    Object.assign(key.style, { fill: colour, stroke: colour });
+  }
+}
+
 export async function drawDiagram(
   stage: HTMLElement,
   code: string,
@@ -90,9 +106,10 @@ export async function drawDiagram(
   mermaid.initialize(configFor(theme));
   const svg = parseSvg((await mermaid.render('diagram', code)).svg);
   makeLegible(svg, theme);
+  colourSlices(svg, theme);
   giveSize(svg);
   svg.style.background = theme.page;
-  const text = serialise(svg);
+  const original = svg.cloneNode(true) as SVGSVGElement;
   const { width, height } = svg.viewBox.baseVal;
   const growth = Math.min(MOST_SCALE, (innerHeight - MARGINS_PX) / height);
   if (isLarge && growth > 1) svg.style.width = `${width * growth}px`;
@@ -102,5 +119,5 @@ export async function drawDiagram(
     height: 'auto',
   });
   stage.replaceChildren(svg);
-  return () => text;
+  return (format) => (format === 'png' ? serialise(original) : portableSvg(original, theme.page));
 }

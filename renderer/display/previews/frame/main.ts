@@ -37,7 +37,9 @@ async function draw(drawing: Drawing): Promise<void> {
   const image =
     content.kind === 'chart'
       ? await (await import('./chart')).drawChart(stage, content.spec, drawing)
-      : await (isPlain ? drawPicture : drawDiagram)(stage, content.code, drawing);
+      : isPlain
+        ? await drawPicture(stage, content.code, (reason) => tell({ type: 'warning', reason }))
+        : await drawDiagram(stage, content.code, drawing);
   current = { drawing, room, image };
   // Until the frame has grown, its scrollbar would narrow the drawing, which would then measure too short.
   document.documentElement.style.overflowY = 'hidden';
@@ -47,7 +49,7 @@ async function draw(drawing: Drawing): Promise<void> {
 }
 
 async function exportAs(format: ImageFormat): Promise<void> {
-  if (current) tell({ type: 'exported', format, bytes: await toBytes(await current.image(), format) });
+  if (current) tell({ type: 'exported', format, bytes: await toBytes(await current.image(format), format) });
 }
 
 function onRequest({ data }: MessageEvent<ToFrame>): void {

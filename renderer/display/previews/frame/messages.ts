@@ -30,4 +30,6 @@ export type FromFrame =
   | { type: 'exported'; format: ImageFormat; bytes: Uint8Array<ArrayBuffer> }
   /** After a warning, it is still worth showing. */
   | { type: 'failed' | 'warning'; reason: string }
-  | { type: 'pong' };
+  | { type: 'download'; name: string; blob: Blob }
+  /** `edited` says that the person has typed or chosen something in a page. */
+  | { type: 'pong' | 'edited' };

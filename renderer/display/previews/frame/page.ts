@@ -1,5 +1,7 @@
 import { replaceDialogs } from './dialogs';
+import { forwardDownloads } from './downloads';
 import type { FromFrame } from './messages';
+import { keepStorageInMemory } from './storage';
 
 /** The app refuses every navigation anyway, but that would leave an empty frame. */
 export function stayHere(): void {
@@ -13,6 +15,9 @@ export function stayHere(): void {
 export function writePage(html: string, tell: (message: FromFrame) => void): void {
   document.open();
   replaceDialogs(tell);
+  forwardDownloads(tell);
+  keepStorageInMemory();
+  addEventListener('input', () => tell({ type: 'edited' }), { capture: true, once: true });
   addEventListener('error', ({ message }) => tell({ type: 'warning', reason: message }));
   addEventListener('securitypolicyviolation', ({ blockedURI }) => {
     if (/^(http|ws)/.test(blockedURI))
