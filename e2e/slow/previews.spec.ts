@@ -25,6 +25,13 @@ async function reply(trefoil, text, ...before) {
   await trefoil.finished(`Shown ${trefoil.model.last.messages.length}.`);
 }
 
+/** Until then the page's policy refuses its script, which is logged. */
+async function runScripts(trefoil) {
+  await expect.poll(() => trefoil.pageErrors.join()).toContain('inline script');
+  trefoil.pageErrors.length = 0;
+  await trefoil.button('Run scripts').click();
+}
+
 async function saved(trefoil, place, format) {
   const path = join(trefoil.folder, crypto.randomUUID());
   await trefoil.answerFileDialogs(path);
@@ -184,6 +191,9 @@ const DIAGRAMS = {
   flow: 'flowchart LR\n subgraph Shop\n A[Order from a customer who lives a long way off] -->|paid| B{Stock?}\n end\n B -.-> C[(Ship)]',
   sequence: 'sequenceDiagram\n autonumber\n Ann->>Ship: Hello\n Note over Ship: Thinks\n Ship-->>Ann: Done',
   classes: 'classDiagram\n Boat <|-- Ship\n Boat : +int length\n Boat : +sail()',
+  labels: 'flowchart LR\n A["<b>Ship</b><br>it"] --> B["$$x^2 + y$$"]\n style A fill:#fdd,stroke:#900',
+  gantt: 'gantt\n dateFormat YYYY-MM-DD\n section Work\n Build :a, 2025-01-01, 9d\n Ship :crit, after a, 5d',
+  mind: 'mindmap\n root((Ship))\n  Hull\n   Keel\n  Sails',
   pie: `pie title Ship\n${slices.join('\n')}`,
 };
 
@@ -267,11 +277,13 @@ test('a running page keeps its state, saves, copies, and leaves nothing on the d
     save.onclick = offer;
     copy.onclick = () => navigator.clipboard.writeText(field.value);
     offer();
+    navigator.clipboard.writeText('unasked').catch(() => say('Not copied'));
   </script>`;
   await reply(trefoil, fence('html', html));
   const preview = card(trefoil, 'Page');
-  await trefoil.button('Run scripts').click();
+  await runScripts(trefoil);
   await expect(preview).toContainText('without a click');
+  await expect(inside(preview).locator('p')).toHaveText('Not copied');
   await inside(preview).locator('input').fill('quince-marmalade');
   await expect(inside(preview).locator('p')).toHaveText('Stored');
   await reply(trefoil, 'Line\n\n'.repeat(120));
@@ -308,7 +320,32 @@ test('a page that takes too much memory is ended', async ({ trefoil }) => {
   const script =
     'const held = []; setInterval(() => held.length < 18 && held.push(new Uint8Array(5e7).fill(1)), 50)';
   await reply(trefoil, fence('html', `<script>${script}</script>`));
-  await trefoil.button('Run scripts').click();
+  await runScripts(trefoil);
   await expect(card(trefoil, 'Page')).toContainText('more than 750 MB of memory', { timeout: 30_000 });
   await expect.poll(() => processes(trefoil)).toBe(1);
+});
+
+test('a form without scripts keeps what was typed, and its link saves a file', async ({ trefoil }) => {
+  await trefoil.launch();
+  await reply(trefoil, fence('html', '<input><a download="a.csv" href="data:text/csv,a;b">Get</a>'));
+  const preview = card(trefoil, 'Page');
+  await inside(preview).locator('input').fill('kept');
+  await reply(trefoil, 'Line\n\n'.repeat(120));
+  await expect(preview).not.toBeInViewport();
+  await preview.scrollIntoViewIfNeeded();
+  await expect(inside(preview).locator('input')).toHaveValue('kept');
+  const path = join(trefoil.folder, 'a.csv');
+  await trefoil.answerFileDialogs(path);
+  await inside(preview).getByText('Get').click();
+  await expect.poll(() => existsSync(path) && readFileSync(path, 'utf8')).toBe('a;b');
+});
+
+test('a chart of 24 categories has 24 colours', async ({ trefoil }) => {
+  await trefoil.launch();
+  const values = Array.from({ length: 24 }, (_, n) => ({ kind: `Kind ${n}`, size: 1 }));
+  const encoding = { theta: { field: 'size', type: 'quantitative' }, color: { field: 'kind' } };
+  await reply(trefoil, fence('vega-lite', { data: { values }, mark: 'arc', encoding }));
+  const arcs = inside(card(trefoil, 'Chart')).locator('.mark-arc path');
+  await expect(arcs).toHaveCount(24);
+  expect(new Set(await arcs.evaluateAll((all) => all.map((arc) => arc.getAttribute('fill')))).size).toBe(24);
 });

@@ -86,14 +86,13 @@ function makeLegible(svg: SVGSVGElement, { isDark }: Theme): void {
 /** Mermaid has twelve colours for a pie, and then starts again. */
 function colourSlices(svg: SVGSVGElement, { series }: Theme): void {
   const slices = [...svg.querySelectorAll<SVGElement>('path.pieCircle')];
-  const keys = [...svg.querySelectorAll<SVGElement>('.legend rect')];
-  if (slices.length === 0 || keys.length <= PIE_COLOURS) return;
-  for (const [index, key] of keys.entries()) {
+  const keys = [...svg.querySelectorAll<SVGElement>('.legend')];
+  for (const [index, key] of slices.length > 0 ? keys.entries() : []) {
+    if (index < PIE_COLOURS) continue;
     const colour = series[index % series.length] ?? '';
     // A very thin slice has a key, but is not drawn.
-    const isDrawn = slices[0]?.getAttribute('fill') === series[index % PIE_COLOURS];
-    if (isDrawn) slices.shift()?.setAttribute('fill', colour);
-    Object.assign(key.style, { fill: colour, stroke: colour });
+    slices.find(({ dataset }) => dataset.id === key.dataset.id)?.style.setProperty('fill', colour);
+    for (const paint of ['fill', 'stroke']) key.querySelector('rect')?.style.setProperty(paint, colour);
   }
 }
 
