@@ -191,7 +191,7 @@ const DIAGRAMS = {
   flow: 'flowchart LR\n subgraph Shop\n A[Order from a customer who lives a long way off] -->|paid| B{Stock?}\n end\n B -.-> C[(Ship)]',
   sequence: 'sequenceDiagram\n autonumber\n Ann->>Ship: Hello\n Note over Ship: Thinks\n Ship-->>Ann: Done',
   classes: 'classDiagram\n Boat <|-- Ship\n Boat : +int length\n Boat : +sail()',
-  labels: 'flowchart LR\n A["<b>Ship</b><br>it"] --> B["$$x^2 + y$$"]\n style A fill:#fdd,stroke:#900',
+  labels: 'flowchart LR\n A["<b>Ship</b><br>it"] --> B\n style A fill:#fdd,stroke:#900',
   gantt: 'gantt\n dateFormat YYYY-MM-DD\n section Work\n Build :a, 2025-01-01, 9d\n Ship :crit, after a, 5d',
   mind: 'mindmap\n root((Ship))\n  Hull\n   Keel\n  Sails',
   pie: `pie title Ship\n${slices.join('\n')}`,

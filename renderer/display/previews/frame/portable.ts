@@ -1,7 +1,6 @@
-// Other programs know far less SVG than a browser does: no CSS variables, no HTML labels, and few selectors.
-import { whileLaidOut } from './measure';
+// Other programs know far less SVG than a browser does: no CSS variables, and few selectors.
+import { SVG_NAMESPACE, whileLaidOut } from './measure';
 import { serialise } from './picture';
-import { plainLabel, shape } from './plain-labels';
 
 const COLOURS = { fill: 'fill-opacity', stroke: 'stroke-opacity', 'stop-color': 'stop-opacity' };
 const LINES = [
@@ -65,10 +64,6 @@ export function portableSvg(original: SVGSVGElement, background: string): string
   const pen = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
   if (!pen) throw new Error('Its colours could not be read.');
   whileLaidOut(svg, () => {
-    const labels = [...svg.querySelectorAll('foreignObject')].map(
-      (label) => [label, plainLabel(label)] as const,
-    );
-    for (const [label, plain] of labels) (label.closest('switch') ?? label).replaceWith(plain);
     const elements = [svg, ...svg.querySelectorAll<SVGElement>('*')];
     const looks = elements.map((element) => [element, attributesOf(element, pen)] as const);
     const tops = [...svg.querySelectorAll('text')].map((text) => [text, text.getBBox().y] as const);
@@ -85,6 +80,9 @@ export function portableSvg(original: SVGSVGElement, background: string): string
   });
   for (const filter of svg.querySelectorAll('filter')) filter.remove();
   const { x, y, width, height } = svg.viewBox.baseVal;
-  svg.prepend(shape('rect', { x, y, width, height, fill: background, stroke: 'none' }));
+  const paper = document.createElementNS(SVG_NAMESPACE, 'rect');
+  for (const [name, value] of Object.entries({ x, y, width, height, fill: background, stroke: 'none' }))
+    paper.setAttribute(name, String(value));
+  svg.prepend(paper);
   return serialise(svg);
 }
