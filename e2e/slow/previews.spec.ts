@@ -179,7 +179,7 @@ test('a page that hangs is ended, and only previews in sight have a process', as
   await trefoil.button('New chat').first().click();
   await expect.poll(() => processes(trefoil)).toBe(1);
   await reply(trefoil, fence('html', '<script>while (true);</script>'));
-  await trefoil.button('Run scripts').click();
+  await runScripts(trefoil);
   await reply(trefoil, fence('mermaid', 'flowchart LR\n  Still --> Drawn'));
   await expect(inside(card(trefoil, 'Diagram')).getByText('Drawn')).toBeVisible();
   await expect(card(trefoil, 'Page')).toContainText('did not respond', { timeout: 30_000 });
