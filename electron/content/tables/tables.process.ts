@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { stringifyJson } from '#shared/json/exact-json';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
 import { numberFrom } from '#shared/json/exact-number';
 import { serveJobs } from '../../base/workers/serve';
 import { type Answer, TableDatabase } from './database';
@@ -76,6 +76,16 @@ const jobs = {
   },
 
   save: ({ sources, sql, path }: Query & { path: string }): void => saveRows(databaseOf(sources), sql, path),
+
+  async saveResult({ sources, sql, path, order }: Query & { path: string; order?: number[] }): Promise<void> {
+    const { saveResult } = await import('./workbook/save');
+    saveResult(databaseOf(sources), sql, path, order);
+  },
+
+  async saveWritten({ cells, path }: { cells: string; path: string }): Promise<void> {
+    const { saveWritten } = await import('./workbook/save');
+    saveWritten(parseJson(cells) as string[][], path);
+  },
 
   copy: ({ sources, sql }: Query): { text: string; html: string } => copyRows(databaseOf(sources), sql),
 

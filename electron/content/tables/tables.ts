@@ -1,5 +1,3 @@
-import { randomUUID } from 'node:crypto';
-import { rename, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { messageOf, Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
@@ -12,6 +10,7 @@ import { textTokens } from '../tokens';
 import { tableName } from './names';
 import { quoteName, type Rows, type TableFormat } from './table';
 import type { Query, Result, Source, TableJobs } from './tables.process';
+import { writeWhole } from './whole-file';
 
 export interface TableText {
   /** What the person calls it, such as a file's name, or a file's and a sheet's. */
@@ -29,6 +28,9 @@ export type Outline = Pick<Piece, 'loss' | 'remark' | 'hasCaution' | 'wholeToken
 export const QUERY_TOOL = 'trefoil_query';
 const REMARK_CHARS = 2_000;
 const PROCESS = { memoryMb: 2_000, idleMs: 30_000 };
+/** A full sheet takes longer than a query may. */
+const WORKBOOK = { deadlineMs: 120_000 };
+const NOT_SAVED = 'The table could not be saved as Excel.';
 
 export interface TableTools {
   blobs: Blobs;
@@ -112,17 +114,34 @@ export class Tables {
     return { columns, rows, isComplete };
   }
 
-  /** Writes every row of a query's result as CSV. A query that fails leaves no file that could be taken for the whole. */
-  async save(reading: Reading, sql: string, path: string): Promise<void> {
-    const partial = `${path}.${randomUUID().slice(0, 8)}.part`;
-    try {
-      await this.#ask(reading, sql, (jobs, query, limits) =>
-        jobs.run('save', { ...query, path: partial }, limits),
-      );
-      await rename(partial, path);
-    } finally {
-      await rm(partial, { force: true });
-    }
+  /** Writes every row of a query's result as CSV. */
+  save(reading: Reading, sql: string, path: string): Promise<void> {
+    return writeWhole(path, (partial) =>
+      this.#ask(reading, sql, (jobs, query, limits) => jobs.run('save', { ...query, path: partial }, limits)),
+    );
+  }
+
+  /** Writes every row of a query's result as a workbook. `order` lists their indexes, if they have been sorted. */
+  saveAsExcel(reading: Reading, sql: string, path: string, order?: number[]): Promise<void> {
+    return writeWhole(path, (partial) =>
+      this.#ask(
+        reading,
+        sql,
+        (jobs, query) => jobs.run('saveResult', { ...query, path: partial, order }, WORKBOOK),
+        NOT_SAVED,
+      ),
+    );
+  }
+
+  /** Writes a table of text as a workbook. `cells` is the JSON of its heading and rows. */
+  saveCellsAsExcel(cells: string, path: string): Promise<void> {
+    return writeWhole(path, async (partial) => {
+      try {
+        await (await this.#jobs()).run('saveWritten', { cells, path: partial }, WORKBOOK);
+      } catch (error) {
+        throw new Problem(`${NOT_SAVED} ${messageOf(error)}`);
+      }
+    });
   }
 
   /** Every row of a query's result, for the clipboard. */
@@ -142,6 +161,7 @@ export class Tables {
       query: Query,
       limits: { deadlineMs: number; signal?: AbortSignal },
     ) => Promise<Reply>,
+    failed = 'The query failed:',
   ): Promise<Reply> {
     const { blobs, filesOf } = this.tools;
     const sources: Record<string, Source> = {};
@@ -158,7 +178,7 @@ export class Tables {
       return await run(await this.#jobs(), { sources, sql }, { deadlineMs: LIMITS.queryMs, signal });
     } catch (error) {
       signal?.throwIfAborted();
-      throw new Problem(`The query failed: ${messageOf(error)}`);
+      throw new Problem(`${failed} ${messageOf(error)}`);
     }
   }
 

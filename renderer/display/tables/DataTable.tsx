@@ -25,6 +25,8 @@ interface DataTableProps {
   isBoxed?: boolean;
   /** Where `rows` are only some, the SQL that gives them all. */
   everyRow?: string;
+  /** Where `rows` are all of a query's result, the SQL that gives them with their types. */
+  typedRows?: string;
 }
 
 function nextSort(sort: Sort | undefined, column: number): Sort | undefined {
@@ -51,6 +53,7 @@ export function DataTable({
   textOf = String,
   isBoxed,
   everyRow,
+  typedRows,
 }: DataTableProps): ReactNode {
   const [sort, setSort] = useState<Sort>();
   const shown = useMemo(() => (sort ? sorted(rows, sort, textOf) : rows), [rows, sort, textOf]);
@@ -65,6 +68,10 @@ export function DataTable({
   const starts = Array.from({ length: Math.ceil(rows.length / runLength) }, (_, index) => index * runLength);
   const cells = (): string[][] =>
     [header, ...shown].map((row) => longest.map((_, column) => textOf(row[column] ?? '')));
+  const order = (): number[] => {
+    const indexes = new Map(rows.map((row, index) => [row, index]));
+    return shown.flatMap((row) => indexes.get(row) ?? []);
+  };
   const Arrow = sort?.order === 'descending' ? ArrowDown : ArrowUp;
   return (
     <div className={classes('data-table', isBoxed && 'boxed')} dir={isRightToLeft ? 'rtl' : 'ltr'}>
@@ -112,7 +119,7 @@ export function DataTable({
         </table>
       </div>
       <div className="actions">
-        <TableActions cells={cells} everyRow={everyRow} />
+        <TableActions cells={cells} order={order} everyRow={everyRow} typedRows={typedRows} />
         {rows.length >= COUNTED_FROM_ROWS && (
           <span dir="ltr" className="px-1.5">
             {count(rows.length, 'row')}

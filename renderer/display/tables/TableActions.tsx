@@ -1,7 +1,9 @@
-import { Download } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Download, FileSpreadsheet } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { stringifyJson } from '#shared/json/exact-json';
 import { useChatId } from '../../state/app';
 import { act, request } from '../../state/bridge';
+import { showFailure } from '../../state/ui';
 import { IconButton } from '../../ui/Button';
 import { CopyButton } from '../../ui/CopyButton';
 
@@ -10,10 +12,15 @@ interface TableActionsProps {
   cells: () => string[][];
   /** Where the table shows only some rows, the SQL that gives them all. */
   everyRow?: string;
+  /** Where it shows all of a query's result, the SQL that gives the same rows with their types. */
+  typedRows?: string;
+  /** Gives the indexes of the rows, in the order shown. */
+  order: () => number[];
 }
 
-export function TableActions({ cells, everyRow: sql }: TableActionsProps): ReactNode {
+export function TableActions({ cells, everyRow: sql, typedRows, order }: TableActionsProps): ReactNode {
   const chatId = useChatId();
+  const [isSaving, setSaving] = useState(false);
   const copied = async (): Promise<{ text: string; html: string }> => {
     if (sql) {
       const response = await request('chat.copyRows', { chatId, sql });
@@ -45,10 +52,27 @@ export function TableActions({ cells, everyRow: sql }: TableActionsProps): React
     const { asCsv } = await import('#shared/tables/spreadsheet');
     act('file.save', { name: 'table.csv', content: asCsv(cells()) });
   };
+  const saveAsExcel = async (): Promise<void> => {
+    const query = sql ? { sql } : typedRows && { sql: typedRows, order: order() };
+    setSaving(true);
+    const response = await (query
+      ? request('workbook.saveQuery', { chatId, ...query })
+      : request('workbook.saveCells', { cells: stringifyJson(cells()) }));
+    setSaving(false);
+    if (!response.ok) showFailure(response.failure);
+  };
   return (
     <>
       <CopyButton label="Copy table" write={copy} />
       <IconButton label="Save as CSV" icon={Download} onClick={() => void save()} />
+      <IconButton
+        label="Save as Excel"
+        icon={FileSpreadsheet}
+        // Not `disabled`, which would drop the keyboard's focus.
+        aria-disabled={isSaving}
+        className="aria-disabled:opacity-40"
+        onClick={isSaving ? undefined : () => void saveAsExcel()}
+      />
     </>
   );
 }
