@@ -1,8 +1,44 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { strFromU8, unzipSync } from 'fflate';
 import { jsonTokens } from '../../electron/content/tokens';
 import { resultsIn, use } from '../model/double.ts';
 import { row, under } from './rows.ts';
+
+async function savingAsExcel(rig, page, name) {
+  await rig.send('List them', use('trefoil_query', { sql: `SELECT * FROM ${name}` }), 'Those are all.');
+  await page.getByText('Those are all.').first().waitFor();
+  await page
+    .getByRole('button', { name: /Query tables/ })
+    .last()
+    .click();
+  const button = page.getByRole('button', { name: 'Save as Excel' });
+  await button.waitFor();
+  const path = join(rig.home, 'sales.xlsx');
+  await rig.pick(path);
+  await page.evaluate(() => {
+    globalThis.tasks = [0];
+    new PerformanceObserver((list) =>
+      globalThis.tasks.push(...list.getEntries().map(({ duration }) => duration)),
+    ).observe({ type: 'longtask' });
+  });
+  let time;
+  const blocked = await rig.longestBlock(async () => {
+    const startedAt = performance.now();
+    await button.click();
+    while (!existsSync(path) && performance.now() - startedAt < 60_000) await delay(20);
+    time = performance.now() - startedAt;
+  });
+  const task = await page.evaluate(() => Math.max(...globalThis.tasks));
+  const saved =
+    strFromU8(unzipSync(readFileSync(path))['xl/worksheets/sheet1.xml']).split('<row ').length - 2;
+  if (saved !== 100_000) throw new Error(`The workbook has ${saved} rows.`);
+  return [
+    under('saving all its rows as Excel', time, 10_000),
+    under('main or the window blocked meanwhile', Math.max(blocked, task), 100),
+  ];
+}
 
 export async function table(rig) {
   const cents = Array.from({ length: 100_000 }, (_, n) => (n * 7_919) % 1_000_003);
@@ -38,5 +74,6 @@ export async function table(rig) {
       isExact && tokens < 2_000,
     ),
     under('attaching that table to its total', time, 3_000),
+    ...(await savingAsExcel(rig, page, /sales_[\da-f]{8}/.exec(JSON.stringify(last))[0])),
   ];
 }

@@ -1,0 +1,54 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { use } from '../model/double.ts';
+import { expect, test } from '../support/app.ts';
+import { openInLibreOffice } from '../support/workbooks.ts';
+
+async function save(trefoil, path) {
+  await trefoil.answerFileDialogs(path);
+  await trefoil.button('Save as Excel').last().click();
+  await expect.poll(() => existsSync(path)).toBe(true);
+  return openInLibreOffice(path);
+}
+
+async function query(trefoil, sql) {
+  const path = trefoil.write('tools.csv', 'id,name\n1,Saw\n2,Drill');
+  await trefoil.answerFileDialogs(path);
+  await trefoil.button('Attach').click();
+  await trefoil.button(/file/i, trefoil.dialog).click();
+  await expect(trefoil.button(/tools\.csv/).first()).toBeVisible();
+  await trefoil.turn('List them', use('trefoil_query', { sql }));
+  await trefoil.openCards('trefoil_query');
+  return join(dirname(path), 'table.xlsx');
+}
+
+const counting = (last) => `WITH c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < ${last})`;
+
+test('a Markdown table is saved as Excel in the order shown', async ({ trefoil }) => {
+  await trefoil.launch();
+  await trefoil.turn('Shares?', '| Code | Share |\n|-|-|\n| **007** | 12.5% |\n| =A1 | 3.0% |');
+  await trefoil.button('Share').click();
+  expect(await save(trefoil, join(dirname(trefoil.write('here', '')), 'table.xlsx'))).toEqual([
+    ['Code', 'Share'],
+    ['=A1', ['percentage', 0.03, '3.0%']],
+    ['007', ['percentage', 0.125, '12.5%']],
+  ]);
+  await trefoil.inspect('table-excel');
+});
+
+test('Save as Excel takes every row of a result', async ({ trefoil }) => {
+  await trefoil.launch();
+  const path = await query(trefoil, `${counting(12_000)} SELECT n, '' || n AS code FROM c`);
+  expect((await save(trefoil, path)).slice(1)).toEqual(
+    Array.from({ length: 12_000 }, (_, n) => [['float', n + 1, `${n + 1}`], `${n + 1}`]),
+  );
+});
+
+test('a result that Excel cannot hold is refused, and leaves no file', async ({ trefoil }) => {
+  const page = await trefoil.launch();
+  const path = await query(trefoil, `${counting(1_048_576)} SELECT n FROM c`);
+  await trefoil.answerFileDialogs(path);
+  await trefoil.button('Save as Excel').click();
+  await expect(page.getByText('A sheet holds at most 1,048,575 rows')).toBeVisible({ timeout: 30_000 });
+  expect(readdirSync(dirname(path)).filter((name) => name.includes('xlsx'))).toEqual([]);
+});

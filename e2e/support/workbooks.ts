@@ -1,0 +1,43 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { DomUtils, parseDocument } from 'htmlparser2';
+
+const named = (name, parent) => DomUtils.getElementsByTagName(name, parent);
+
+function textOf(node) {
+  if (node.name === 'text:s') return ' '.repeat(Number(node.attribs['text:c'] ?? 1));
+  if (node.name === 'text:tab') return '\t';
+  return node.data ?? node.children.map(textOf).join('');
+}
+
+/** Text is a string, a blank is null, and any other cell is its type, its value and how it is shown. */
+function cellOf(cell) {
+  const { attribs } = cell;
+  const type = attribs['table:formula'] ? 'formula' : attribs['office:value-type'];
+  const shown = named('text:p', cell).map(textOf).join('\n');
+  if (!type) return null;
+  return type === 'string'
+    ? shown
+    : [type, attribs['office:date-value'] ?? Number(attribs['office:value']), shown];
+}
+
+/** The rows of a workbook as LibreOffice reads them, without the blanks that end each. */
+export function openInLibreOffice(path) {
+  const folder = dirname(path);
+  const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'libreoffice'))}`;
+  execFileSync('soffice', [profile, '--headless', '--convert-to', 'fods', '--outdir', folder, path], {
+    env: { ...process.env, LC_ALL: 'en_US.UTF-8' },
+    stdio: 'pipe',
+  });
+  const document = parseDocument(readFileSync(path.replace(/xlsx$/, 'fods'), 'utf8'), { xmlMode: true });
+  return named('table:table-row', document)
+    .map((row) => {
+      const cells = named('table:table-cell', row).flatMap((cell) =>
+        Array(Number(cell.attribs['table:number-columns-repeated'] ?? 1)).fill(cellOf(cell)),
+      );
+      return cells.slice(0, cells.findLastIndex((cell) => cell !== null) + 1);
+    })
+    .filter((cells) => cells.length > 0);
+}
