@@ -9,11 +9,9 @@ import { row, under } from './rows.ts';
 async function savingAsExcel(rig, page, name) {
   await rig.send('List them', use('trefoil_query', { sql: `SELECT * FROM ${name}` }), 'Those are all.');
   await page.getByText('Those are all.').first().waitFor();
-  await page
-    .getByRole('button', { name: /Query tables/ })
-    .last()
-    .click();
-  const button = page.getByRole('button', { name: 'Save as Excel' });
+  const card = page.getByRole('group', { name: 'Tool call trefoil_query' }).last();
+  await card.getByRole('button').first().click();
+  const button = card.getByRole('button', { name: 'Save as Excel' });
   await button.waitFor();
   const path = join(rig.home, 'sales.xlsx');
   await rig.pick(path);

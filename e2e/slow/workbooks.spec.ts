@@ -26,7 +26,8 @@ const counting = (last) => `WITH c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c
 
 test('a Markdown table is saved as Excel in the order shown', async ({ trefoil }) => {
   await trefoil.launch();
-  await trefoil.turn('Shares?', '| Code | Share |\n|-|-|\n| **007** | 12.5% |\n| =A1 | 3.0% |');
+  await trefoil.send('Shares?', '| Code | Share |\n|-|-|\n| **007** | 12.5% |\n| =A1 | 3.0% |');
+  await trefoil.finished('3.0%');
   await trefoil.button('Share').click();
   expect(await save(trefoil, join(dirname(trefoil.write('here', '')), 'table.xlsx'))).toEqual([
     ['Code', 'Share'],

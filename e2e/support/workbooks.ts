@@ -34,10 +34,12 @@ export function openInLibreOffice(path) {
   const document = parseDocument(readFileSync(path.replace(/xlsx$/, 'fods'), 'utf8'), { xmlMode: true });
   return named('table:table-row', document)
     .map((row) => {
-      const cells = named('table:table-cell', row).flatMap((cell) =>
-        Array(Number(cell.attribs['table:number-columns-repeated'] ?? 1)).fill(cellOf(cell)),
-      );
-      return cells.slice(0, cells.findLastIndex((cell) => cell !== null) + 1);
+      const cells = named('table:table-cell', row);
+      return cells
+        .slice(0, cells.findLastIndex(cellOf) + 1)
+        .flatMap((cell) =>
+          Array(Number(cell.attribs['table:number-columns-repeated'] ?? 1)).fill(cellOf(cell)),
+        );
     })
     .filter((cells) => cells.length > 0);
 }
