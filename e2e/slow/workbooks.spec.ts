@@ -24,9 +24,10 @@ async function query(trefoil, sql) {
 
 const counting = (last) => `WITH c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < ${last})`;
 
-test('a Markdown table is saved as Excel in the order shown', async ({ trefoil }) => {
+test('a Markdown table is saved as Excel in the order shown', async ({ trefoil, model }) => {
   await trefoil.launch();
-  await trefoil.send('Shares?', '| Code | Share |\n|-|-|\n| **007** | 12.5% |\n| =A1 | 3.0% |');
+  model.script('| Code | Share |\n|-|-|\n| **007** | 12.5% |\n| =A1 | 3.0% |');
+  await trefoil.send('Shares?');
   await trefoil.finished('3.0%');
   await trefoil.button('Share').click();
   expect(await save(trefoil, join(dirname(trefoil.write('here', '')), 'table.xlsx'))).toEqual([

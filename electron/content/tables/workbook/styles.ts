@@ -12,6 +12,7 @@ interface Style {
   format?: string;
   isHeading?: boolean;
   isRight?: boolean;
+  isIndented?: boolean;
   wraps?: boolean;
 }
 
@@ -20,11 +21,12 @@ export class Styles {
   readonly #formats = new Map<string, number>();
   readonly #styles = new Map([['<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>', 0]]);
 
-  numberOf({ format = '@', isHeading, isRight, wraps }: Style): number {
+  numberOf({ format = '@', isHeading, isRight, isIndented, wraps }: Style): number {
     const id = BUILT_IN.get(format) ?? this.#formats.get(format) ?? FIRST_CUSTOM + this.#formats.size;
     if (id >= FIRST_CUSTOM) this.#formats.set(format, id);
     const look = isHeading ? 'fontId="1" fillId="2" borderId="1"' : 'fontId="0" fillId="0" borderId="0"';
-    const alignment = `vertical="top"${isRight ? ' horizontal="right"' : ''}${wraps ? ' wrapText="1"' : ''}`;
+    const side = isRight ? ' horizontal="right"' : isIndented ? ' horizontal="left" indent="1"' : '';
+    const alignment = `vertical="top"${side}${wraps ? ' wrapText="1"' : ''}`;
     const xml = `<xf numFmtId="${id}" ${look} xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"><alignment ${alignment}/></xf>`;
     const number = this.#styles.get(xml) ?? this.#styles.size;
     this.#styles.set(xml, number);
