@@ -1,0 +1,86 @@
+import type { Alignment } from '../markdown/syntax/tables';
+import { boxOf, type Item, type MathsSpan, type Part, type PartOf, type Span, textOf } from './model';
+
+type Typeset = (formula: MathsSpan) => string;
+
+// In attributes, since a mail keeps no style sheet.
+const CELL = 'border: 1px solid #d0cfca; padding: 4px 8px; vertical-align: top';
+const SHADED = 'background: #f3f2ef; color: #1d1d1b';
+const QUOTE = 'margin-inline: 0; padding-inline-start: 12px; border-inline-start: 3px solid #d0cfca';
+/** A word this long may be broken, so that it cannot push its table off the page. */
+const LONG_WORD = /\S{24}/;
+const MANY_COLUMNS = 8;
+
+export const escapeHtml = (text: string): string =>
+  text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+function spanHtml(span: Span, typeset: Typeset): string {
+  if (span.kind === 'break') return '<br>';
+  if (span.kind === 'maths') return `<span dir="ltr">${typeset(span)}</span>`;
+  const marked = span.marks.reduce((inner, mark) => `<${mark}>${inner}</${mark}>`, escapeHtml(span.text));
+  const html = span.keepsOrder ? `<span dir="ltr">${marked}</span>` : marked;
+  return span.href ? `<a href="${escapeHtml(span.href)}">${html}</a>` : html;
+}
+
+const lineHtml = (spans: Span[], typeset: Typeset): string =>
+  spans.map((span) => spanHtml(span, typeset)).join('');
+
+function tableHtml({ header, rows, alignments, dir }: PartOf<'table'>, typeset: Typeset): string {
+  const isWide = header.length > MANY_COLUMNS;
+  const cellHtml = (tag: 'th' | 'td', spans: Span[], alignment: Alignment): string => {
+    const style = [CELL, `text-align: ${alignment ?? 'start'}`];
+    if (tag === 'th') style.push(SHADED);
+    if (isWide || LONG_WORD.test(textOf(spans))) style.push('overflow-wrap: anywhere');
+    const html = lineHtml(spans, typeset).replaceAll('\n', '<br>');
+    return `<${tag} style="${style.join('; ')}">${html}</${tag}>`;
+  };
+  const rowHtml = (tag: 'th' | 'td', cells: Span[][]): string =>
+    `<tr>${cells.map((cell, column) => cellHtml(tag, cell, alignments[column])).join('')}</tr>`;
+  const body = rows.map((row) => rowHtml('td', row)).join('');
+  const style = `border-collapse: collapse${isWide ? '; font-size: 0.7em' : ''}`;
+  return `<table dir="${dir}" style="${style}"><thead>${rowHtml('th', header)}</thead><tbody>${body}</tbody></table>`;
+}
+
+function itemHtml(item: Item, typeset: Typeset): string {
+  const [first, ...others] = item.children;
+  const content =
+    first?.kind === 'paragraph'
+      ? lineHtml(first.spans, typeset) + toHtml(others, typeset)
+      : toHtml(item.children, typeset);
+  const box = boxOf(item);
+  if (item.number !== undefined) return `<li value="${item.number}">${box}${content}</li>`;
+  return `<li${box && ' style="list-style: none"'}>${box}${content}</li>`;
+}
+
+function partHtml(part: Part, typeset: Typeset): string {
+  switch (part.kind) {
+    case 'paragraph':
+      return `<p dir="${part.dir}">${lineHtml(part.spans, typeset)}</p>`;
+    case 'aside':
+      return `<p dir="${part.dir}"><small>${lineHtml(part.spans, typeset)}</small></p>`;
+    case 'heading':
+      return `<h${part.level} dir="${part.dir}">${lineHtml(part.spans, typeset)}</h${part.level}>`;
+    case 'code':
+      return `<pre dir="ltr" style="${SHADED}; padding: 8px; white-space: pre-wrap"><code>${escapeHtml(part.text)}</code></pre>`;
+    case 'picture': {
+      const { bytes, description } = part.picture;
+      const svg = encodeURIComponent(new TextDecoder().decode(bytes));
+      return `<figure><img alt="${escapeHtml(description)}" src="data:image/svg+xml,${svg}"></figure>`;
+    }
+    case 'table':
+      return tableHtml(part, typeset);
+    case 'rule':
+      return '<hr>';
+    case 'quote':
+      return `<blockquote dir="${part.dir}" style="${QUOTE}">${toHtml(part.children, typeset)}</blockquote>`;
+    case 'list': {
+      const tag = part.isOrdered ? 'ol' : 'ul';
+      return `<${tag} dir="${part.dir}">${part.items.map((item) => itemHtml(item, typeset)).join('')}</${tag}>`;
+    }
+  }
+}
+
+/** For the clipboard, and for the page that is printed. All of a document's own text is escaped. */
+export function toHtml(parts: Part[], typeset: Typeset): string {
+  return parts.map((part) => partHtml(part, typeset)).join('\n');
+}

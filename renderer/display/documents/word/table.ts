@@ -1,0 +1,76 @@
+import { Paragraph, Table, TableCell, TableRow } from 'docx';
+import { type PartOf, type Span, textOf } from '../model';
+import type { Runs } from './runs';
+import { LINE, SHADE } from './styles';
+
+const CHARS = { padding: 3, longestWord: 20, longestCell: 40 };
+/** In twentieths of a point, as all of Word's lengths are. */
+const CHAR_WIDTH = 115;
+const MANY_COLUMNS = 8;
+
+/** Each column gets room for its longest word first, and the rest goes to those with the most text. */
+function widthsOf({ header, rows }: PartOf<'table'>, room: number): number[] {
+  const columns = header.map((heading, column) => {
+    let word = 1;
+    let cell = 1;
+    for (const text of [heading, ...rows.map((row) => row[column] ?? [])].map(textOf)) {
+      cell = Math.max(cell, Math.min(text.length, CHARS.longestCell));
+      for (const { length } of text.split(' ')) word = Math.max(word, Math.min(length, CHARS.longestWord));
+    }
+    return { least: (word + CHARS.padding) * CHAR_WIDTH, cell };
+  });
+  const needed = columns.reduce((sum, { least }) => sum + least, 0);
+  const text = columns.reduce((sum, { cell }) => sum + cell, 0);
+  return columns.map(({ least, cell }) =>
+    Math.floor(needed > room ? (least * room) / needed : least + ((room - needed) * cell) / text),
+  );
+}
+
+export function wordTable(table: PartOf<'table'>, runs: Runs, room: number, indent: number): Table {
+  const { header, rows, alignments, dir } = table;
+  const columnWidths = widthsOf(table, room);
+  const isRightToLeft = dir === 'rtl';
+  const isWide = header.length > MANY_COLUMNS;
+  // In a right-to-left paragraph, Word's left and right change places.
+  const sides = isRightToLeft ? ({ left: 'right', right: 'left', center: 'center' } as const) : undefined;
+  const cellOf = (spans: Span[], column: number, isHeader: boolean): TableCell => {
+    const alignment = alignments[column];
+    const paragraph = new Paragraph({
+      style: `Table${isHeader ? 'Heading' : 'Text'}${isWide ? 'Small' : ''}`,
+      bidirectional: isRightToLeft,
+      alignment: alignment && (sides?.[alignment] ?? alignment),
+      keepNext: isHeader,
+      children: runs.of(spans, dir),
+    });
+    return new TableCell({
+      width: { size: columnWidths[column] ?? 0, type: 'dxa' },
+      shading: isHeader ? SHADE : undefined,
+      children: [paragraph],
+    });
+  };
+  const rowOf = (cells: Span[][], isHeader: boolean): TableRow =>
+    new TableRow({
+      ...(isHeader && { tableHeader: true }),
+      // A row that may be taller than a page must be able to break.
+      cantSplit: cells.every((cell) => textOf(cell).length < 300),
+      children: cells.map((cell, column) => cellOf(cell, column, isHeader)),
+    });
+  const side = isWide ? 50 : 110;
+  return new Table({
+    width: { size: room, type: 'dxa' },
+    indent: { size: indent, type: 'dxa' },
+    layout: 'fixed',
+    columnWidths,
+    visuallyRightToLeft: isRightToLeft,
+    margins: { top: 60, bottom: 60, left: side, right: side },
+    borders: {
+      top: LINE,
+      bottom: LINE,
+      left: LINE,
+      right: LINE,
+      insideHorizontal: LINE,
+      insideVertical: LINE,
+    },
+    rows: [rowOf(header, true), ...rows.map((row) => rowOf(row, false))],
+  });
+}
