@@ -1,0 +1,38 @@
+import { strFromU8, unzipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { toHtml } from './html';
+import { readDocument } from './read';
+import { writeWord } from './word/document';
+
+const htmlOf = async (markdown: string): Promise<string> => toHtml(await readDocument(markdown), () => '');
+
+async function wordOf(markdown: string): Promise<{ xml: string; untypeset: string[] }> {
+  const parts = await readDocument(markdown);
+  const { content, untypeset } = await writeWord({ format: 'word', title: '', paper: 'Letter', parts });
+  const files = typeof content === 'string' ? {} : unzipSync(content);
+  return { xml: strFromU8(files['word/document.xml'] ?? new Uint8Array()), untypeset };
+}
+
+test('HTML stays text, an image stays a link, and a path follows its words', async () => {
+  const html = await htmlOf('<img src=x> ![Logo](https://example.com/a.png) [notes](notes.md)');
+  expect(html).not.toContain('<img');
+  expect(html).toContain('<a href="https://example.com/a.png">Logo (image at example.com)</a>');
+  expect(html).toContain('notes (notes.md)');
+});
+
+test('a row that is longer than its heading keeps its cells', async () => {
+  expect(await htmlOf('```csv\na,b\n1,2\n3,4,5\n```')).toContain('>5</td>');
+});
+
+test('Word gets its paper, and no character that XML forbids', async () => {
+  const { xml } = await wordOf('A\u001bB');
+  expect(xml).toContain('w:w="12240"');
+  expect(xml).toContain('A\ufffdB');
+});
+
+test('equations are numbered, and one that Word cannot hold is reported', async () => {
+  const { xml, untypeset } = await wordOf('\\begin{equation}a < b\\end{equation}\n\n$\\cancel{x}$');
+  expect(xml).toMatch(/<m:oMathPara>.*&lt;.*\(1\)/);
+  expect(xml).not.toContain('undefined');
+  expect(untypeset).toEqual(['$\\cancel{x}$']);
+});
