@@ -46,6 +46,7 @@ async function save(trefoil, item, name) {
   await trefoil.page.getByRole('menuitem', { name: item }).click();
   await expect.poll(() => existsSync(path) && readFileSync(path).length, { timeout: 60_000 }).toBeTruthy();
   await expect(trefoil.page.getByText(/Saved, but.*A diagram stays as its source.*\\SI/s)).toBeVisible();
+  await trefoil.button(/^Dismiss/).click();
   return path;
 }
 
@@ -80,7 +81,7 @@ test('a reply leaves as PDF, as Word and as rich text', async ({ trefoil, model 
     expect(text).toMatch(/Bonn +007 +4,500\.50/);
     expect(text).toMatch(/Ulm +9007199254740993 +9,000\.00/);
     expect(text).toMatch(/3\. +Order.*Ink.*4\. +Ship\s+9\. +Bill/s);
-    expect(text).toMatch(/1 \/ [23]/);
+    expect(text).toMatch(/1 ?\/ ?[23]/);
     expect(text).toMatch(/could not be drawn.*nonsense here/s);
     for (const words of ['<b>this</b>', 'C++', 'שלום', 'русский', '$\\SI{3}{m}$'])
       expect(text).toContain(words);

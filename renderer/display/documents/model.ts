@@ -67,4 +67,5 @@ export interface Written {
 export const textOf = (spans: Span[]): string =>
   spans.map((span) => (span.kind === 'text' ? span.text : span.kind === 'maths' ? span.tex : ' ')).join('');
 
-export const boxOf = ({ isDone }: Item): string => (isDone === undefined ? '' : isDone ? '☑ ' : '☐ ');
+/** A crossed box, as Word's own is. A ticked one is an emoji, which some programs leave blank. */
+export const boxOf = ({ isDone }: Item): string => (isDone === undefined ? '' : isDone ? '☒ ' : '☐ ');

@@ -69,7 +69,9 @@ export class Runs {
 
   #formula(formula: MathsSpan): ParagraphChild[] {
     try {
-      return [ImportedXmlComponent.fromXmlString(forXml(equationXml(formula, () => ++this.#equations)))];
+      const xml = forXml(equationXml(formula, () => ++this.#equations));
+      // A paragraph takes any component, though the library's type names only its own.
+      return [ImportedXmlComponent.fromXmlString(xml) as unknown as ParagraphChild];
     } catch {
       this.untypeset.push(formula.source);
       return plainRuns(formula.source);

@@ -23,13 +23,13 @@ const style = (
   paragraph: IParagraphStyleOptions['paragraph'] = {},
 ): IParagraphStyleOptions => ({ id: name.replaceAll(' ', ''), name, basedOn: 'Normal', run, paragraph });
 
-const TIGHT = { spacing: { after: 0, line: 240 } };
+const TIGHT = { spacing: { after: 0, line: 240, lineRule: 'auto' } } as const;
 
 export const STYLES: IStylesOptions = {
   default: {
     document: {
       run: { font: 'Arial', size: 21, color: INK },
-      paragraph: { spacing: { after: 160, line: 288 } },
+      paragraph: { spacing: { after: 160, line: 288, lineRule: 'auto' } },
     },
     heading1: heading(0, 40),
     heading2: heading(1, 30),
@@ -44,7 +44,11 @@ export const STYLES: IStylesOptions = {
     { id: 'Normal', name: 'Normal', quickFormat: true },
     style('Quote', { color: MUTED }),
     style('Aside', { color: MUTED, size: 18 }),
-    style('Code', { font: 'Consolas', size: 18 }, { shading: SHADE, spacing: { after: 160, line: 252 } }),
+    style(
+      'Code',
+      { font: 'Consolas', size: 18 },
+      { shading: SHADE, spacing: { after: 160, line: 252, lineRule: 'auto' } },
+    ),
     style('Table Text', { size: 19 }, TIGHT),
     style('Table Heading', { size: 19, bold: true }, TIGHT),
     style('Table Text Small', { size: 15 }, TIGHT),

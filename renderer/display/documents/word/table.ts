@@ -31,14 +31,11 @@ export function wordTable(table: PartOf<'table'>, runs: Runs, room: number, inde
   const columnWidths = widthsOf(table, room);
   const isRightToLeft = dir === 'rtl';
   const isWide = header.length > MANY_COLUMNS;
-  // In a right-to-left paragraph, Word's left and right change places.
-  const sides = isRightToLeft ? ({ left: 'right', right: 'left', center: 'center' } as const) : undefined;
   const cellOf = (spans: Span[], column: number, isHeader: boolean): TableCell => {
-    const alignment = alignments[column];
     const paragraph = new Paragraph({
       style: `Table${isHeader ? 'Heading' : 'Text'}${isWide ? 'Small' : ''}`,
       bidirectional: isRightToLeft,
-      alignment: alignment && (sides?.[alignment] ?? alignment),
+      alignment: alignments[column],
       keepNext: isHeader,
       children: runs.of(spans, dir),
     });
