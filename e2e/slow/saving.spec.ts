@@ -28,7 +28,7 @@ const report = (table) =>
     '> The best quarter yet.',
     fence('mermaid', 'flowchart LR\n  A[Quote] -->|paid| B(Deliver)'),
     fence('svg', '<svg viewBox="0 0 200 40"><circle cx="100" cy="20" r="18" fill="teal"/></svg>'),
-    'With $E = mc^2$ and $\\bar{x}_i$:',
+    'With $E = mc^2$, $(a+b)^2 \\in [0, 1)$, $|x^*|$, $\\ce{H2O}$ and $\\bar{x}_i$:',
     '$$\\sum_{i=1}^n \\frac{\\sqrt{x_i}}{2} = \\begin{pmatrix} a & b \\\\ c & d \\end{pmatrix}$$',
     '\\begin{align} y &= 2x \\\\ z &= \\int_0^1 x\\,dx \\end{align}',
     'שלום עולם, אנחנו כותבים C++ כל יום.',
@@ -85,7 +85,7 @@ test('a reply leaves as PDF, as Word and as rich text', async ({ trefoil, model 
     expect(text).toMatch(/could not be drawn.*nonsense here/s);
     for (const words of ['<b>this</b>', 'C++', 'שלום', 'русский', '$\\SI{3}{m}$'])
       expect(text).toContain(words);
-    expect(text).not.toMatch(/\\frac|flowchart|"mark"/);
+    expect(text).not.toMatch(/\\frac|¿|flowchart|"mark"/);
   }
   expect(textOf(pdf)).toMatch(/Sales by town.*Deliver/s);
   const files = unzipSync(readFileSync(word));

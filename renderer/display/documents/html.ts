@@ -3,10 +3,8 @@ import { boxOf, type Item, type MathsSpan, type Part, type PartOf, type Span, te
 
 type Typeset = (formula: MathsSpan) => string;
 
-// In attributes, since a mail keeps no style sheet.
-const CELL = 'border: 1px solid #d0cfca; padding: 4px 8px; vertical-align: top';
-const SHADED = 'background: #f3f2ef; color: #1d1d1b';
-const QUOTE = 'margin-inline: 0; padding-inline-start: 12px; border-inline-start: 3px solid #d0cfca';
+// Plain attributes, since a mail keeps no style sheet and the window's policy refuses inline styles.
+const RULED = 'border="1" cellspacing="0" cellpadding="5"';
 /** A word this long may be broken, so that it cannot push its table off the page. */
 const LONG_WORD = /\S{24}/;
 const MANY_COLUMNS = 8;
@@ -28,17 +26,15 @@ const lineHtml = (spans: Span[], typeset: Typeset): string =>
 function tableHtml({ header, rows, alignments, dir }: PartOf<'table'>, typeset: Typeset): string {
   const isWide = header.length > MANY_COLUMNS;
   const cellHtml = (tag: 'th' | 'td', spans: Span[], alignment: Alignment): string => {
-    const style = [CELL, `text-align: ${alignment ?? 'start'}`];
-    if (tag === 'th') style.push(SHADED);
-    if (isWide || LONG_WORD.test(textOf(spans))) style.push('overflow-wrap: anywhere');
+    const align = alignment ?? (dir === 'rtl' ? 'right' : 'left');
+    const breaks = isWide || LONG_WORD.test(textOf(spans)) ? ' class="breaks"' : '';
     const html = lineHtml(spans, typeset).replaceAll('\n', '<br>');
-    return `<${tag} style="${style.join('; ')}">${html}</${tag}>`;
+    return `<${tag} align="${align}"${breaks}>${html}</${tag}>`;
   };
   const rowHtml = (tag: 'th' | 'td', cells: Span[][]): string =>
     `<tr>${cells.map((cell, column) => cellHtml(tag, cell, alignments[column])).join('')}</tr>`;
   const body = rows.map((row) => rowHtml('td', row)).join('');
-  const style = `border-collapse: collapse${isWide ? '; font-size: 0.7em' : ''}`;
-  return `<table dir="${dir}" style="${style}"><thead>${rowHtml('th', header)}</thead><tbody>${body}</tbody></table>`;
+  return `<table dir="${dir}" ${RULED}${isWide ? ' class="wide"' : ''}><thead>${rowHtml('th', header)}</thead><tbody>${body}</tbody></table>`;
 }
 
 function itemHtml(item: Item, typeset: Typeset): string {
@@ -49,7 +45,7 @@ function itemHtml(item: Item, typeset: Typeset): string {
       : toHtml(item.children, typeset);
   const box = boxOf(item);
   if (item.number !== undefined) return `<li value="${item.number}">${box}${content}</li>`;
-  return `<li${box && ' style="list-style: none"'}>${box}${content}</li>`;
+  return `<li${box && ' type="none"'}>${box}${content}</li>`;
 }
 
 function partHtml(part: Part, typeset: Typeset): string {
@@ -61,7 +57,7 @@ function partHtml(part: Part, typeset: Typeset): string {
     case 'heading':
       return `<h${part.level} dir="${part.dir}">${lineHtml(part.spans, typeset)}</h${part.level}>`;
     case 'code':
-      return `<pre dir="ltr" style="${SHADED}; padding: 8px; white-space: pre-wrap"><code>${escapeHtml(part.text)}</code></pre>`;
+      return `<pre dir="ltr"><code>${escapeHtml(part.text)}</code></pre>`;
     case 'picture': {
       const { bytes, description } = part.picture;
       const svg = encodeURIComponent(new TextDecoder().decode(bytes));
@@ -72,7 +68,7 @@ function partHtml(part: Part, typeset: Typeset): string {
     case 'rule':
       return '<hr>';
     case 'quote':
-      return `<blockquote dir="${part.dir}" style="${QUOTE}">${toHtml(part.children, typeset)}</blockquote>`;
+      return `<blockquote dir="${part.dir}">${toHtml(part.children, typeset)}</blockquote>`;
     case 'list': {
       const tag = part.isOrdered ? 'ol' : 'ul';
       return `<${tag} dir="${part.dir}">${part.items.map((item) => itemHtml(item, typeset)).join('')}</${tag}>`;

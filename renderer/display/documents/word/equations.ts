@@ -7,6 +7,8 @@ import type { MathsSpan } from '../model';
 type Element = ReturnType<typeof DomUtils.getElementsByTagName>[number];
 
 const LARGE_OPERATOR = /^[∑∏∐∫∬∭∮⋀⋁⋂⋃⨁⨂]$/;
+/** These are written as words, since they need not come in pairs. */
+const BRACKET = /^[()[\]{}|∣]$/;
 const RELATION = /^[=<>≤≥≈≠≡⇒,]$/;
 /** The signs that only say "applied to" or "times", and have no shape. */
 const UNSEEN = /[\u2061-\u2064]/g;
@@ -37,6 +39,10 @@ function run(text: string, style = ''): string {
   return tag('r', style && tag('rPr', style), `<m:t xml:space="preserve">${escapeHtml(text)}</m:t>`);
 }
 
+/** LibreOffice shows an error mark for a sign that has nothing on one side, as the = of an aligned line has. */
+const blankBeside = (node?: Element): string =>
+  node?.name === 'mo' && !BRACKET.test(signOf(node)) ? run('\u200b', '<m:nor/>') : '';
+
 function largeOperator(node: Element, operand: string): string {
   const [base, first, second] = childrenOf(node);
   const [below, above] = /^m(sup|over)$/.test(node.name) ? [undefined, first] : [first, second];
@@ -57,7 +63,7 @@ function row(nodes: Element[]): string {
     (node) => /^m(sub|sup|under|over)/.test(node.name) && LARGE_OPERATOR.test(signOf(childrenOf(node)[0])),
   );
   const operator = nodes[at];
-  if (!operator) return nodes.map(convert).join('');
+  if (!operator) return blankBeside(nodes[0]) + nodes.map(convert).join('') + blankBeside(nodes.at(-1));
   const relation = nodes.findIndex((node, index) => index > at && RELATION.test(signOf(node)));
   const end = relation < 0 ? nodes.length : relation;
   const operand = row(nodes.slice(at + 1, end)) || run('\u200b');
@@ -79,7 +85,11 @@ function matrix(node: Element): string {
   const length = Math.max(...rows.map((cells) => cells.length));
   const cellsOf = (cells: Element[]): string[] =>
     Array.from({ length }, (_, at) => tag('e', (cells[at] && convert(cells[at])) ?? ''));
-  return tag('m', ...rows.map((cells) => tag('mr', ...cellsOf(cells))));
+  const sides = (node.attribs.columnalign ?? 'center').split(' ');
+  const columns = Array.from({ length }, (_, at) =>
+    tag('mc', tag('mcPr', value('count', '1'), value('mcJc', sides[at % sides.length] ?? 'center'))),
+  );
+  return tag('m', tag('mPr', tag('mcs', ...columns)), ...rows.map((cells) => tag('mr', ...cellsOf(cells))));
 }
 
 function convert(node: Element): string {
@@ -93,7 +103,7 @@ function convert(node: Element): string {
     case 'mtext': {
       if (children.length > 0) return row(children);
       const text = signOf(node);
-      const isWords = name === 'mtext' || (name === 'mi' && text.length > 1);
+      const isWords = name === 'mtext' || BRACKET.test(text) || (name === 'mi' && text.length > 1);
       return text && run(text, isWords ? '<m:nor/>' : VARIANTS[attribs.mathvariant ?? '']);
     }
     case 'mspace':
