@@ -58,7 +58,8 @@ function largeOperator(node: Element, operand: string): string {
 }
 
 /** In Word a sum or an integral holds its operand, which here is all up to the next relation. */
-function row(nodes: Element[]): string {
+function row(all: Element[]): string {
+  const nodes = all.filter(({ name, children }) => name !== 'mrow' || children.length > 0);
   const at = nodes.findIndex(
     (node) => /^m(sub|sup|under|over)/.test(node.name) && LARGE_OPERATOR.test(signOf(childrenOf(node)[0])),
   );
