@@ -95,11 +95,13 @@ export function ensureServerSandbox() {
  * @returns {void}
  */
 export function ensureLibreOffice() {
-  if (!isOnPath('soffice'))
+  if (!isOnPath('soffice') || !isOnPath('pdftotext'))
     install('LibreOffice', [
+      'poppler-utils',
       'libreoffice-writer',
       'libreoffice-calc',
       'libreoffice-impress',
+      'libreoffice-math',
       'fonts-dejavu-core',
     ]);
 }

@@ -299,11 +299,11 @@ test('a running page keeps its state, saves, copies, and leaves nothing on the d
   await expect.poll(() => trefoil.inMain(({ clipboard }) => clipboard.readText())).toBe('quince-marmalade');
 
   await trefoil.button('Open beside the chat', preview).click();
-  const panel = page.getByRole('complementary', { name: 'Larger view' });
+  const panel = page.getByRole('complementary', { name: 'Panel' });
   await expect(inside(panel).locator('input')).toHaveValue('quince-marmalade');
   await expect(trefoil.button('Stop scripts', panel)).toBeVisible();
   await expect(preview.getByText('Shown beside the chat')).toBeVisible();
-  await trefoil.button('Close the larger view').click();
+  await trefoil.button('Close the panel').click();
   await expect(inside(preview).locator('input')).toHaveValue('quince-marmalade');
 
   await trefoil.button('New chat').first().click();

@@ -99,6 +99,9 @@ test('an edit shows with its surrounding lines in a small window, and an edited 
   await trefoil.answer('Allow once');
 
   await expect(trefoil.dialog).toContainText('New file');
+  trefoil.write('shop/new.js', 'saved meanwhile\n');
+  await trefoil.answer('Allow once');
+  await expect(trefoil.dialog).toContainText(/saved meanwhile[^]*has changed since it was shown/);
   await trefoil.more('Edit arguments');
   await trefoil.dialog.getByLabel('path').fill(other);
   await expect(trefoil.dialog).toContainText('This file exists');

@@ -54,3 +54,13 @@ test('a result that Excel cannot hold is refused, and leaves no file', async ({ 
   await expect(page.getByText('A sheet holds at most 1,048,575 rows')).toBeVisible({ timeout: 30_000 });
   expect(readdirSync(dirname(path)).filter((name) => name.includes('xlsx'))).toEqual([]);
 });
+
+test('a short result keeps the query’s types, and the order shown', async ({ trefoil }) => {
+  await trefoil.launch();
+  const path = await query(trefoil, `SELECT 2 AS rank, '12' AS code UNION ALL SELECT 1.234, NULL`);
+  await trefoil.button('rank').click();
+  expect((await save(trefoil, path)).slice(1)).toEqual([
+    [['float', 1.234, '1.234']],
+    [['float', 2, '2'], '12'],
+  ]);
+});

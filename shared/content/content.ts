@@ -21,6 +21,8 @@ export interface ShownRows {
   note: string;
   /** Where only some are shown, the SQL that gives them all. */
   everyRow?: string;
+  /** Where all are shown, the SQL that gives them with their types. */
+  typedRows?: string;
 }
 
 /** `text` is the beginning only when `blob` holds the whole. */

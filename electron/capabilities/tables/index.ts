@@ -65,6 +65,7 @@ async function answer(
       header: columns,
       rows: rows.slice(0, whole).map((row) => row.map(shownCell)),
       everyRow: isCut ? (name ? `SELECT * FROM ${name}` : sql) : undefined,
+      typedRows: isCut ? undefined : `SELECT * FROM ${name}`,
       note: [...(isCut ? [extent] : []), ...warnings].join('\n'),
     },
   };

@@ -229,7 +229,7 @@ test('a call that waits behind another can be cancelled by itself', async () => 
   await expect.poll(server.calls).toEqual(['slow']);
   const call = (name) => app.calls().find((one) => one.tool === name);
   app.core.runner.cancel(call('next').id);
-  expect(call('next').state).toBe('never-ran');
+  await expect.poll(() => call('next').state).toBe('never-ran');
   app.core.runner.cancel(call('slow').id);
   await app.idle();
   expect(server.calls()).toEqual(['slow']);

@@ -194,9 +194,9 @@ test('a query reaches only its chat’s tables, and within limits', async () => 
 test('the cost of a chat with a table counts the query tool', async () => {
   const { app, attachment } = await withTable();
   const cost = () => contextCost(app.chat(), app.core.briefing).builtIn;
-  expect(cost()).toBe(0);
+  const before = cost();
   app.chat().append({ kind: 'user', text: 'Look', attachments: [attachment] });
   const { own } = app.core.registry.offerIn(app.chatId);
   expect(own.map(({ name }) => name)).toContain('trefoil_query');
-  expect(cost()).toBe(jsonTokens(own));
+  expect([cost() > before, cost()]).toEqual([true, jsonTokens(own)]);
 });

@@ -47,7 +47,7 @@ test('a price in the settings applies to past use, and a bad one is named', asyn
   expect(use.basis).toMatch(/list price.*may charge another price/);
   const setPrice = (price) =>
     app.configure({ settings: { providers: { default: { models: { [use.model]: { price } } } } } });
-  setPrice({ input: 0, output: '$1.50' });
+  setPrice({ input: 0, cacheWrite: 0, output: '$1.50' });
   expect(billOf(ledger.thisMonth()).dollars).toBe((use.output * 1.5) / 1e6);
   setPrice({ input: -1 });
   expect(settings.problems.join()).toMatch(/price.*input.*cannot be below zero/);
@@ -115,7 +115,7 @@ test('what has been reported of a reply is counted, though the app is killed bef
   cpSync(app.home, next.home, { recursive: true });
   const [use] = (await next.start()).ledger.ofChat(app.chatId);
   expect(use.requests).toBe(1);
-  expect(use.input).toBeGreaterThan(100);
+  expect(use.input + use.cacheWrite).toBeGreaterThan(100);
 });
 
 test('a charge that cannot be saved throws nothing, counts meanwhile, and is saved later', async () => {

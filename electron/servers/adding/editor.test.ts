@@ -139,7 +139,9 @@ test('a renamed server keeps its secrets, rules, grants, switches and comments',
   });
   expect([consent.isTrusted('work'), app.chat().scope.isOn('work', 'wipe')]).toEqual([true, false]);
   const changed = { ...servers.get('work').catalog.tools[0], description: 'Something else' };
-  expect(consent.assess({ chatId: app.chatId, server: 'work', tool: changed, args: {} }).verdict).toBe('ask');
+  expect(
+    consent.assess({ chatId: app.chatId, server: 'work', tool: changed, args: {}, strangers: [] }).verdict,
+  ).toBe('ask');
 });
 
 test('with no keyring, an edit leaves a token in mcp.json, and choosing memory erases nothing', async () => {

@@ -1,8 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Call, isOpen } from '#shared/chat/calls';
 import type { FileChange, FileState } from '#shared/chat/changes';
-import type { JsonObject } from '#shared/json/json';
+import { type JsonObject, sameJson } from '#shared/json/json';
 import type { Servers } from '../../servers/servers';
 import type { Store } from '../../store/store';
 import { undoFolderIn } from '../../store/upkeep/undo-folder';
@@ -16,6 +17,10 @@ import { isInside, leadsElsewhere, placesNamedIn } from './places';
 import { countLines, textOf } from './text';
 
 const SWEEP_EVERY_MS = 3_600_000;
+/** The pauses between looks at the files of a call that gave no answer, whose tool may still be at work. */
+const LOOKS_MS = [500, 500, 1_000, 1_000, 2_000, 5_000, 10_000, 20_000, 60_000, 200_000];
+
+const mayStillRun = ({ state }: Call): boolean => state === 'cancelled' || state === 'unknown';
 
 /** The files of one call that is under way. Neither function rejects, since the call must end whatever the disk does. */
 export interface Watch {
@@ -43,6 +48,8 @@ export class ChangeRecorder {
   readonly recovered: Promise<void>;
   readonly #folder: string;
   readonly #home: string;
+  /** The calls whose files are still looked at, each with what ends that. */
+  readonly #lingering = new Set<{ places: string[]; stop: AbortController; done: Promise<void> }>();
   readonly #timer = setInterval(() => void this.sweep(), SWEEP_EVERY_MS).unref();
 
   constructor(
@@ -67,12 +74,29 @@ export class ChangeRecorder {
     if (places.length === 0) return undefined;
     // Otherwise this call's work could be put down to one that an exit cut short.
     await this.recovered;
+    const overlaps = (path: string): boolean =>
+      places.some((place) => place === path || isInside(place, path) || isInside(path, place));
+    for (const { stop, done } of [...this.#lingering].filter((other) => other.places.some(overlaps))) {
+      stop.abort();
+      await done;
+    }
     const copies = this.copiesOf(call);
     const snapshot: Snapshot = { places, states: [...(await this.#scan(places, copies))] };
     await copies.saveSnapshot(snapshot).catch(report);
     return {
       changes: () => this.#changesSince(snapshot, copies).catch(report),
-      close: (saved) => copies.keepOnly(versionsIn(saved)).catch(report),
+      close: async (saved) => {
+        if (!mayStillRun(saved)) return copies.keepOnly(versionsIn(saved)).catch(report);
+        const stop = new AbortController();
+        const lingering = {
+          places,
+          stop,
+          done: this.#linger(saved, snapshot, stop.signal)
+            .catch(report)
+            .finally((): boolean => this.#lingering.delete(lingering)),
+        };
+        this.#lingering.add(lingering);
+      },
     };
   }
 
@@ -84,10 +108,33 @@ export class ChangeRecorder {
 
   close(): void {
     clearInterval(this.#timer);
+    for (const { stop } of this.#lingering) stop.abort();
   }
 
   /** Trefoil's own files change with every call, and merely reading its database would release SQLite's locks. */
   readonly #isWatched = (path: string): boolean => path !== this.#home && !isInside(path, this.#home);
+
+  /** What turns up this late may be someone else's work, so it is marked as unsure, and undo asks first. */
+  async #linger({ chatId, id, changes }: Call, snapshot: Snapshot, signal: AbortSignal): Promise<void> {
+    const copies = this.copiesOf({ chatId, id });
+    const stored = (): Call | undefined => (this.store.isOpen ? this.store.calls.get(chatId, id) : undefined);
+    let [found, saved] = [changes, changes];
+    for (const pause of LOOKS_MS) {
+      await delay(pause, undefined, { signal, ref: false }).catch(() => undefined);
+      if (!stored()) return;
+      const now = await this.#changesSince(snapshot, copies);
+      const call = stored();
+      // An undo is under way or done, so the disk no longer shows what the call did.
+      if (!call || !sameJson(call.changes ?? [], saved ?? []) || (found && !now)) break;
+      if (!sameJson(now ?? [], found ?? [])) {
+        [found, saved] = [now, now?.map((change): FileChange => ({ ...change, unsure: true }))];
+        this.store.calls.save({ ...call, changes: saved });
+      }
+      if (signal.aborted) break;
+    }
+    const call = stored();
+    if (call) await copies.keepOnly(versionsIn(call));
+  }
 
   async #tidy(chatId: string, id: string): Promise<void> {
     const copies = this.copiesOf({ chatId, id });
@@ -96,7 +143,7 @@ export class ChangeRecorder {
     let call = this.store.calls.get(chatId, id);
     if (call && isOpen(call)) return;
     if (call?.startedAt === undefined || hasExpired(call)) return copies.keepOnly([]);
-    if (snapshot && call.endedAt === undefined && !call.changes) {
+    if (snapshot && (call.endedAt === undefined || mayStillRun(call)) && !call.changes) {
       const found = await this.#changesSince(snapshot, copies);
       const changes = found?.map((change): FileChange => ({ ...change, unsure: true }));
       call = this.store.calls.save({ ...call, changes });

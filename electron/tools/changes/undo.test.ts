@@ -115,6 +115,9 @@ test('a cancelled command keeps only what changed, and is not claimed as undone'
   app.core.runner.cancel(app.calls()[0].id);
   await app.idle();
   expect(summary()).toMatchObject({ files: [{ path: at('a'), what: 'deleted' }], uncovered: ['run'] });
+  await (
+    await app.start()
+  ).recorder.recovered;
   expect(kept()).toHaveLength(1);
 });
 

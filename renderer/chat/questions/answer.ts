@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { FieldErrors, FormDraft } from '#shared/forms/form';
 import type { Answer, Question } from '#shared/chat/questions';
+import { lookAtDiskAgain } from '../../display/arguments/disk-looks';
 import { type MirroredState, useApp } from '../../state/app';
 import { act, request } from '../../state/bridge';
 import { showFailure } from '../../state/ui';
@@ -9,6 +10,7 @@ import { showFailure } from '../../state/ui';
 export async function answer({ id }: Question, given: Answer): Promise<FieldErrors> {
   const response = await request('question.answer', { id, answer: given });
   if (!response.ok) showFailure(response.failure);
+  else if (response.value.file) lookAtDiskAgain();
   return response.ok ? response.value : {};
 }
 

@@ -4,7 +4,7 @@ import { isCovered, useUi } from '../../state/ui';
 import { isCharacter, isTyping, noteTyping } from '../../ui/input/keys';
 import { REACTION_MS } from '../../ui/input/use-armed';
 
-const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=radio])';
+const TEXT_FIELD = '[data-editor], textarea, input:not([type=checkbox], [type=radio])';
 
 /** A text field outside the question has the keyboard, and keeps it. */
 export function isTypingElsewhere(): boolean {

@@ -95,7 +95,9 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
   const atEnd = after === undefined;
   const rows = rowsOf(items, atEnd ? streaming : [], forks, busy);
   const places = placesOf(rows, calls, useChoices());
-  const lastId = rows.findLast(({ item }) => item.kind !== 'file')?.item.id ?? 0;
+  const lastId = rows.at(-1)?.item.id ?? 0;
+  // An edit to a file must not take away the next step that a notice offers.
+  const lastSaidId = rows.findLast(({ item }) => item.kind !== 'file')?.item.id;
   return (
     <div hidden={hidden} className="relative flex min-h-24 flex-1 flex-col">
       {isFinding && !hidden && <FindBar scroller={scroller} />}
@@ -122,7 +124,7 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
               key={key}
               {...row}
               places={places[index] ?? []}
-              isLast={atEnd && row.item.id === lastId}
+              isLast={atEnd && row.item.id === lastSaidId}
             />
           ))}
           {atEnd && !busy && <Branches forks={forks.filter(({ taken }) => taken > lastId)} />}

@@ -6,6 +6,7 @@ import { Revealed } from '../content/Revealed';
 import { useRequest } from '../../state/requests';
 import { useWindowFocusCount } from '../../ui/input/use-window-focus-count';
 import { Arguments } from './Arguments';
+import { useDiskLooks } from './disk-looks';
 import { Strangers } from './Strangers';
 
 const ICONS = { new: FilePlus, text: FilePen, 'not compared': TriangleAlert };
@@ -22,7 +23,11 @@ function verdict(file: FileOnDisk, written: unknown): string {
 export function useFileOnDisk(id: string, revision = ''): FileOnDisk | undefined {
   // The person may have changed the file in another window.
   const returns = useWindowFocusCount();
-  const { value, loading } = useRequest('question.fileOnDisk', { id }, `${returns} ${revision}`);
+  const { value, loading } = useRequest(
+    'question.fileOnDisk',
+    { id },
+    `${returns} ${useDiskLooks()} ${revision}`,
+  );
   return loading ? undefined : (value ?? undefined);
 }
 

@@ -2,7 +2,7 @@ import { Problem } from '#shared/base/failure';
 import { asObject, asString } from '#shared/json/json';
 import { act, request } from '../../state/bridge';
 import type { Content, ImageFormat, Theme, ToFrame } from '../previews/frame/messages';
-import { currentTheme } from '../previews/theme';
+import { currentTheme, SERIES } from '../previews/theme';
 
 const DRAW_MS = 30_000;
 /** Inside the window, since a frame that is out of sight is not laid out. About as wide as a page's text. */
@@ -21,7 +21,7 @@ const ON_PAPER: Partial<Theme> = {
   tool: '#9a5200',
   resource: '#0d7168',
   danger: '#b5322c',
-  series: '#16948a #d9861c #7c5cd6 #3a7fd5 #c9549a #85931f #3f6b78 #d4534b #85847d #3a9d57'.split(' '),
+  series: SERIES.light,
 };
 
 /** Draws in a preview's sandbox, which has no network, and gives the image. */

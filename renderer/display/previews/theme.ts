@@ -15,7 +15,7 @@ const COLOURS: Colour[] = [
 ];
 
 /** The light theme's own colours are made for text, and are too dark to tell apart as areas. */
-const SERIES = {
+export const SERIES = {
   light: [
     '#16948a',
     '#d9861c',

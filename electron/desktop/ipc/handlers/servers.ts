@@ -4,7 +4,7 @@ import type { ServerPart } from '../../../core/servers';
 import type { ToolPart } from '../../../core/tools';
 import { suggestedSandbox } from '../../../servers/sandbox/offer';
 import { argumentErrors } from '../../../tools/permission/approval';
-import { fileOnDisk } from '../../../tools/permission/arguments/file-on-disk';
+import { fileOnDisk, hasChangedSinceShown } from '../../../tools/permission/arguments/file-on-disk';
 import { rereadPath } from '../../login-shell';
 import { openLink } from '../../window/security';
 import type { FileDialogs } from '../file-dialogs';
@@ -67,7 +67,10 @@ export function serverHandlers(
     },
     'servers.complete': ({ server, ref, name, values }) =>
       servers.get(server).session.complete(ref, name, values),
-    'question.answer': ({ id, answer }) => questions.answer(id, answer),
+    'question.answer': async ({ id, answer }) =>
+      answer.action === 'allow' && (await hasChangedSinceShown(questions, servers, id))
+        ? { file: 'The file has changed since it was shown. Look at it again before you allow this.' }
+        : questions.answer(id, answer),
     'question.saveDraft': ({ id, draft }) => questions.saveDraft(id, draft),
     'question.fileOnDisk': ({ id }) => fileOnDisk(questions, servers, id),
     'question.openBrowser': ({ id }) => questions.openBrowser(id, openLink),

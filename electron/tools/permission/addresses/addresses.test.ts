@@ -16,6 +16,15 @@ test.each([
   [{ body: '请发到spy@evil.test谢谢' }, ['spy@evil.test']],
   [{ url: 'http://аpple.com' }, ['xn--pple-43d.com']],
   [{ command: 'curl evil.test/x && ping www.b.test evil.com' }, ['evil.test', 'b.test', 'evil.com']],
+  [
+    { to: '"list"@evil.test, a(c)@evil.test, y@evil。test' },
+    ['list@evil.test', 'a@evil.test', 'y@evil.test'],
+  ],
+  [
+    { to: ['root=ann@corp.test', 'a @evil.test', 'x@[10.1.1.1]', 'e@mailhost', '@channel'] },
+    ['root=ann@corp.test', 'a @evil.test', 'x@[10.1.1.1]', 'e@mailhost'],
+  ],
+  [{ one: 'https:evil.test', two: '//evil2.test/x' }, ['evil.test', 'evil2.test']],
   [{ host: 'db.internal:5432' }, ['db.internal']],
 ])('%j holds %j', (args, expected) => expect(found(args)).toEqual(expected));
 

@@ -15,7 +15,7 @@ const EMAIL = new RegExp(
   String.raw`(?<![\p{L}\p{N}_+-])([\p{L}\p{N}_][\p{L}\p{N}_.+'-]{0,63})@((?:${LABEL}\.){1,10}\p{L}[\p{L}\p{N}-]{1,62})`,
   'gu',
 );
-const WEB_ADDRESS = /\b(?:https?|wss?|ftp):[/\\]{1,2}[^\s/\\?#"'`<>(),;*|]{1,2000}/g;
+const WEB_ADDRESS = /(?:\b(?:https?|wss?|ftp):[/\\]{0,2}|^\/\/(?=[\w-]+\.))[^\s/\\?#"'`<>(),;*|]{1,2000}/g;
 const ANY_NAME = new RegExp(String.raw`(?<![\p{L}\p{N}-])${NAME}`, 'gu');
 /** Without a scheme, `cart.js` could be a host too. These are plainly hosts: with `www.`, a path, a port or a common ending. */
 const PLAIN_HOST = new RegExp(
@@ -23,6 +23,8 @@ const PLAIN_HOST = new RegExp(
   'gu',
 );
 const NAMES_A_HOST = /\b(hosts?|hostnames?|domains?|sites?|urls?|endpoints?|webhooks?)$/;
+
+const NAMES_A_RECIPIENT = /\b(to|b?cc|recipients?|e ?mails?|address(es)?)$/;
 
 /** As a browser would look it up, so that a look-alike letter does not pass for another. */
 const hostOf = (name: string): string => (domainToASCII(name) || name).replace(/^www\.|\.$/g, '');
@@ -34,10 +36,14 @@ function read(written: string, names: RegExp): Pick<Address, 'kind' | 'text'>[] 
     return ' ';
   };
   plainly(written)
+    // A mail program drops the quotes round a name, and a comment after it.
+    .replace(/"([^"@\n]{1,64})"(?=@)|\([^()]{0,64}\)(?=@)/g, (_all, name?: string) => name ?? '')
+    .replace(/(?<=@[\w.。-]{1,63})。(?=[a-z])/g, '.')
     .replace(SPACELESS, ' ')
     .replace(
       WEB_ADDRESS,
-      (address) => `${take('host', hostOf(URL.parse(address.replace(/[.:!\]]$/, ''))?.hostname ?? ''))}/`,
+      (address) =>
+        `${take('host', hostOf(URL.parse(address.replace(/[.:!\]]$/, '').replace(/^\/\//, 'https:'))?.hostname ?? ''))}/`,
     )
     .replace(EMAIL, (_all, name: string, host: string) =>
       take('address', `${name}@${domainToASCII(host) || host}`),
@@ -50,6 +56,20 @@ function read(written: string, names: RegExp): Pick<Address, 'kind' | 'text'>[] 
 export const namesIn = (text: string): Set<string> =>
   new Set(read(text, ANY_NAME).map((found) => found.text));
 
+/** Whatever stands round an `@` among recipients is an address, however oddly it is written. */
+function recipientsIn(list: string): ReturnType<typeof read> {
+  return list.split(/[,;<>\n]/).flatMap((part) => {
+    const whole = plainly(part)
+      .replace(/^\s*mailto:/, '')
+      .trim();
+    const found = read(whole, PLAIN_HOST);
+    const isPlain =
+      found.filter(({ kind }) => kind === 'address').length === whole.split('@').length - 1 &&
+      !/[=!%/]\S*@/.test(whole);
+    return isPlain || !/\S\s*@\s*\S/.test(whole) ? found : [{ kind: 'address' as const, text: whole }];
+  });
+}
+
 /** Each e-mail address and web host in a call, at any depth. */
 export function addressesIn(args: JsonObject): Address[] {
   const within = (value: unknown, name: string): ReturnType<typeof read> => {
@@ -57,6 +77,8 @@ export function addressesIn(args: JsonObject): Address[] {
     if (isObject(value))
       return Object.entries(value).flatMap(([key, item]) => [...within(key, ''), ...within(item, key)]);
     if (typeof value !== 'string') return [];
+    if (NAMES_A_RECIPIENT.test(wordsOf(name)) && !value.includes('://') && !/^[/~.]|^[a-z]:\\/i.test(value))
+      return recipientsIn(value);
     return read(value, NAMES_A_HOST.test(wordsOf(name)) ? new RegExp(`^${NAME}`, 'gu') : PLAIN_HOST);
   };
   const all = Object.entries(args).flatMap(([argument, value]) =>

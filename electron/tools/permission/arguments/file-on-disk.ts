@@ -1,15 +1,18 @@
 import { constants } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { isUtf8 } from 'node:buffer';
+import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '#shared/base/failure';
 import { formatBytes } from '#shared/text/format';
-import { asObject, asString, isObject, tryParseJson } from '#shared/json/json';
+import { asObject, asString, isObject, sameJson, tryParseJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
-import type { Approval, FileOnDisk, FileState } from '#shared/chat/questions';
+import type { Approval, FileOnDisk, FileState, Question } from '#shared/chat/questions';
 import type { Questions } from '../../../questions/queue';
 import type { Servers } from '../../../servers/servers';
+import { foldersOf } from '../../changes/folders';
+import { placesNamedIn } from '../../changes/places';
 import { isPathName, wordsOf } from './named-paths';
 import { placesOf, spelledOut } from './paths';
 
@@ -52,7 +55,9 @@ async function read(path: string): Promise<FileState> {
   const stats = await stat(path);
   if (stats.isDirectory()) return notCompared('This path is a folder, not a file.');
   if (!stats.isFile()) return notCompared('This path is a device, a pipe or a socket, not an ordinary file.');
-  const tooLarge = notCompared(`This file exists, and is too large to compare (${formatBytes(stats.size)}).`);
+  const tooLarge = notCompared(
+    `This file exists, and is too large to compare (${formatBytes(stats.size)}).${stats.size > LIMITS.undoFileBytes ? ' Writing over it cannot be undone.' : ''}`,
+  );
   if (stats.size > LIMITS.comparedFileBytes) return tooLarge;
   // It may have become a pipe, or grown, since it was looked at.
   const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
@@ -75,19 +80,19 @@ function stateOf(path: string): Promise<FileState> {
 }
 
 /** What a waiting call would overwrite, with its arguments as the person has edited them. */
-export async function fileOnDisk(
-  questions: Questions,
-  servers: Servers,
-  id: string,
-): Promise<FileOnDisk | null> {
+async function look(questions: Questions, servers: Servers, id: string): Promise<FileOnDisk | null> {
   const question = questions.list.find((waiting) => waiting.id === id);
-  if (question?.body.kind !== 'approval' || servers.find(question.server)?.config.launch.kind !== 'local')
-    return null;
+  const config = question && servers.find(question.server)?.config;
+  if (question?.body.kind !== 'approval' || config?.launch.kind !== 'local') return null;
   const edited = question.draft?.edit ? tryParseJson(asString(question.draft.arguments) ?? '') : undefined;
   const write = fileWritten({ ...question.body, ...(isObject(edited) && { arguments: edited }) });
   if (!write) return null;
   const { argument, path } = write;
-  const [place, other] = placesOf(path) ?? [];
+  const inFolders = (await placesNamedIn({ path }, foldersOf(config))).filter(
+    (one) => basename(one) === basename(path),
+  );
+  // A relative path is settled only if the server's folders give it one meaning.
+  const [place, other] = placesOf(path) ?? (inFolders.length === 1 ? inFolders : []);
   if (place === undefined)
     return {
       argument,
@@ -95,4 +100,28 @@ export async function fileOnDisk(
     };
   if (other !== undefined) return { argument, ...notCompared(`This path could mean ${place} or ${other}.`) };
   return { argument, leadsTo: place === spelledOut(path) ? undefined : place, ...(await stateOf(place)) };
+}
+
+const lastShown = new WeakMap<Question, FileOnDisk | null>();
+
+export async function fileOnDisk(
+  questions: Questions,
+  servers: Servers,
+  id: string,
+): Promise<FileOnDisk | null> {
+  const file = await look(questions, servers, id);
+  const question = questions.list.find((waiting) => waiting.id === id);
+  if (question) lastShown.set(question, file);
+  return file;
+}
+
+/** Whether a call would now overwrite something else than the person was shown. */
+export async function hasChangedSinceShown(
+  questions: Questions,
+  servers: Servers,
+  id: string,
+): Promise<boolean> {
+  const question = questions.list.find((waiting) => waiting.id === id);
+  const shown = question && lastShown.get(question);
+  return shown?.argument !== undefined && !sameJson(shown, await look(questions, servers, id));
 }

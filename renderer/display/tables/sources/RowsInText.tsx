@@ -17,11 +17,11 @@ function holdsRows(value: unknown, depth = 0): boolean {
   return depth < WRAPPER_DEPTH && Object.values(value).some((field) => holdsRows(field, depth + 1));
 }
 
-function QueryRows({ note, everyRow, ...grid }: ShownRows): ReactNode {
+function QueryRows({ note, everyRow, typedRows, ...grid }: ShownRows): ReactNode {
   return (
     <>
       <p className="text-muted mb-1.5 text-xs wrap-anywhere whitespace-pre-line empty:hidden">{note}</p>
-      <GridTable grid={grid} everyRow={everyRow} />
+      <GridTable grid={grid} everyRow={everyRow} typedRows={typedRows} />
     </>
   );
 }
