@@ -114,3 +114,15 @@ test('a stored project opens with its chat’s table, search, grant and unsent a
   const [name] = /fares_\w+/.exec(JSON.stringify(app.model.last));
   expect((await tables.rowsOf({ chatId: app.chatId }, name)).rows).toHaveLength(1_500);
 });
+
+test('a stored file opens with its versions, and its calls are on record', async () => {
+  const app = harness();
+  cpSync(join(FIXTURES, 'format-3'), app.home, { recursive: true });
+  const { store } = await app.start();
+  const { versions } = store.filesOf(store.chats.list().find(({ title }) => title === 'Write a plan').id);
+  expect(versions.all.get('Plan.md').map((version) => versions.text(version))).toEqual([
+    'Buy pears.',
+    'Buy figs.',
+  ]);
+  expect(store.activity.page({ changesOnly: true }).rows.map(({ tool }) => tool)).toContain('trefoil_file');
+});

@@ -22,7 +22,7 @@ function contentOf({ source, parts: [part, other] }: Attachment): TextPart | Bin
 }
 
 /** The files of one branch by name, each with its versions, oldest first. */
-export function filesOn(path: Path): Map<string, StoredVersion[]> {
+function filesOn(path: Path): Map<string, StoredVersion[]> {
   const files = new Map<string, StoredVersion[]>();
   const add = (version: Omit<StoredVersion, 'number' | 'isText'>): void => {
     const versions = files.get(version.name) ?? [];

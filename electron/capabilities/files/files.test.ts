@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gate, resultsIn, textOf, toolsIn, use } from '../../../e2e/model/double.ts';
 import { harness } from '../../../e2e/support/core.ts';
@@ -93,6 +94,17 @@ test('when both change a file at once, neither loses their work', async () => {
   writing.open();
   await app.idle();
   expect([text(), said()]).toEqual(['Typed meanwhile', expect.stringContaining('not overwritten')]);
+});
+
+test('every version travels in an archive', async () => {
+  const { app, versions, latest } = await withSpeech();
+  saveEdit(versions(), latest().version, 'Mine');
+  const path = join(app.home, 'all.zip');
+  await app.core.transfers.export(path);
+  const { transfers, store } = await harness().start();
+  await transfers.import([path]);
+  const arrived = store.filesOf(app.chatId).versions;
+  expect(arrived.all.get(name).map((version) => arrived.text(version))).toEqual([SPEECH, 'Mine']);
 });
 
 test('an attachment is a file, and a text past the limit is refused', async () => {

@@ -67,3 +67,16 @@ test('a file that a shell command has named says that it may differ', async () =
   const texts = await imported([made, [call('str_replace', { path, old_str: 'c', new_str: 'd' })]]);
   expect(texts.at(-1)).toMatch(/shell command also used this file[^]*a d/);
 });
+
+test('an artifact also becomes a file, with a version for each reply that changed it', async () => {
+  const messages = [
+    message(1, 'human', 'Go'),
+    message(2, 'assistant', [CREATE]),
+    message(3, 'human', 'More'),
+    message(4, 'assistant', [update('3', '4')]),
+  ];
+  const records = await Array.fromAsync(conversationRecords(conversation('Chat', messages)));
+  expect(records.flatMap(({ body }) => (body?.kind === 'file' ? `${body.name} ${body.number}` : []))).toEqual(
+    ['Plan.md 1', 'Plan.md 2'],
+  );
+});
