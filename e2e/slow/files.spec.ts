@@ -51,7 +51,8 @@ test('a document arrives in the panel, is revised by both, and goes to another c
   expect(textOf(model.last.messages.at(-1))).toContain('+Signed, Pat');
   await expect(trefoil.button(/^Report.md Version 3/)).toContainText('your edit');
 
-  await trefoil.button('Read', panel).click();
+  await trefoil.button(/^Report.md Version 2/).click();
+  await expect(panel).toContainText('This is an earlier version');
   await panel.getByText('APAC grew fastest').selectText();
   await trefoil.button('Quote in the message').click();
   await expect(trefoil.composer).toHaveValue('From Report.md:\n> APAC grew fastest in every region.\n\n');

@@ -123,6 +123,15 @@ test('a messy workbook becomes a report that both revise, and leaves as Word and
   const [, ...rows] = await openInLibreOffice(
     await save('rows.xlsx', () => trefoil.button('Save as Excel').last().click()),
   );
+  await trefoil.button('New chat').click();
+  await trefoil.composer.fill('@Report');
+  await trefoil.option(/Report.md/).click();
+  await expect(trefoil.chips).toContainText('tokens');
+  await trefoil.turn('Look');
+  await trefoil.button('1 file').click();
+  await page.getByRole('menuitem', { name: NAME }).click();
+  await trefoil.button('Data', panel).click();
+  await expect(panel).toContainText('Americas');
   expect([rows.length, rows.reduce((sum, [, , [, amount]]) => sum + amount, 0)]).toEqual([
     ORDERS.length,
     TOTAL,

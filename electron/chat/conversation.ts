@@ -7,6 +7,7 @@ import type { PromptRequest } from '../context/prompts';
 import type { Outgoing } from '../store/unsent';
 import { endInterruptedTurn } from './after-exit';
 import { type Chat, failureNotice, notice } from './chat';
+import { carryEdits } from './files/editing';
 import { type Job, Jobs } from './jobs';
 import type { Briefing } from './request/briefing';
 import { contextCost } from './request/cost';
@@ -212,8 +213,11 @@ export class Conversation {
     const { promise, resolve, reject } = Promise.withResolvers<undefined>();
     const work: Work = async (chat, job) => {
       await this.workers.replier.prepareModel(chat, job);
+      const { versions } = chat.store.filesOf(chatId);
+      const files = versions.all;
       await prepare(chat, job);
       job.settleMessage();
+      await job.keep(() => carryEdits(versions, files));
       resolve(undefined);
       if (awaitsReply(chat.path)) await this.#reply(chat, job);
     };

@@ -21,7 +21,12 @@ export function closePanel(): void {
 
 /** Shows the file that Claude is writing, unless the person is at work in the panel. */
 export function followClaude(name: string): void {
-  const isInUse = Boolean(document.activeElement?.closest('[data-editor]'));
+  const shown = useUi.getState().enlarged;
+  // A page may be running there, with what has been typed into it.
+  const hasPage =
+    shown?.chatId === useApp.getState().chat.id &&
+    ('block' in shown ? shown.block.kind === 'page' : shown.name !== name && /\.html?$/i.test(shown.name));
+  const isInUse = hasPage || Boolean(document.activeElement?.closest('[data-editor]'));
   if (!isDismissed && !isInUse) showFile(name);
 }
 

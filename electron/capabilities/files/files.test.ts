@@ -65,6 +65,16 @@ test('a version belongs to its branch', async () => {
   expect(text()).toBe('Second');
 });
 
+test('the person’s edit goes along when a reply that did not touch the file is regenerated', async () => {
+  const { app, versions, latest, text } = await withSpeech();
+  await app.turn('Thanks');
+  const reply = app.path().at(-1).id;
+  saveEdit(versions(), latest().version, 'Mine');
+  await app.core.conversation.regenerate(app.chatId, reply);
+  await app.idle();
+  expect([text(), latest().number]).toEqual(['Mine', 2]);
+});
+
 test('Claude is told the difference that the person made, once', async () => {
   const { app, versions, latest, text } = await withSpeech();
   const first = latest().version;
@@ -84,8 +94,9 @@ test('when both change a file at once, neither loses their work', async () => {
   expect(saveEdit(versions(), first, SPEECH.replace('Paragraph 7 ', 'Mine ')).note).toContain('both changes');
   expect(text()).toMatch(/Mine[^]*Claude’s/);
   expect(saveEdit(versions(), first, SPEECH.replace('Paragraph 400 ', 'Clash ')).note).toContain(
-    'kept as version 3',
+    'version 3 has the other',
   );
+  expect(text()).toBe(SPEECH.replace('Paragraph 400 ', 'Clash ').replace('Paragraph 7 ', 'Mine '));
 
   const writing = gate();
   await app.send('Rewrite', { text: ['Writing.', writing], ...file('write', { text: 'All new' }) });

@@ -1,20 +1,11 @@
-import { applyPatch, structuredPatch } from 'diff';
 import { Problem } from '#shared/base/failure';
 import type { SavedEdit } from '#shared/chat/files';
 import type { StoredVersion, Versions } from '../../store/versions';
-
-const MERGING_MS = 200;
+import { merge } from './merge';
 
 function textOf(versions: Versions, version: StoredVersion): string {
   if (!version.isText) throw new Problem('Only a text file can be changed here.');
   return versions.text(version) ?? '';
-}
-
-/** Both sides' changes, if they are to different lines. */
-function merged(base: string, mine: string, theirs: string): string | undefined {
-  const patch = structuredPatch('', '', base, mine, '', '', { context: 1, timeout: MERGING_MS });
-  const result = patch && applyPatch(theirs, patch);
-  return result === false ? undefined : result;
 }
 
 /** Saves what the person made of the version `from`. If the file has moved on meanwhile, nobody's work is lost. */
@@ -23,16 +14,23 @@ export function saveEdit(versions: Versions, from: string, text: string): SavedE
   const latest = versions.latest(base.name) ?? base;
   const [before, now] = [textOf(versions, base), textOf(versions, latest)];
   if (text === before || text === now) return { version: latest.version };
-  const both = before === now ? text : merged(before, text, now);
-  const { version } = versions.add(base.name, both ?? text, 'person');
-  if (before === now) return { version };
+  if (before === now) return { version: versions.add(base.name, text, 'person').version };
+  const both = merge(before, text, now);
   return {
-    version,
-    note:
-      both === undefined
-        ? `The same passage was changed while you were editing. Yours is now the latest, and the other is kept as version ${latest.number}.`
-        : 'The file was changed while you were editing. This version has both changes.',
+    version: versions.add(base.name, both.text, 'person').version,
+    note: both.hasClash
+      ? `The file was changed while you were editing. Where the same lines were changed, this version has yours, and version ${latest.number} has the other.`
+      : 'The file was changed while you were editing. This version has both changes.',
   };
+}
+
+/** After a new branch has begun: brings along the person's edits, unless they rest on something that Claude wrote in the old one. */
+export function carryEdits(versions: Versions, before: Map<string, StoredVersion[]>): void {
+  for (const [name, kept] of versions.all) {
+    const left = before.get(name)?.slice(kept.length) ?? [];
+    const last = left.at(-1);
+    if (last && left.every(({ by }) => by === 'person')) versions.add(name, textOf(versions, last), 'person');
+  }
 }
 
 export function restoreVersion(versions: Versions, version: string): void {

@@ -29,8 +29,13 @@ function keyOfReply(reply: Item, previous?: Item): string {
 }
 
 export function rowsOf(items: Item[], streaming: Segment[], forks: Fork[], busy: boolean): Row[] {
+  // Of several saves of one file in a row, the last stands for them all.
+  const shown = items.filter((item, index) => {
+    const next = items[index + 1];
+    return item.kind !== 'file' || next?.kind !== 'file' || next.name !== item.name;
+  });
   const all: Item[] =
-    streaming.length > 0 ? [...items, { id: STREAMING_ID, kind: 'reply', segments: streaming }] : items;
+    streaming.length > 0 ? [...shown, { id: STREAMING_ID, kind: 'reply', segments: streaming }] : shown;
   const forksByItem = Map.groupBy(forks, ({ taken }) => all.find(({ id }) => id >= taken));
   let canCopy = true;
   let follows: number | undefined;

@@ -82,6 +82,8 @@ function Versions({
 }): ReactNode {
   const chatId = useChatId();
   const [chosenTab, setTab] = useState<Tab>('Read');
+  // The editor holds only the latest version, so asking for a particular one leaves it.
+  if (chosenTab === 'Edit' && wanted !== undefined) setTab('Read');
   const shown = versions.find(({ version }) => version === wanted) ?? latest;
   const { name, version, number, isText } = shown;
   const { value: content, failure } = useContent(shown);
@@ -90,12 +92,12 @@ function Versions({
   const isOffered = {
     Read: true,
     Changes: before !== undefined && content?.text !== undefined,
-    Edit: isText && (isLatest || chosenTab === 'Edit'),
+    Edit: isText && isLatest,
   };
   const tab = isOffered[chosenTab] ? chosenTab : 'Read';
   const choose = (next: Tab): void => {
-    setTab(next);
     if (next === 'Edit') showFile(name);
+    setTab(next);
   };
   const restore = (): void => {
     act('files.restore', { chatId, version });

@@ -15,6 +15,9 @@ export interface EditingState {
   message?: string;
 }
 
+/** A crash loses no more typing than this. */
+const SAVE_WITHIN_MS = 20_000;
+
 /** Edits that could not be saved, by chat and name. The editor opens on them again. */
 const unsaved = new Map<string, { base: EditedFile; text: string }>();
 
@@ -24,6 +27,7 @@ export class EditingSession {
   readonly #key: string;
   #base: EditedFile;
   #saving = Promise.resolve();
+  #saveSoon?: number;
 
   constructor(
     host: HTMLElement,
@@ -33,9 +37,11 @@ export class EditingSession {
     this.#key = `${file.chatId} ${file.name}`;
     const kept = unsaved.get(this.#key);
     this.#base = kept?.base ?? file;
-    const listener = EditorView.updateListener.of(
-      ({ docChanged }) => docChanged && report({ isChanged: this.#isChanged() }),
-    );
+    const listener = EditorView.updateListener.of(({ docChanged }) => {
+      if (!docChanged) return;
+      this.#saveSoon ??= window.setTimeout(() => this.save(), SAVE_WITHIN_MS);
+      report({ isChanged: this.#isChanged() });
+    });
     this.#view = createView(host, file.name, kept?.text ?? file.text, listener);
     this.#view.focus();
     report({ isChanged: this.#isChanged() });
@@ -57,6 +63,8 @@ export class EditingSession {
 
   /** One after another, so that each begins from the version that the last one made. */
   save(): void {
+    clearTimeout(this.#saveSoon);
+    this.#saveSoon = undefined;
     this.#saving = this.#saving.then(() => this.#saveNow());
   }
 

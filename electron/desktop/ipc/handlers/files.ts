@@ -72,10 +72,19 @@ export function fileHandlers({
       const file = copyOut(chatId, version);
       window.webContents.startDrag({ file, icon: await app.getFileIcon(file) });
     },
-    'files.attach': ({ chatId, from, name }) => {
+    'files.attach': async ({ chatId, from, name }) => {
       const versions = versionsOf(from);
       const file = versions.latest(name);
       if (!file) throw new Problem(`${name} is in another branch of its chat. Switch to that branch first.`);
+      // A chart in it may name a table, which has to come along.
+      const text = versions.text(file) ?? '';
+      for (const table of store
+        .filesOf(from)
+        .tables()
+        .filter((one) => text.includes(one.name)))
+        store
+          .filesOf(chatId)
+          .addTable({ ...table, blob: await store.blobs.put(chatId, store.blobs.read(table.blob)) });
       return drafts.upload(chatId, name, versions.bytes(file));
     },
   };
