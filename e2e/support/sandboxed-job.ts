@@ -21,7 +21,6 @@ export async function doASandboxedJob(trefoil) {
   await page.getByLabel('Command, URL or JSON').fill(JSON.stringify({ shop: filesystem(dirname(cart)) }));
   await trefoil.button('Review').click();
   await trefoil.dialog.getByRole('switch', { name: 'Sandbox shop' }).click();
-  await trefoil.answer('Details');
   await expect(trefoil.dialog).toContainText('Sandboxed to ~/shop, no network');
   await trefoil.button('Limits', trefoil.dialog).click();
   await trefoil.answer('Add server');
@@ -37,6 +36,7 @@ export async function doASandboxedJob(trefoil) {
     'Both tried.',
   );
   await trefoil.send('Fill the cart');
+  await trefoil.answer('Details');
   await expect(trefoil.dialog).toContainText('Sandboxed to ~/shop, no network');
   await trefoil.answer('Allow once');
   await expect(trefoil.dialog).toContainText('errands');

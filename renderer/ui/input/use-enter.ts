@@ -7,7 +7,8 @@ export function useSettledEnter(loading: boolean, choose: () => void): () => voi
   useEffect(() => {
     if (loading || !waiting.current) return;
     waiting.current = false;
-    onSettled();
+    // Inside an effect, React would answer an edit of a text box by resetting its value, which empties its undo history.
+    queueMicrotask(() => onSettled());
   }, [loading]);
   return () => {
     if (loading) waiting.current = true;
