@@ -4,7 +4,6 @@ import { extensionOf, FILE_TOOL } from '#shared/chat/files';
 import { stringifyJson } from '#shared/json/exact-json';
 import { asNumber, asString, type JsonObject } from '#shared/json/json';
 import { count, formatNumber } from '#shared/text/format';
-import { headWithin } from '../../content/tokens';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { Path } from '../../store/entries/entry';
 import type { StoredVersion, Versions } from '../../store/versions';
@@ -15,6 +14,7 @@ import {
   type Tool,
   type ToolResult,
 } from '../../tools/capability';
+import { PAGED, pageOf, pageTokens } from '../../tools/page';
 import { replaced } from './replace';
 
 const DEFINITION: ToolDefinition = {
@@ -38,12 +38,10 @@ const DEFINITION: ToolDefinition = {
   },
   // Every version is kept, and nothing leaves the chat.
   labels: { readOnly: false, destructive: false, openWorld: false },
-  // A page is already within the limit, and must not be cut again.
-  meta: { 'anthropic/maxResultSizeChars': LIMITS.resultCharsCeiling },
+  meta: PAGED,
 };
 
 const GUIDANCE = `Put a document, or anything else that the user will keep or revise, in a file with ${FILE_TOOL}, and do not repeat it in your reply. Write documents as .md, with tables and charts as in replies: the user can save them as Word or PDF, and any table as Excel.`;
-const PAGE_TOKENS = 10_000;
 const NOT_TEXT = /^(docx?|xlsx?|pptx?|od[tsp]|pdf|png|jpe?g|gif|webp|zip)$/;
 const LISTED_FILES = 50;
 
@@ -71,12 +69,8 @@ function read(versions: Versions, name: string, args: JsonObject, tokens: number
   }
   const offset = asNumber(args.offset) ?? 0;
   if (offset > text.length) throw new Problem(`${name} ends at character ${formatNumber(text.length)}.`);
-  const page = headWithin(text.slice(offset), Math.min(PAGE_TOKENS, tokens));
-  const end = offset + page.length;
-  const next = end < text.length ? `Continue at offset ${end}.` : 'This is the end.';
-  return textResult(
-    `[Version ${wanted.number} of ${all.length}, characters ${offset} to ${end} of ${text.length}. ${next}]\n${page}`,
-  );
+  const { page, place } = pageOf(text, offset, pageTokens(tokens));
+  return textResult(`[Version ${wanted.number} of ${all.length}, characters ${place}]\n${page}`);
 }
 
 const isUntold = (path: Path, { by, entryId }: StoredVersion): boolean =>

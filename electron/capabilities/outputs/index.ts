@@ -3,8 +3,6 @@ import type { Outcome } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
 import { asNumber, asString, type JsonObject } from '#shared/json/json';
-import { LIMITS } from '#shared/base/limits';
-import { headWithin } from '../../content/tokens';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { Calls } from '../../store/calls';
 import type { ChatFiles } from '../../store/files';
@@ -15,6 +13,7 @@ import {
   type Tool,
   type ToolResult,
 } from '../../tools/capability';
+import { PAGED, pageOf, pageTokens } from '../../tools/page';
 import { READ_OUTPUT } from '../../tools/limit';
 import { searchText } from './search-text';
 
@@ -34,11 +33,9 @@ const DEFINITION: ToolDefinition = {
     required: ['id'],
   },
   labels: { readOnly: true },
-  // A page is already within the limit, and must not be cut again.
-  meta: { 'anthropic/maxResultSizeChars': LIMITS.resultCharsCeiling },
+  meta: PAGED,
 };
 
-const PAGE_TOKENS = 10_000;
 const PAGE_HEADING_TOKENS = 60;
 const SMALLEST_PAGE_TOKENS = 50;
 
@@ -57,14 +54,12 @@ function readMedia({ media }: Overflow, number: number, limit: number, files: Ch
 
 function readText(text: string, args: JsonObject, limit: number): ToolResult {
   const offset = asNumber(args.offset) ?? 0;
-  const tokens = Math.max(SMALLEST_PAGE_TOKENS, Math.min(PAGE_TOKENS, limit - PAGE_HEADING_TOKENS));
+  const tokens = Math.max(SMALLEST_PAGE_TOKENS, pageTokens(limit - PAGE_HEADING_TOKENS));
   const search = asString(args.search);
   if (search) return textResult(searchText(text, search, offset, tokens));
   if (offset >= text.length) throw new Problem(`The result ends at character ${formatNumber(text.length)}.`);
-  const page = headWithin(text.slice(offset), tokens);
-  const end = offset + page.length;
-  const next = end < text.length ? `Continue at offset ${end}.` : 'This is the end.';
-  return textResult(`[Characters ${offset} to ${end} of ${text.length}. ${next}]\n${page}`);
+  const { page, place } = pageOf(text, offset, tokens);
+  return textResult(`[Characters ${place}]\n${page}`);
 }
 
 /** It is offered before the first result comes, so that the list of tools need not change then. */
