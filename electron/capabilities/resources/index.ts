@@ -54,11 +54,13 @@ const SERVERS_OWN: ToolDefinition = {
 };
 
 /** A view's page is of no use to the model. */
+const isReadable = ({ uri }: { uri: string }): boolean => !uri.startsWith('ui://');
+
 const readable = ({ catalog }: Connection): Connection['catalog']['resources'] =>
-  [...catalog.templates, ...catalog.resources].filter(({ uri }) => !uri.startsWith('ui://'));
+  [...catalog.templates, ...catalog.resources].filter(isReadable);
 
 const hasResources = ({ catalog }: Connection): boolean =>
-  [catalog.templates, catalog.resources].some((list) => list.some(({ uri }) => !uri.startsWith('ui://')));
+  [catalog.templates, catalog.resources].some((list) => list.some(isReadable));
 
 function listing(connection: Connection, search: string): string {
   const words = search.toLowerCase().split(/\s+/);
