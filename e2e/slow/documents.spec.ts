@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { strToU8, zipSync } from 'fflate';
+import { convertWithLibreOffice } from '../support/libreoffice.ts';
 import { textOf } from '../model/double.ts';
 import { expect, test } from '../support/app.ts';
 import { DOCUMENTS } from '../support/documents/expected.ts';
@@ -13,8 +12,7 @@ const sent = (model) => textOf(model.last.messages.findLast(({ role }) => role =
 
 /** Has LibreOffice save `path` in `format`, which is an extension and perhaps a filter. */
 function saveAs({ folder }, path, format) {
-  const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'libreoffice'))}`;
-  execFileSync('soffice', [profile, '--headless', '--convert-to', format, '--outdir', folder, path]);
+  convertWithLibreOffice(folder, [path], format);
   return join(folder, `${parse(path).name}.${format.split(':')[0]}`);
 }
 

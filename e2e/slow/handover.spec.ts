@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { convertWithLibreOffice } from '../support/libreoffice.ts';
 import { resultsIn, use } from '../model/double.ts';
 import { expect, test } from '../support/app.ts';
 import { openInLibreOffice } from '../support/workbooks.ts';
@@ -12,17 +12,6 @@ const NAME = 'Report.md';
 
 const run = (program, ...args) => execFileSync(program, args, { encoding: 'utf8' });
 const textOf = (pdf) => run('pdftotext', '-layout', pdf, '-');
-const convert = (folder, path, format, into) =>
-  run(
-    'soffice',
-    `-env:UserInstallation=${pathToFileURL(join(folder, 'office'))}`,
-    '--headless',
-    '--convert-to',
-    format,
-    '--outdir',
-    into,
-    path,
-  );
 
 function report(result) {
   const chart = {
@@ -51,7 +40,7 @@ test('a messy workbook becomes a report that both revise, and leaves as Word and
     '',
     `,Summe,${TOTAL}`,
   ];
-  convert(folder, trefoil.write('orders.csv', lines.join('\n')), 'xlsx', folder);
+  convertWithLibreOffice(folder, [trefoil.write('orders.csv', lines.join('\n'))], 'xlsx');
   const page = await trefoil.launch();
   await trefoil.answerFileDialogs([
     join(folder, 'orders.xlsx'),
@@ -103,7 +92,7 @@ test('a messy workbook becomes a report that both revise, and leaves as Word and
   };
   const word = await save('report.docx', fromMenu('Save as Word'));
   const pdf = await save('report.pdf', fromMenu('Save as PDF'));
-  convert(folder, word, 'pdf', join(folder, 'word'));
+  convertWithLibreOffice(folder, [word], 'pdf', join(folder, 'word'));
   for (const text of [textOf(pdf), textOf(join(folder, 'word/report.pdf'))]) {
     expect(text).toMatch(/The quarter[^]*Final 1[^]*Final 5[^]*Signed\s+by\s+Pat/);
     expect([text.includes('Draft'), text.includes('"mark"'), text.split('\f').length - 1]).toEqual([

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { strFromU8, unzipSync } from 'fflate';
+import { convertWithLibreOffice } from '../support/libreoffice.ts';
 import { expect, test } from '../support/app.ts';
 
 const fence = (info, code) => `\`\`\`${info}\n${code}\n\`\`\``;
@@ -66,16 +66,7 @@ test('a reply leaves as PDF, as Word and as rich text', async ({ trefoil, model 
   const pdf = await save(trefoil, 'Save as PDF', 'printed.pdf');
   copyFileSync(pdf, info.outputPath('printed.pdf'));
   const word = await save(trefoil, 'Save as Word', 'word.docx');
-  const profile = `-env:UserInstallation=${pathToFileURL(join(trefoil.folder, 'office')).href}`;
-  execFileSync('soffice', [
-    profile,
-    '--headless',
-    '--convert-to',
-    'pdf',
-    '--outdir',
-    info.outputPath(),
-    word,
-  ]);
+  convertWithLibreOffice(trefoil.folder, [word], 'pdf', info.outputPath());
 
   for (const text of [textOf(pdf), textOf(info.outputPath('word.pdf'))]) {
     expect(text).toMatch(/Bonn +007 +4,500\.50/);

@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { dirname } from 'node:path';
 import { DomUtils, parseDocument } from 'htmlparser2';
+import { convertWithLibreOffice } from './libreoffice.ts';
 
 const named = (name, parent) => DomUtils.getElementsByTagName(name, parent);
 
@@ -25,12 +24,7 @@ function cellOf(cell) {
 
 /** The rows of a workbook as LibreOffice reads them, without the blanks that end each. */
 export function openInLibreOffice(path) {
-  const folder = dirname(path);
-  const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'libreoffice'))}`;
-  execFileSync('soffice', [profile, '--headless', '--convert-to', 'fods', '--outdir', folder, path], {
-    env: { ...process.env, LC_ALL: 'en_US.UTF-8' },
-    stdio: 'pipe',
-  });
+  convertWithLibreOffice(dirname(path), [path], 'fods');
   const document = parseDocument(readFileSync(path.replace(/xlsx$/, 'fods'), 'utf8'), { xmlMode: true });
   return named('table:table-row', document)
     .map((row) => {

@@ -1,10 +1,10 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { convertWithLibreOffice } from '../../../e2e/support/libreoffice.ts';
 import { harness } from '../../../e2e/support/core.ts';
 import {
   docx,
@@ -97,12 +97,8 @@ test.skipIf(spawnSync('soffice', ['--version']).error)(
     });
     for (const [at, plan] of plans.entries()) writeFileSync(join(folder, `${at}.docx`), written(plan));
     const convert = (from, to, into) => {
-      const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'profile'))}`;
       const files = plans.map((_, at) => `${at}.${from}`);
-      execFileSync('soffice', [profile, '--headless', '--convert-to', to, '--outdir', into, ...files], {
-        cwd: folder,
-        stdio: 'ignore',
-      });
+      convertWithLibreOffice(folder, files, to, into);
     };
     convert('docx', 'odt', '.');
     const app = harness();
