@@ -1,7 +1,7 @@
 // An older-protocol server with no SDK behind it, so that it can say things that no SDK would let it.
 // It does what the JSON file in its first argument says, and announces its lists as changed when that file does.
 import { spawn } from 'node:child_process';
-import { appendFileSync, readFileSync, watchFile } from 'node:fs';
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 const [file] = process.argv.slice(2);
@@ -144,5 +144,18 @@ function follow() {
     .on('line', (line) => receive(JSON.parse(line)))
     .on('close', () => outlivesInput || process.exit());
 }
-watchFile(file, { interval: 20 }, (now) => (now.size > 0 ? follow() : process.exit()));
+
+// Not `watchFile`, which takes its first look in the background and would miss a change made before that.
+function stamp() {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return stats && `${stats.ino} ${stats.mtimeMs} ${stats.size}`;
+}
+let seen = stamp();
+setInterval(() => {
+  const now = stamp();
+  if (now === undefined) process.exit();
+  if (now === seen) return;
+  seen = now;
+  follow();
+}, 20);
 follow();

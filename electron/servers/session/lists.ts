@@ -55,30 +55,38 @@ export class LiveLists {
 
   #refreshOne(name: ListName): Promise<void> {
     this.#stale.add(name);
-    const fetching =
-      this.#fetching.get(name) ?? this.#fetchWhileStale(name).finally(() => this.#fetching.delete(name));
+    const fetching = this.#fetching.get(name) ?? this.#fetchWhileStale(name);
     this.#fetching.set(name, fetching);
     return fetching;
   }
 
   async #fetchWhileStale(name: ListName): Promise<void> {
-    while (this.#stale.delete(name)) {
-      const { items, notes, error } = await this.#fetch(name);
-      const notOffered =
-        error instanceof ProtocolError && error.code === (ProtocolErrorCode.MethodNotFound as number);
-      const keepOld = error !== undefined && this.catalog[name].length > 0;
-      if (error !== undefined && !notOffered) {
-        const outcome = keepOld ? 'refreshed, so the earlier list stays' : 'listed in full';
-        notes.push(`Its ${name} could not be ${outcome}. ${explainRequestError(error).message}`);
+    try {
+      while (this.#stale.delete(name)) {
+        await this.#update(name);
+        if (this.#stale.has(name)) await delay(REFETCH_GAP_MS);
       }
-      this.catalog = {
-        ...this.catalog,
-        ...(keepOld ? {} : { [name]: items }),
-        notes: { ...this.catalog.notes, [name]: notes },
-      };
-      this.onChange();
-      if (this.#stale.has(name)) await delay(REFETCH_GAP_MS);
+    } finally {
+      // In the same tick as the last look, or a change announced in between would never be fetched.
+      this.#fetching.delete(name);
     }
+  }
+
+  async #update(name: ListName): Promise<void> {
+    const { items, notes, error } = await this.#fetch(name);
+    const notOffered =
+      error instanceof ProtocolError && error.code === (ProtocolErrorCode.MethodNotFound as number);
+    const keepOld = error !== undefined && this.catalog[name].length > 0;
+    if (error !== undefined && !notOffered) {
+      const outcome = keepOld ? 'refreshed, so the earlier list stays' : 'listed in full';
+      notes.push(`Its ${name} could not be ${outcome}. ${explainRequestError(error).message}`);
+    }
+    this.catalog = {
+      ...this.catalog,
+      ...(keepOld ? {} : { [name]: items }),
+      notes: { ...this.catalog.notes, [name]: notes },
+    };
+    this.onChange();
   }
 
   #fetch(name: ListName): Promise<Paged<Lists[ListName][number]>> {
