@@ -36,8 +36,8 @@ export default defineConfig({
       externalizeDeps: false,
       // A sandboxed preload script cannot be an ES module.
       rolldownOptions: {
-        input: 'electron/preload.ts',
-        output: { format: 'cjs', entryFileNames: 'preload.cjs' },
+        input: { preload: 'electron/preload.ts', script: 'electron/desktop/scripts/preload.ts' },
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
       },
     },
   },
@@ -62,6 +62,7 @@ export default defineConfig({
         input: {
           index: resolve('renderer/index.html'),
           images: resolve('renderer/display/images/index.html'),
+          scripts: resolve('renderer/scripts/index.html'),
           preview: resolve('renderer/display/previews/frame/index.html'),
         },
         output: { minify: { codegen } },

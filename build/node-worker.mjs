@@ -16,7 +16,11 @@ async function bundled(entry) {
       build: {
         ssr: entry,
         target: 'esnext',
-        rolldownOptions: { output: { format: 'cjs', codeSplitting: false, entryFileNames: '[name].cjs' } },
+        rolldownOptions: {
+          // A script's charts need a browser's canvas.
+          external: ['./draw-chart'],
+          output: { format: 'cjs', codeSplitting: false, entryFileNames: '[name].cjs' },
+        },
         write: false,
       },
     })

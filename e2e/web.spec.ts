@@ -9,10 +9,12 @@ test('the web is switched on, searched and cited, and reads the same live and sa
   model,
 }) => {
   const page = await trefoil.launch();
-  const web = page.getByRole('switch', { name: 'Web search', exact: true });
+  await trefoil.button(/Tools/).click();
+  const web = page.getByRole('menuitemcheckbox', { name: 'Web search' });
   await expect(web).not.toBeChecked();
   await web.click();
   await expect(web).toBeChecked();
+  await page.keyboard.press('Escape');
   await expect(page.getByText('Web searches are billed')).toBeVisible();
 
   const end = gate();

@@ -51,6 +51,7 @@ export function start(home: string, reviewBundles: ReturnType<typeof collectOpen
     locale: () => app.getSystemLocale(),
     startProcess,
     startNode,
+    startScript: async (listener) => (await import('./desktop/scripts/process')).startScript(listener),
     terminalEnv,
     openBrowser: openLink,
   });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FEATURES } from './chat/features';
 import { fileRequests } from './requests/files';
 import { previewRequests } from './requests/previews';
 import { workbookRequests } from './requests/workbooks';
@@ -113,7 +114,7 @@ export const requests = {
   'settings.setDefaultMode': action({ mode: z.enum(PERMISSION_MODES) }),
   'settings.setInstructions': action({ text }),
   'settings.setToolsOnDemand': action({ when: z.enum(ON_DEMAND) }),
-  'settings.setFileTools': action({ when: z.enum(ON_DEMAND) }),
+  'settings.setBuiltInTools': action({ when: z.enum(ON_DEMAND) }),
   'settings.setWriteTitles': action({ on: z.boolean() }),
   'settings.setTheme': action({ theme: z.enum(THEMES) }),
   'settings.setSpellCheck': action({ on: z.boolean() }),
@@ -176,9 +177,17 @@ export const requests = {
   'chat.setMode': action({ chatId, mode: z.enum(PERMISSION_MODES) }),
   'chat.setWebSearch': action({ chatId, on: z.boolean() }),
   'chat.switchTool': action({ chatId, server: text, tool: text.optional(), on: z.boolean() }),
+  'chat.switchFeature': action({ chatId, feature: z.enum(FEATURES), on: z.boolean() }),
   'chat.endAllowance': action({ chatId, id: text.optional() }),
   'chat.export': action({ chatId, format: z.enum(['md', 'json']) }),
   'call.cancel': action({ callId: id }),
+  /** A page of the calls that a script made. With `only`, just those. */
+  'call.children': returns<Call[]>()({
+    chatId,
+    callId: id,
+    from: z.int().min(0),
+    only: z.array(id).optional(),
+  }),
 
   /** A preview's frame is closed as a view's is. */
   'view.openPreview': returns<OpenView>()({ runsScripts: z.boolean() }),

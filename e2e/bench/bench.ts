@@ -6,6 +6,7 @@ import { cache } from './cache.ts';
 import { longChat, mentions } from './input.ts';
 import { launch } from './launch.ts';
 import { withRig } from './rig.ts';
+import { scripts } from './scripts.ts';
 import { search } from './search.ts';
 import { streaming } from './streaming.ts';
 import { table } from './table.ts';
@@ -18,6 +19,7 @@ const PARTS = {
   mentions,
   search,
   tools,
+  scripts,
   cache,
   table,
   activity,

@@ -26,6 +26,7 @@ export const asksForTitle = (body) => systemOf(body).startsWith('Write a title')
 
 /** A step of the script that calls one tool. */
 export const use = (name, input = {}) => ({ calls: [{ name, input }] });
+export const run = (code, title = 'A script') => use('trefoil_run', { title, code });
 
 /** The tools that the model has at the end of a request, with the appended changes applied. */
 export function toolsIn({ tools = [], messages }) {

@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync,
 import { join } from 'node:path';
 import { listPackage } from '@electron/asar';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
+import { expectScriptToMakeFile, expectWallsToHold } from '../support/scripts.ts';
 import { packDeb } from '../../build/deb.mjs';
 import { use } from '../model/double.ts';
 import { expect, test } from '../support/app.ts';
@@ -77,6 +78,8 @@ test('the packaged app, with no Node on its PATH, installs a bundle and works wi
 test('the packaged app, copied elsewhere, does the main job and is hardened', async ({ trefoil }) => {
   const copy = usePackagedCopy(trefoil);
   await doTheWholeJob(trefoil);
+  await expectWallsToHold(trefoil, trefoil.model);
+  await expectScriptToMakeFile(trefoil);
 
   expect(
     listPackage(join(copy, 'resources/app.asar')).filter(
@@ -175,4 +178,5 @@ test('the trefoil command, from npm’s package file, does the main job', async 
     expect.stringContaining('TREFOIL_HOME'),
   ]);
   await doTheWholeJob(trefoil);
+  await expectScriptToMakeFile(trefoil);
 });

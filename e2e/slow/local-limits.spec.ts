@@ -10,9 +10,9 @@ const CUT = /read only [\d.k]+ tokens of this chat/;
 /** About this many tokens, for the tiny model. */
 const prose = (tokens) => 'the rain in the north is not so warm '.repeat(Math.ceil(tokens / 19));
 
-async function launchWith(trefoil, server, { models, fileTools, ...config } = {}) {
+async function launchWith(trefoil, server, { models, builtInTools, ...config } = {}) {
   trefoil.cleanups.push(server.close);
-  const settings = { fileTools, provider: 'Local', providers: { Local: { address: server.url, models } } };
+  const settings = { builtInTools, provider: 'Local', providers: { Local: { address: server.url, models } } };
   return trefoil.launch({ env: NO_VARIABLES, settings, ...config });
 }
 
@@ -86,7 +86,7 @@ test('Ollama: with too large an override, dropped messages and a cut message are
 }) => {
   await launchWith(trefoil, await startOllama({ tiny: {} }), {
     models: { 'tiny:latest': { window: 200_000 } },
-    fileTools: 'never',
+    builtInTools: 'never',
   });
   const cuts = trefoil.transcript.getByText(CUT);
   for (const [tokens, reported] of [

@@ -1,4 +1,5 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -34,6 +35,17 @@ async function fitImage(bytes) {
   } catch {
     return undefined;
   }
+}
+
+/** The scripts' own runtime, in a thread. The page that walls it in, and measures its memory, is covered end to end. */
+async function startScript({ onMessage, onGone }) {
+  const worker = (await import('./script.worker.ts?nodeWorker')).default();
+  await once(worker.on('message', onMessage).on('error', onGone), 'online');
+  return {
+    send: (message) => worker.postMessage(message),
+    usage: () => ({ processorMs: worker.performance.eventLoopUtilization().active, megabytes: 0 }),
+    end: () => void worker.terminate(),
+  };
 }
 
 /** Trefoil without its window: real SQLite, real servers, and the model double. */
@@ -74,6 +86,7 @@ export class Harness {
         fitImage: ({ blob }) => fitImage(this.core.store.blobs.read(blob)),
         locale: () => 'de-CH',
         startProcess,
+        startScript,
         openBrowser,
         terminalEnv: async () => ({ ...base, ...env }),
       },

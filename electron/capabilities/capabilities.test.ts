@@ -91,7 +91,7 @@ test.each([
     state,
     approver: { by: 'person' },
   });
-  expect(resultsIn(app.model.last).map(({ text }) => text)).toEqual([state]);
+  expect(resultsIn(app.model.last).map(({ text }) => text.split('\n')[0])).toEqual([state]);
 });
 
 test('a child call keeps to the chat’s switches, and Stop ends it with its parent', async () => {
@@ -104,7 +104,7 @@ test('a child call keeps to the chat’s switches, and Stop ends it with its par
   expect(app.calls().find(({ parent }) => parent).state).toBe('never-ran');
   app.chat().switchTool('notebook', 'search_notes', false);
   await app.turn('Again', relayed);
-  expect(resultsIn(app.model.last)[0].text).toBe('never-ran');
+  expect(resultsIn(app.model.last)[0].text).toMatch(/^never-ran\n/);
 });
 
 test('a rule about the tool that reads resources holds, whatever the server’s rules allow', async () => {

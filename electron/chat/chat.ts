@@ -1,3 +1,4 @@
+import { type Feature } from '#shared/chat/features';
 import type { Notice } from '#shared/chat/chat';
 import { type Remedy, toFailure } from '#shared/base/failure';
 import type { Entry, EntryBody, Path } from '../store/entries/entry';
@@ -51,6 +52,11 @@ export class Chat {
     const { switchedOff = [] } = this.store.chats.get(this.id).options;
     const others = switchedOff.filter((off) => off.server !== server || off.tool !== tool);
     this.store.chats.setOptions(this.id, { switchedOff: on ? others : [...others, { server, tool }] });
+  }
+
+  switchFeature(feature: Feature, on: boolean): void {
+    const { features } = this.store.chats.get(this.id).options;
+    this.store.chats.setOptions(this.id, { features: { ...features, [feature]: on } });
   }
 
   /** Moves the chat to the top of the list. From its first use it keeps its mode and web search, whatever the defaults become. */

@@ -94,8 +94,9 @@ export function resolveScope(
     folders: project?.folders.length ? project.folders : defaults.folders,
     mode: own.mode ?? project?.mode ?? defaults.permissions.defaultMode,
     takesTools: model.takesTools,
-    writesFiles:
-      defaults.fileTools === 'auto' ? model.window >= ROOMY_WINDOW : defaults.fileTools === 'always',
+    uses: (feature) =>
+      own.features?.[feature] ??
+      (defaults.builtInTools === 'auto' ? model.window >= ROOMY_WINDOW : defaults.builtInTools === 'always'),
     definitionTokens: Math.min(LIMITS.onDemandTokens, share(1 / 4)),
     outputTokens: Math.min(
       settings.outputTokens ?? Math.min(LIMITS.outputTokens, share(1 / 4)),

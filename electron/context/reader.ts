@@ -121,6 +121,11 @@ export class AttachmentReader {
     source: AttachmentSource,
   ): Promise<Attachment> {
     const piece = await this.converter.fromBytes(reading, bytes, { name, mimeType: typeFromName(name) });
-    return buildAttachment(this.converter, reading, { name, source, pieces: [piece] });
+    const attachment = await buildAttachment(this.converter, reading, { name, source, pieces: [piece] });
+    const { part } = piece;
+    const { blobs } = this.store;
+    const isChanged =
+      part.kind === 'text' && !(part.blob ? blobs.read(part.blob) : Buffer.from(part.text)).equals(bytes);
+    return isChanged ? { ...attachment, original: await blobs.put(reading.chatId, bytes) } : attachment;
   }
 }

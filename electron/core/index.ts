@@ -53,7 +53,7 @@ export function createCore(platform: Platform, capabilities = CAPABILITIES): Cor
   const { drafts, prompts } = context;
   const tools = createToolPart(
     basis,
-    { home: platform.home, servers, questions, drafts, converter },
+    { home: platform.home, servers, questions, drafts, converter, startScript: platform.startScript },
     capabilities,
   );
   const chats = createChatPart(platform, basis, model.models, { servers, drafts, prompts }, tools);

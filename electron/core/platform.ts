@@ -1,3 +1,4 @@
+import { type StartScript } from '../capabilities/scripts/process';
 import type { StartProcess } from '../base/workers/jobs';
 import type { FitImage } from '../content/images';
 import type { StartNode } from '../servers/transport/own-node';
@@ -14,6 +15,7 @@ export interface Platform {
   locale: () => string;
   startProcess: StartProcess;
   startNode: StartNode;
+  startScript: StartScript;
   terminalEnv: () => Promise<NodeJS.ProcessEnv>;
   openBrowser: (url: string) => Promise<void>;
 }

@@ -1,3 +1,4 @@
+import { type StartScript } from '../capabilities/scripts/process';
 import type { CapabilityList } from '../capabilities';
 import { sinceSummary } from '../chat/request/history';
 import type { ContentConverter } from '../content/converter';
@@ -40,15 +41,18 @@ interface Needs {
   questions: Questions;
   drafts: Drafts;
   converter: ContentConverter;
+  startScript: StartScript;
 }
 
 export function createToolPart(
   { store, settings, chat, scopeOf }: Basis,
-  { home, servers, questions, drafts, converter }: Needs,
+  { home, servers, questions, drafts, converter, startScript }: Needs,
   list: CapabilityList,
 ): ToolPart {
   const { tables } = converter;
-  const capabilities = list.map((create) => create({ calls: store.calls, servers, settings, tables }));
+  const capabilities = list.map((create) =>
+    create({ calls: store.calls, store, servers, settings, tables, converter, startScript }),
+  );
   const ownTools = capabilities.flatMap(({ definitions }) => definitions);
   const consent = new Consent(store.chats, store.grants, settings, servers, scopeOf, ownTools);
   const toolbox = new Toolbox(servers, consent, scopeOf);

@@ -1,5 +1,6 @@
-import { type Call, isOpen } from '#shared/chat/calls';
-import type { Part } from '#shared/content/content';
+import { CHILD_PAGE } from '#shared/scripts/script';
+import { type Call, isOpen, isScripted } from '#shared/chat/calls';
+import type { BlobId, Part } from '#shared/content/content';
 import { Emitter } from '#shared/base/emitter';
 import { columnsOf } from './activity/columns';
 import type { Database } from './sqlite/database';
@@ -11,15 +12,15 @@ const SHOWN_VIEW_CALLS = 100;
 
 // A call with no time of its own keeps the one at which it was first saved. If it arrives ended, it takes its entry's.
 const SAVE = `
-  INSERT OR REPLACE INTO calls (id, chat_id, entry_id, state, body, at, is_change, from_view, server, words)
+  INSERT OR REPLACE INTO calls (id, chat_id, entry_id, state, body, at, is_change, from_view, server, words, script_id)
   VALUES (?1, ?2, ?3, ?4, ?5, coalesce(
     ?6, (SELECT at FROM calls WHERE id = ?1), (SELECT created_at FROM entries WHERE id = ?3 AND NOT ?11), ?12
-  ), ?7, ?8, ?9, ?10)`;
+  ), ?7, ?8, ?9, ?10, ?13)`;
 
 const SHOWN = `rowid IN (
   SELECT row FROM (
     SELECT rowid AS row, from_view, row_number() OVER (PARTITION BY entry_id, from_view ORDER BY rowid DESC) AS place
-    FROM calls INDEXED BY calls_by_kind WHERE chat_id = ? AND entry_id BETWEEN ? AND ?
+    FROM calls INDEXED BY calls_by_kind WHERE chat_id = ? AND script_id IS NULL AND entry_id BETWEEN ? AND ?
   ) WHERE NOT from_view OR place <= ${SHOWN_VIEW_CALLS})`;
 
 /** Tool calls, which change as they run and so live beside the tree, and the links that Claude was handed. */
@@ -39,6 +40,7 @@ export class Calls {
       ...columnsOf(call),
       Number(isOpen(call)),
       Date.now(),
+      (isScripted(call) && call.parent) || null,
     );
     this.database.afterCommit(() => this.saved.emit(call));
     return call;
@@ -69,16 +71,44 @@ export class Calls {
     );
   }
 
-  /** As `between`, but with only the latest of the calls that views made, of which there may be any number. */
+  /** As `between`, but without scripts' calls and with only the latest of views', of which there may be any number. */
   shownBetween(chatId: string, firstEntryId: number, lastEntryId: number): Call[] {
     return this.#select(SHOWN, chatId, firstEntryId, lastEntryId);
+  }
+
+  /** Some of a script's calls, in the order in which they began. */
+  childPage(chatId: string, scriptId: string, from: number): Call[] {
+    const page = `SELECT rowid FROM calls WHERE script_id = ?2 ORDER BY at, rowid LIMIT ${CHILD_PAGE} OFFSET ?3`;
+    return this.#select(`rowid IN (${page}) AND +chat_id = ?1 ORDER BY at, rowid`, chatId, scriptId, from);
+  }
+
+  /** A script's calls to servers, apart from reads that succeeded. They come without their results. */
+  effectsOf(chatId: string, scriptId: string): Call[] {
+    return this.database
+      .all<{ body: Call }>(
+        `SELECT json_remove(body, '$.outcome', '$.changes') AS body FROM calls
+         WHERE script_id = ? AND +chat_id = ? AND (is_change OR state != 'done') AND server IS NOT NULL ORDER BY at, rowid`,
+        scriptId,
+        chatId,
+      )
+      .map(({ body }) => body);
+  }
+
+  /** Where a script's results are stored. A row gets a higher number whenever it is saved, so `after` finds what is new. */
+  resultsOf(scriptId: string, after?: number): { row: number; name: string; raw: BlobId }[] {
+    return this.database.all(
+      `SELECT rowid AS row, coalesce(body ->> 'title', body ->> 'tool') AS name, body ->> '$.outcome.raw' AS raw
+       FROM calls WHERE ${after === undefined ? '' : '+'}script_id = ? AND rowid > ? AND raw IS NOT NULL ORDER BY rowid`,
+      scriptId,
+      after ?? 0,
+    );
   }
 
   /** A view may poll for hours, so only the latest reads of an entry's views are kept. A change is never dropped. */
   trimViewReads({ chatId, entryId }: Call, kept: number): void {
     this.database.run(
       `DELETE FROM calls WHERE rowid IN (
-         SELECT rowid FROM calls WHERE chat_id = ? AND entry_id = ? AND from_view = 1 AND is_change = 0
+         SELECT rowid FROM calls WHERE chat_id = ? AND script_id IS NULL AND entry_id = ? AND from_view = 1 AND is_change = 0
          ORDER BY rowid DESC LIMIT -1 OFFSET ?)`,
       chatId,
       entryId,

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { type Feature } from '#shared/chat/features';
 import type { Pin } from '#shared/chat/projects';
 import type { ChatSummary } from '#shared/chat/chat';
 import { Emitter } from '#shared/base/emitter';
@@ -35,6 +36,7 @@ export interface ChatOptions {
   effort?: Effort | 'default';
   mode?: PermissionMode;
   webSearch?: boolean;
+  features?: Partial<Record<Feature, boolean>>;
   allowedServers?: StoredAllowance[];
   /** One with no `tool` is the whole server. */
   switchedOff?: { server: string; tool?: string }[];

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
 import type { FileVersion, FileWritten } from '#shared/chat/files';
-import type { Attachment, BinaryPart, TextPart } from '#shared/content/content';
+import type { Attachment, BinaryPart, BlobId, TextPart } from '#shared/content/content';
 import { formatNumber } from '#shared/text/format';
 import type { Blobs } from './blobs';
 import type { Entries } from './entries/entries';
@@ -12,6 +12,9 @@ import type { Path } from './entries/entry';
 export interface StoredVersion extends FileVersion {
   entryId: number;
   content: Pick<TextPart, 'kind' | 'text' | 'blob'> | BinaryPart;
+  /** Its bytes, where they are not those of `content`. */
+  original?: BlobId;
+  tables?: string[];
 }
 
 /** Only what is one piece of content, and meant for Claude too, is a file. */
@@ -31,8 +34,8 @@ function filesOn(path: Path): Map<string, StoredVersion[]> {
   };
   for (const entry of path) {
     if (entry.kind === 'file') {
-      const { id: entryId, version, name, size, by, blob } = entry;
-      add({ entryId, version, name, size, by, content: { kind: 'text', text: '', blob } });
+      const { id: entryId, version, name, size, by, blob, binary, tables } = entry;
+      add({ entryId, version, name, size, by, tables, content: binary ?? { kind: 'text', text: '', blob } });
     }
     for (const attachment of entry.kind === 'user' ? entry.attachments : []) {
       const content = contentOf(attachment);
@@ -45,6 +48,7 @@ function filesOn(path: Path): Map<string, StoredVersion[]> {
         size,
         by: 'attachment',
         content,
+        original: attachment.original ?? attachment.undecoded,
       });
     }
   }
@@ -79,7 +83,8 @@ export class Versions {
     return part?.blob ? this.blobs.text(part.blob) : part?.text;
   }
 
-  bytes({ content }: StoredVersion): Buffer {
+  bytes({ content, original }: StoredVersion): Buffer {
+    if (original) return this.blobs.read(original);
     return content.kind === 'text' && !content.blob
       ? Buffer.from(content.text)
       : this.blobs.read(content.blob ?? '');
@@ -87,26 +92,30 @@ export class Versions {
 
   /** It does not wait for anything, so nobody can change the file between a look at it and this. */
   add(name: string, text: string, by: FileWritten['by']): FileWritten {
-    const { all } = this;
     if (text.length > LIMITS.textFileChars)
       throw new Problem(
         `A text file can have at most ${formatNumber(LIMITS.textFileChars)} characters, so nothing was saved.`,
       );
-    if (!all.has(name) && all.size >= LIMITS.filesPerChat)
+    const bytes = Buffer.from(text);
+    return this.addStored({ name, by, size: bytes.length, blob: this.blobs.putNow(this.chatId, bytes) });
+  }
+
+  /** Makes an earlier version the latest again. */
+  addAgain(old: StoredVersion): FileWritten {
+    const { name, content, tables } = old;
+    const bytes = content.kind === 'text' ? Buffer.from(this.text(old) ?? '') : this.bytes(old);
+    const blob = this.blobs.putNow(this.chatId, bytes);
+    const binary = content.kind === 'text' ? undefined : content;
+    return this.addStored({ name, by: 'person', size: bytes.length, blob, binary, tables });
+  }
+
+  addStored(file: Omit<FileWritten, 'kind' | 'version' | 'number'>): FileWritten {
+    const { all } = this;
+    if (!all.has(file.name) && all.size >= LIMITS.filesPerChat)
       throw new Problem(
         `A chat can have at most ${formatNumber(LIMITS.filesPerChat)} files, so nothing was saved.`,
       );
-    const bytes = Buffer.from(text);
-    const number = (all.get(name)?.length ?? 0) + 1;
-    const blob = this.blobs.putNow(this.chatId, bytes);
-    return this.entries.append(this.chatId, {
-      kind: 'file',
-      version: randomUUID(),
-      name,
-      blob,
-      size: bytes.length,
-      by,
-      number,
-    });
+    const number = (all.get(file.name)?.length ?? 0) + 1;
+    return this.entries.append(this.chatId, { kind: 'file', version: randomUUID(), ...file, number });
   }
 }

@@ -1,3 +1,4 @@
+import { type Feature } from '#shared/chat/features';
 import type { Call, Outcome } from '#shared/chat/calls';
 import type { ShownRows } from '#shared/content/content';
 import type { JsonObject } from '#shared/json/json';
@@ -13,6 +14,8 @@ import type { UsableTool } from './toolbox';
 /** Something that Trefoil itself offers Claude. docs/architecture.md shows how to add one. */
 export interface Capability {
   name: string;
+  /** The switch that a chat has for it, if it has one. While that is off, it is asked for nothing. */
+  feature?: Feature;
   /** The tools that rules can name, whether or not any chat is offered them now. */
   definitions: ToolDefinition[];
   /** Empty when it is not offered. */
@@ -46,8 +49,8 @@ export interface CallContext extends OperationOptions {
   signal: AbortSignal;
   /** The server that the call was allowed for, if it stands for one. */
   server?: string;
-  /** Makes a child call by the name that Claude knows. It is judged and recorded like any other. */
-  call(name: string, args: JsonObject): Promise<Call>;
+  /** Makes a child call, of a tool by the name that Claude knows or of one that is given. It is judged and recorded like any other. */
+  call: (tool: string | Tool, args: JsonObject) => Promise<Call>;
   files: ChatFiles;
 }
 
@@ -63,6 +66,8 @@ export interface ResultFacts {
 /** An MCP tool result. A tool that fails throws a `Problem`. */
 export interface ToolResult extends ResultFacts {
   content: JsonObject[];
+  /** For a failure that has more to show than its reason. */
+  isError?: boolean;
 }
 
 export const textResult = (...texts: string[]): ToolResult => ({

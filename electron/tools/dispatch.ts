@@ -1,4 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { type Keep } from '../store/sqlite/faults';
+import { type TakeTurn } from './permission/approval';
+import { Children } from './children/children';
 import type { Call } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
 import { asObject, type JsonObject } from '#shared/json/json';
@@ -73,13 +76,14 @@ export class Dispatch {
     // `allSettled`, because `all` rejects at the first failure, and the turn would end with other calls running.
     const started: Promise<Call>[] = [];
     let lastChange: Promise<unknown> | undefined;
+    const after = (earlier?: Promise<unknown>): TakeTurn | undefined => earlier && (() => earlier);
     for (const { find, start } of queued) {
       const tool = unlessItThrows(() => find().definition);
       const asksAlone = !tool || (requiresInteraction(tool) && !isReadOnly(tool));
       if (asksAlone) await Promise.allSettled(started);
-      if (tool && isReadOnly(tool)) started.push(start(lastChange));
+      if (tool && isReadOnly(tool)) started.push(start(after(lastChange)));
       else {
-        started.push(start(asksAlone ? undefined : Promise.allSettled(started)));
+        started.push(start(asksAlone ? undefined : after(Promise.allSettled(started))));
         lastChange = Promise.allSettled(started);
       }
       if (asksAlone) await lastChange;
@@ -109,38 +113,45 @@ export class Dispatch {
       definition,
       consent: tool.consent,
       through: server && tool.definition.name,
-      run: async (args, options) => {
-        const ended = new AbortController();
-        const signal = AbortSignal.any([options.signal, ended.signal]);
-        const children: Promise<Call>[] = [];
-        const callChild = (name: string, input: JsonObject): Promise<Call> => {
-          const child = this.#runChild(call, name, input, { signal, keep });
-          children.push(child);
-          return child;
-        };
+      run: async (args, { onChildren, ...options }) => {
+        const children = new Children(options.signal, (summary) => onChildren?.(summary));
         try {
-          const files = this.store.filesOf(call.chatId);
-          const { content, ...facts } = await tool.run(args, { ...options, server, files, call: callChild });
-          return { result: { content }, ...facts };
+          const { content, isError, ...facts } = await tool.run(args, {
+            ...options,
+            server,
+            files: this.store.filesOf(call.chatId),
+            call: (aim, input) => this.#runChild(call, aim, input, children, keep),
+          });
+          return { result: { content, isError }, ...facts };
         } finally {
-          // No child outlives its parent.
-          ended.abort();
-          await Promise.allSettled(children);
+          await children.close();
         }
       },
     };
   }
 
-  async #runChild(
+  #runChild(
     { id: parent, chatId, entryId, origin }: Call,
-    alias: string,
+    tool: string | Tool,
     input: JsonObject,
-    caller: Caller,
+    children: Children,
+    keep: Keep,
   ): Promise<Call> {
-    const aim = this.translate(chatId, alias, input);
-    const queued: Call = { id: randomUUID(), chatId, entryId, origin, parent, state: 'queued', ...aim };
-    const call = await caller.keep(() => this.store.calls.save(queued));
-    return this.runner.run(call, this.#finder({ call, alias }, caller), caller);
+    const caller = { signal: children.signal, withdrawal: children.withdrawal, keep };
+    return children.add(async (takeTurn) => {
+      const aim =
+        typeof tool === 'string'
+          ? this.translate(chatId, tool, input)
+          : { tool: tool.definition.name, title: tool.definition.title, arguments: input };
+      const queued: Call = { id: randomUUID(), chatId, entryId, origin, parent, state: 'queued', ...aim };
+      const call = await keep(() => this.store.calls.save(queued));
+      const find =
+        typeof tool === 'string'
+          ? this.#finder({ call, alias: tool }, caller)
+          : () => this.#ownTool(tool, call, caller);
+      const findWithAllowance = (): Target => ({ ...find(), script: children.allowance });
+      return this.runner.run(call, findWithAllowance, caller, () => takeTurn(call.server));
+    });
   }
 
   #serverTool({ server, tool: name, origin }: Call): Target {

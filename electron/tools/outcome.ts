@@ -1,8 +1,9 @@
+import { forScript } from './children/result';
 import { stringifyJson } from '#shared/json/exact-json';
-import type { Call, Outcome } from '#shared/chat/calls';
+import { type Call, isScripted, type Outcome } from '#shared/chat/calls';
 import type { Part } from '#shared/content/content';
 import { count, isBlank, truncate } from '#shared/text/format';
-import type { JsonObject } from '#shared/json/json';
+import { asObject, type JsonObject } from '#shared/json/json';
 import { jsonText, nestsDeeperThan } from '#shared/json/json-depth';
 import { LIMITS } from '#shared/base/limits';
 import { ONLY_SHOWN } from '../content/audience';
@@ -19,6 +20,8 @@ import { mismatches } from './schema/validate';
 
 const SHOWN_PARTS = 200;
 const REASON_CHARS = 10_000;
+/** Of a result that went to a script, its row holds only this much. */
+const SCRIPTED_CHARS = 1_000;
 
 /** An outcome that is a few words, and needs no file. `shown` replaces words that only Claude should read. */
 export function textOutcome(reason: string, isError: boolean, shown?: string): Outcome {
@@ -64,6 +67,7 @@ export class Outcomes {
   ) {}
 
   async of(call: Call, tool: ToolDefinition, { result, loaded, grid, file }: Answered): Promise<Outcome> {
+    if (isScripted(call)) return this.#forScript(call, tool, { result, file });
     const { chatId } = call;
     const isError = result.isError === true;
     const { outputTokens, outputCharsCeiling } = this.scopeOf(chatId);
@@ -112,6 +116,30 @@ export class Outcomes {
       file,
       overflow:
         text !== undefined || limited.heldBack.length > 0 ? { text, media: limited.heldBack } : undefined,
+    };
+  }
+
+  /** A script reads the answer as it came, and Claude gets none of it, so nothing is converted but links. */
+  async #forScript(
+    { chatId, server = '' }: Call,
+    tool: ToolDefinition,
+    { result, file }: Answered,
+  ): Promise<Outcome> {
+    const isError = result.isError === true;
+    const { text, content } = forScript(result);
+    const links: Part[] = [];
+    for (const block of content)
+      if (asObject(block).type === 'resource_link')
+        links.push((await this.converter.fromBlock({ chatId }, server, block)).part);
+    this.store.calls.recordLinks(chatId, links);
+    const start = truncate(text, isError ? REASON_CHARS : SCRIPTED_CHARS);
+    return {
+      ...textOutcome(start, isError),
+      ...(!isError && { blocks: [], tokens: 0, fullTokens: 0 }),
+      ...(!isError && isBlank(start) && { parts: [] }),
+      warnings: await structureWarnings(tool, result),
+      raw: await this.store.blobs.put(chatId, stringifyJson(result)),
+      file,
     };
   }
 }

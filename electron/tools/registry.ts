@@ -1,3 +1,5 @@
+import { jsonTokens, sum, textTokens } from '../content/tokens';
+import { type Feature } from '#shared/chat/features';
 import { asObject } from '#shared/json/json';
 import type { Servers } from '../servers/servers';
 import type { ApiTool } from '../store/entries/entry';
@@ -14,6 +16,8 @@ export interface Offer {
   deferred: UsableTool[];
   own: ApiTool[];
   guidance: string[];
+  /** What each switch costs while it is on, in tokens. */
+  features: Partial<Record<Feature, number>>;
 }
 
 function forApi({ definition: { name, description = '', inputSchema } }: Tool): ApiTool {
@@ -32,26 +36,43 @@ export class Registry {
 
   offerIn(chatId: string): Offer {
     const chat = this.#factsOf(chatId);
-    const capabilities = chat.scope.takesTools ? this.capabilities : [];
+    const capabilities = this.#usedIn(chat);
     const deferred = new Set(capabilities.flatMap((capability) => capability.withholds?.(chat) ?? []));
     const isDenied = ({ consent, definition }: Tool): boolean =>
       consent !== 'none' &&
       this.consent.rulebook.denyingAll({ server: OWN_TOOLS, tool: definition.name }) !== undefined;
+    const offers = capabilities.map((capability) => {
+      const all = capability.tools(chat);
+      const tools = all.filter((tool) => !isDenied(tool)).map(forApi);
+      const isRuledOut = all.length > 0 && tools.length === 0;
+      return {
+        feature: capability.feature,
+        tools,
+        guidance: (!isRuledOut && capability.guidance?.(chat)) || '',
+      };
+    });
     return {
       loaded: chat.serverTools.filter((tool) => !deferred.has(tool)),
       deferred: [...deferred],
-      own: capabilities
-        .flatMap((capability) => capability.tools(chat).filter((tool) => !isDenied(tool)))
-        .map(forApi),
-      guidance: capabilities.flatMap((capability) => capability.guidance?.(chat) || []),
+      own: offers.flatMap(({ tools }) => tools),
+      guidance: offers.flatMap(({ guidance }) => guidance || []),
+      features: Object.fromEntries(
+        offers.flatMap(({ feature, tools, guidance }) =>
+          feature ? [[feature, sum(tools.map(jsonTokens)) + textTokens(guidance)]] : [],
+        ),
+      ),
     };
   }
 
   ownTool(chatId: string, name: string): Tool | undefined {
     const chat = this.#factsOf(chatId);
-    return this.capabilities
+    return this.#usedIn(chat)
       .flatMap((capability) => capability.tools(chat))
       .find(({ definition }) => definition.name === name);
+  }
+
+  #usedIn({ scope }: ChatFacts): Capability[] {
+    return this.capabilities.filter(({ feature }) => scope.takesTools && (!feature || scope.uses(feature)));
   }
 
   #factsOf(chatId: string): ChatFacts {

@@ -1,17 +1,16 @@
-import type { Call, Progress } from '#shared/chat/calls';
+import type { Call, ChildSummary, Progress } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
 import { truncate } from '#shared/text/format';
 import { sameJson } from '#shared/json/json';
 import { viewOf } from '../servers/catalog';
-import type { OperationOptions } from '../servers/session/operation';
 import type { Calls } from '../store/calls';
 import { type Keep, saveIfPossible } from '../store/sqlite/faults';
 import { answeredInPart, denied, unanswered } from './endings';
 import type { Outcomes } from './outcome';
-import { type Approvals, argumentErrors, type Permission } from './permission/approval';
+import { type Approvals, argumentErrors, type Permission, type TakeTurn } from './permission/approval';
 import type { ExplainFailure } from './barriers/watch';
 import type { ChangeRecorder, Watch } from './changes/recorder';
-import type { Answered, FindTarget } from './target';
+import type { Answered, FindTarget, RunOptions } from './target';
 
 const PROGRESS_EVERY_MS = 100;
 
@@ -19,6 +18,8 @@ const PROGRESS_EVERY_MS = 100;
 export interface Caller {
   signal: AbortSignal;
   keep: Keep;
+  /** Ends only a call that has not been sent yet. */
+  withdrawal?: AbortSignal;
 }
 
 type Allowed = Permission & { allowed: true };
@@ -32,7 +33,7 @@ function starting(call: Call, { approver, target, note, arguments: args }: Allow
     labels: target.definition.labels,
     arguments: args,
     edited: !sameJson(args, call.arguments) || undefined,
-    view: call.origin === 'view' ? undefined : viewOf(target.definition),
+    view: call.parent ? undefined : viewOf(target.definition),
     startedAt: Date.now(),
   };
 }
@@ -54,10 +55,10 @@ export class ToolRunner {
   }
 
   /** Gives a function that starts a call which waits behind others. Cancelling the call before then ends it at once. */
-  queue(call: Call, find: FindTarget, { signal, keep }: Caller): (turn?: Promise<unknown>) => Promise<Call> {
+  queue(call: Call, find: FindTarget, { signal, keep }: Caller): (turn?: TakeTurn) => Promise<Call> {
     const cancelled = new AbortController();
     let started: Promise<Call> | undefined;
-    const start = (turn?: Promise<unknown>): Promise<Call> =>
+    const start = (turn?: TakeTurn): Promise<Call> =>
       (started ??= this.run(call, find, { signal: AbortSignal.any([signal, cancelled.signal]), keep }, turn));
     cancelled.signal.addEventListener('abort', () => void start().catch(() => undefined));
     this.#running.set(call.id, cancelled);
@@ -66,16 +67,17 @@ export class ToolRunner {
 
   /**
    * Runs the call and saves how it ended. If the storage refuses that write, it is retried until it succeeds.
-   * With a `turn`, consent is asked for at once, but the tool is not called until that has settled.
+   * With a `turn`, consent is asked for at once, but the tool is not called until its turn has come.
    */
   async run(
     queued: Call,
     find: FindTarget,
-    { signal: stop, keep }: Caller,
-    turn?: Promise<unknown>,
+    { signal: stop, keep, withdrawal }: Caller,
+    turn?: TakeTurn,
   ): Promise<Call> {
     const cancelled = new AbortController();
     const signal = AbortSignal.any([stop, cancelled.signal]);
+    const untilSent = withdrawal ? AbortSignal.any([signal, withdrawal]) : signal;
     let call = queued;
     let sent = false;
     const update = (change: Partial<Call>): Call => (call = this.calls.save({ ...call, ...change }));
@@ -93,7 +95,7 @@ export class ToolRunner {
         );
 
       const permission = await this.approvals.obtain(call, find, {
-        signal,
+        signal: untilSent,
         turn,
         show: (state) => show({ state }),
       });
@@ -101,12 +103,13 @@ export class ToolRunner {
       if (permission.allowed) {
         files = await this.recorder.watch(call, permission.target, permission.arguments);
         // Saved before the call is sent, so that after a crash nobody is told that it never ran.
-        await keep(() => signal.aborted || update(starting(call, permission)));
-        signal.throwIfAborted();
+        await keep(() => untilSent.aborted || update(starting(call, permission)));
+        untilSent.throwIfAborted();
         sent = true;
         explain = this.watchSandbox(permission.target.server);
         const answered = await this.#call(call, permission, signal, {
           onProgress: (progress) => show({ progress }),
+          onChildren: (children) => (call = { ...call, children }),
           onAsked: (asked) => {
             // Held here too, so that it is saved with the ending even if this write is refused.
             call = { ...call, asked: [...(call.asked ?? []), asked] };
@@ -147,12 +150,12 @@ export class ToolRunner {
     { chatId }: Call,
     { target, arguments: args }: Allowed,
     signal: AbortSignal,
-    { onProgress: show, onAsked }: Required<Pick<OperationOptions, 'onProgress' | 'onAsked'>>,
+    listeners: Required<Pick<RunOptions, 'onProgress' | 'onAsked' | 'onChildren'>>,
   ): Promise<Answered> {
     let latest: Progress | undefined;
     let figures: Progress = {};
     const timer = setInterval(() => {
-      if (latest) show(latest);
+      if (latest) listeners.onProgress(latest);
       latest = undefined;
     }, PROGRESS_EVERY_MS);
     const onProgress = ({ progress, total, message }: Progress): void => {
@@ -160,8 +163,12 @@ export class ToolRunner {
       if (progress !== undefined) figures = { progress, total };
       latest = { ...figures, message: message && truncate(message, 300) };
     };
+    const onChildren = (summary: ChildSummary): void => {
+      listeners.onChildren(summary);
+      onProgress({});
+    };
     try {
-      return await target.run(args, { chatId, signal, onProgress, onAsked });
+      return await target.run(args, { chatId, signal, onProgress, onChildren, onAsked: listeners.onAsked });
     } finally {
       clearInterval(timer);
     }

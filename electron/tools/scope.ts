@@ -1,11 +1,11 @@
+import { type Feature } from '#shared/chat/features';
 import type { PermissionMode } from '#shared/settings/settings';
 
 /** The part of a chat's scope that bears on its tools. */
 export interface ToolScope {
   mode: PermissionMode;
   takesTools: boolean;
-  /** Claude may write the chat's files. */
-  writesFiles: boolean;
+  uses: (feature: Feature) => boolean;
   /** Above this many tokens of definitions, tools are loaded on demand. */
   definitionTokens: number;
   /** The most that the model gets of one result. */

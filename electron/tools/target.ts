@@ -1,14 +1,20 @@
+import { type ChildSummary } from '#shared/chat/calls';
 import type { JsonObject } from '#shared/json/json';
 import type { ToolDefinition } from '../servers/catalog';
 import type { Connection } from '../servers/connection';
 import type { OperationOptions } from '../servers/session/operation';
 import type { ResultFacts } from './capability';
-import type { ViewAllowance } from './permission/allowances';
+import type { ScriptAllowance, ViewAllowance } from './permission/allowances';
 import type { ConsentPolicy } from './permission/decide';
 
 /** An MCP tool result, and apart from it what a server must not be able to claim. */
 export interface Answered extends ResultFacts {
   result: JsonObject;
+}
+
+export interface RunOptions extends OperationOptions {
+  signal: AbortSignal;
+  onChildren?: (summary: ChildSummary) => void;
 }
 
 /** What a call is aimed at, as it is right now. */
@@ -23,7 +29,9 @@ export interface Target {
   renamed?: Map<string, string>;
   /** Present when a view is calling. */
   view?: ViewAllowance;
-  run: (args: JsonObject, options: OperationOptions & { signal: AbortSignal }) => Promise<Answered>;
+  /** Present when a script is. */
+  script?: ScriptAllowance;
+  run: (args: JsonObject, options: RunOptions) => Promise<Answered>;
 }
 
 /** Throws a Problem when there is no longer anything to call. */

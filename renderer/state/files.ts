@@ -1,4 +1,5 @@
 import { useMemo } from 'react';
+import { filesOf } from '#shared/chat/calls';
 import type { GrowingCall } from '#shared/chat/chat';
 import type { ChatFile } from '#shared/chat/files';
 import { type MirroredState, useApp, useChatId } from './app';
@@ -48,7 +49,10 @@ export function useFiles(): ChatFile[] | undefined {
   const opened = useTranscript((state) => state.opened);
   const marks = useTranscript(
     ({ items, calls }) =>
-      `${items.findLast(({ kind }) => kind === 'user' || kind === 'file')?.id ?? ''} ${Object.values(calls).filter(({ outcome }) => outcome?.file).length}`,
+      `${items.findLast(({ kind }) => kind === 'user' || kind === 'file')?.id ?? ''} ${Object.values(calls)
+        .flatMap(filesOf)
+        .map(({ version }) => version)
+        .join()}`,
   );
   // The list needs the whole chat, as its cost does, so it waits until that has been read.
   const isRead = useApp(({ cost }) => cost !== undefined);

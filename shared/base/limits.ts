@@ -48,6 +48,19 @@ export const LIMITS = {
   queryMemoryMb: 512,
   queryRows: 10_000,
   queryChars: 2_000_000,
+  scriptChars: 500_000,
+  /** Of its own work. Waiting for a tool or the person does not count. */
+  scriptMs: 60_000,
+  scriptMemoryMb: 1_000,
+  /** Of tool calls, and apart from those, of queries and uses of files. */
+  scriptCalls: 10_000,
+  scriptCallsPerServer: 8,
+  /** Calls that can wait for the person together. */
+  scriptCallsAsking: 250,
+  /** In the arguments and files that have been handed over and not yet answered. */
+  scriptWaitingBytes: 200_000_000,
+  scriptOutputChars: 2_000_000,
+  scriptQueryChars: 100_000_000,
   imageSide: 2_000,
   imageParts: 20,
   imagePixels: 210_000_000,

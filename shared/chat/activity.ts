@@ -64,6 +64,8 @@ export function deciderOf({ approver }: Pick<Call, 'approver'>): string {
       return 'you, for this chat';
     case 'view':
       return 'you, for the view';
+    case 'script':
+      return 'you, for the script';
     case 'rule':
       return `your rule ${approver.rule}`;
     case 'mode':
@@ -92,6 +94,6 @@ export function placeOf({ chat }: ActivityRow): string {
 
 export function callerOf({ origin, parent }: ActivityRow): string {
   if (origin === 'view') return 'a view';
-  if (parent !== undefined) return 'another call';
+  if (parent !== undefined) return 'a script';
   return origin === 'person' ? 'you' : 'the model';
 }

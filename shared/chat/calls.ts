@@ -12,6 +12,7 @@ export type Approver =
   /** Without `allowance`, the whole server was allowed. */
   | { by: 'chat'; allowance?: string }
   | { by: 'view' }
+  | { by: 'script' }
   | { by: 'mode'; mode: PermissionMode }
   | { by: 'built-in' };
 
@@ -55,6 +56,22 @@ export interface Asked {
   byHook?: boolean;
 }
 
+/** How the calls that a script made of one tool have ended. */
+export interface Tally extends Pick<Call, 'server' | 'tool' | 'title' | 'labels'> {
+  ended: Partial<Record<Call['state'], number>>;
+}
+
+/** What a call's children have done so far. There may be thousands, so the window gets this in their place. */
+export interface ChildSummary {
+  tallies: Tally[];
+  /** The latest version of each file that they wrote. */
+  files: NonNullable<Outcome['file']>[];
+  /** How many of them changed files on the disk. */
+  changing: number;
+  /** The ids of the first few that the person should see without looking for them. */
+  notable: string[];
+}
+
 export type OpenCallState = 'queued' | 'asking' | 'running';
 export type EndedCallState = 'done' | 'failed' | 'denied' | 'cancelled' | 'never-ran' | 'unknown';
 
@@ -90,6 +107,7 @@ export interface Call {
   strangers?: Stranger[];
   asked?: Asked[];
   changes?: FileChange[];
+  children?: ChildSummary;
 }
 
 export function callId(entryId: number, position: number): string {
@@ -99,3 +117,18 @@ export function callId(entryId: number, position: number): string {
 export function isOpen(call: Call): boolean {
   return call.state === 'queued' || call.state === 'asking' || call.state === 'running';
 }
+
+/** A script made it. Its result goes to the script, and not to Claude. */
+export const isScripted = ({ origin, parent }: Call): boolean => origin === 'model' && parent !== undefined;
+
+/** It may have sent something to an address that the person neither gave nor saw. */
+export const ranWithStrangers = ({ strangers, approver, labels, startedAt }: Call): boolean =>
+  strangers !== undefined &&
+  startedAt !== undefined &&
+  approver?.by !== 'person' &&
+  approver?.by !== 'built-in' &&
+  labels?.openWorld !== false;
+
+/** The versions that a call or its children made. */
+export const filesOf = ({ outcome, children }: Call): ChildSummary['files'] =>
+  outcome?.file ? [outcome.file] : (children?.files ?? []);

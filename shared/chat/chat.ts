@@ -1,3 +1,4 @@
+import { type Feature } from './features';
 import type { Call } from './calls';
 import type { FileWritten } from './files';
 import type { Attachment, Carrier, ChipSummary, Part } from '../content/content';
@@ -208,6 +209,8 @@ export interface ContextCost {
   total: number;
   servers: (ToolCost & { tools: ToolCost[] })[];
   tools: number;
+  /** Empty for a model that takes no tools. */
+  features: { feature: Feature; on: boolean; tokens: number }[];
   /** The share of `tools` that is Trefoil's own. */
   builtIn: number;
   /** What loading tools on demand keeps out of the request. */

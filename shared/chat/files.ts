@@ -2,7 +2,7 @@ import type { BinaryPart, BlobId } from '../content/content';
 
 export const FILE_TOOL = 'trefoil_file';
 
-/** A version of a text file, as the conversation's tree holds it. That is how a version belongs to its branch. */
+/** A version of a file, as the conversation's tree holds it. That is how a version belongs to its branch. */
 export interface FileWritten {
   kind: 'file';
   /** Unlike the entry's own id, it stays the same when the chat is imported elsewhere. */
@@ -13,6 +13,10 @@ export interface FileWritten {
   by: 'model' | 'person' | 'import';
   /** It counts from 1, among the versions of this name. */
   number: number;
+  /** Absent for a text file. */
+  binary?: BinaryPart;
+  /** The names of the tables that it holds. */
+  tables?: string[];
 }
 
 export interface FileVersion extends Pick<FileWritten, 'version' | 'name' | 'size' | 'number'> {

@@ -26,6 +26,8 @@ export interface Approval {
   arguments: JsonObject;
   /** It is one of Trefoil's own tools, so its labels are no server's claim. */
   isBuiltIn?: boolean;
+  /** A script makes the call, so its tool can be allowed for the rest of that script. */
+  isFromScript?: true;
   /** Why there is no lasting choice, when there is none. */
   asksEveryTime?: string;
   /** What differs from when the person last allowed or trusted this. */
@@ -102,7 +104,7 @@ export const formDraft = z.record(z.string(), z.union([z.string(), z.boolean(), 
 export const answer = z.discriminatedUnion('action', [
   z.object({
     action: z.literal('allow'),
-    scope: z.enum(['once', 'always', 'chat', 'view']),
+    scope: z.enum(['once', 'always', 'chat', 'view', 'script']),
     /** Without one, `always` is for the tool, and `chat` for its whole server. */
     offer: z.string().optional(),
     note: z.string().max(20_000).optional(),

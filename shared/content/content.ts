@@ -126,6 +126,8 @@ export interface Attachment extends Carrier {
   wholeTokens?: number;
   /** Its bytes, if it is text that is not UTF-8. */
   undecoded?: BlobId;
+  /** Its bytes, if reading it as text changed them, as by dropping a byte-order mark. */
+  original?: BlobId;
 }
 
 /** What it takes to list an attachment. Where `parts` is absent, the window asks main for it. */

@@ -47,7 +47,7 @@ export type Theme = (typeof THEMES)[number];
 export interface SettingsState {
   instructions: string;
   toolsOnDemand: OnDemand;
-  fileTools: OnDemand;
+  builtInTools: OnDemand;
   spellCheck: boolean;
   writeTitles: boolean;
   theme: Theme;

@@ -134,9 +134,9 @@ test('in a small window the tool is off until it is switched on', async () => {
   const providers = { default: { models: { 'claude-opus-5-6': { window: 16_000 } } } };
   await app.start({ settings: { providers } });
   await app.turn('One');
-  app.configure({ settings: { providers, fileTools: 'always' } });
+  app.configure({ settings: { providers, builtInTools: 'always' } });
   await app.turn('Two');
-  expect(app.model.requests.map((request) => toolsIn(request).length)).toEqual([0, 1]);
+  expect(app.model.requests.map((request) => toolsIn(request).length)).toEqual([0, 3]);
 });
 
 test('a passage that overlaps itself is in several places', () => {

@@ -1,3 +1,4 @@
+import { listOf, scriptListedAs } from '../../tools/children/effects';
 import { tablesOn } from '../../store/entries/entry';
 import type { Outcome } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
@@ -72,6 +73,9 @@ export function outputs({ calls }: { calls: Calls }): Capability {
     definition: DEFINITION,
     consent: 'unless-a-rule-objects',
     run(args, { files }) {
+      const script = scriptListedAs(String(args.id));
+      const effects = script === undefined ? [] : calls.effectsOf(id, script);
+      if (effects.length > 0) return readText(listOf(effects), args, scope.outputTokens);
       const call = calls.cut(id, String(args.id));
       const overflow = call?.origin === 'model' ? call.outcome?.overflow : undefined;
       if (!overflow) throw new Problem('No result in this conversation was cut under that id.');

@@ -9,7 +9,7 @@ import type { Servers } from '../../servers/servers';
 import type { Calls } from '../../store/calls';
 import { type Capability, type ChatFacts, textResult, type Tool } from '../../tools/capability';
 
-const READ_LINK: ToolDefinition = {
+export const READ_LINK: ToolDefinition = {
   name: 'trefoil_read_link',
   title: 'Read a resource',
   description:
@@ -23,9 +23,11 @@ const READ_LINK: ToolDefinition = {
   meta: {},
 };
 
+export const LIST_RESOURCES = 'trefoil_list_resources';
+
 const listResources = (servers: string[]): ToolDefinition => ({
   ...READ_LINK,
-  name: 'trefoil_list_resources',
+  name: LIST_RESOURCES,
   title: 'List resources',
   description: `Lists an MCP server’s resources and URI templates. These servers have some: ${stringifyJson(servers.toSorted())}.`,
   inputSchema: {

@@ -15,7 +15,7 @@ import {
   type ToolResult,
 } from '../../tools/capability';
 
-const QUERY: ToolDefinition = {
+export const QUERY: ToolDefinition = {
   name: QUERY_TOOL,
   title: 'Query tables',
   description:
@@ -32,6 +32,14 @@ const RESULT_TOKENS = 8_000;
 /** The rest of the output limit is left for cautions. */
 const ROWS_SHARE = 0.7;
 
+/** For `catch`: a query that names no known table is told which there are. */
+export const namingTables =
+  (names: string[]) =>
+  (error: unknown): never => {
+    if (!messageOf(error).includes('no such table')) throw error;
+    throw new Problem(`${messageOf(error)}. The tables are: ${names.join(', ') || 'none'}.`);
+  };
+
 async function answer(
   engine: Tables,
   chat: ChatFacts,
@@ -40,10 +48,7 @@ async function answer(
 ): Promise<ToolResult> {
   const { lines, columns, rows, name, cautions } = await engine
     .query({ chatId: chat.id, signal }, sql)
-    .catch((error: unknown) => {
-      if (!messageOf(error).includes('no such table')) throw error;
-      throw new Problem(`${messageOf(error)}. The tables are: ${tablesOn(chat.path).join(', ')}.`);
-    });
+    .catch(namingTables(tablesOn(chat.path)));
   const tokens = Math.min(RESULT_TOKENS, chat.scope.outputTokens * ROWS_SHARE);
   let room = tokens;
   const fitting = lines.filter((line) => (room -= textTokens(`${line}\n`)) >= 0).length;

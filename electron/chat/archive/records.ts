@@ -1,6 +1,7 @@
 // An import is a stream of records, whatever it is read from, and an archive is those records with a line for each.
 // Their order is: a project's files and then the project; a chat, its blobs and entries, and then its end.
 import { z } from 'zod';
+import { FEATURES } from '#shared/chat/features';
 import { stringifyJson } from '#shared/json/exact-json';
 import type { Call } from '#shared/chat/calls';
 import type { Chip } from '#shared/content/content';
@@ -74,6 +75,7 @@ export const travellingOptions = z
     model: text,
     effort: z.enum([...EFFORTS, 'default']),
     mode: z.enum(PERMISSION_MODES),
+    features: z.partialRecord(z.enum(FEATURES), z.boolean()),
     switchedOff: z.array(z.object({ server: text, tool: text.optional() })),
     uses: z.array(
       z.object({

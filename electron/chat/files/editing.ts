@@ -29,11 +29,11 @@ export function carryEdits(versions: Versions, before: Map<string, StoredVersion
   for (const [name, kept] of versions.all) {
     const left = before.get(name)?.slice(kept.length) ?? [];
     const last = left.at(-1);
-    if (last && left.every(({ by }) => by === 'person')) versions.add(name, textOf(versions, last), 'person');
+    if (last && left.every(({ by }) => by === 'person')) versions.addAgain(last);
   }
 }
 
 export function restoreVersion(versions: Versions, version: string): void {
   const old = versions.get(version);
-  saveEdit(versions, (versions.latest(old.name) ?? old).version, textOf(versions, old));
+  if (!versions.bytes(old).equals(versions.bytes(versions.latest(old.name) ?? old))) versions.addAgain(old);
 }

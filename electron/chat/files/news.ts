@@ -40,7 +40,7 @@ export function fileNews({ id, path, store, scope }: Chat): LateInstructions | u
     return before && after ? describeEdit(versions, before, after) : [];
   });
   const isForgotten =
-    scope.writesFiles && told < setup && path.some((entry) => entry.kind === 'file' && entry.id < setup);
+    scope.uses('files') && told < setup && path.some((entry) => entry.kind === 'file' && entry.id < setup);
   const names = files
     .flatMap((all) => all.slice(-1))
     .slice(-LISTED_FILES)

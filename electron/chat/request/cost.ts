@@ -1,3 +1,4 @@
+import { FEATURES } from '#shared/chat/features';
 import type { Usage } from '#shared/model/spending';
 import type { ContextCost, Cost } from '#shared/chat/chat';
 import type { Carrier } from '#shared/content/content';
@@ -38,7 +39,7 @@ const tokensOf = (costs: Cost[]): number => sum(costs.map(({ tokens }) => tokens
 
 function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => number): ContextCost {
   const { toolbox, servers } = briefing;
-  const { sees, isOn, model, instructions: custom } = chat.scope;
+  const { sees, isOn, uses, model, instructions: custom } = chat.scope;
   const visible = sinceSummary(chat.path);
   const offer = briefing.registry.offerIn(chat.id);
   const deferred = new Set(offer.deferred);
@@ -86,6 +87,11 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
     window: model.window,
     total: tools + tokensOf(resources) + tokensOf(prompts) + messages,
     servers: serverCosts,
+    features: (model.takesTools ? FEATURES : []).map((feature) => ({
+      feature,
+      on: uses(feature),
+      tokens: scale(offer.features[feature] ?? 0),
+    })),
     tools,
     builtIn,
     deferred: scale(sum(offer.deferred.map(({ tokens }) => tokens))),

@@ -1,3 +1,4 @@
+import { describeEffects } from '../../tools/children/effects';
 import { type Call, callId, isOpen } from '#shared/chat/calls';
 import type { Block } from '#shared/content/content';
 import { stringifyJson } from '#shared/json/exact-json';
@@ -20,6 +21,11 @@ function prefaceOf({ edited, note, arguments: args }: Call): Block[] {
   return sentences.flatMap((text) => (text ? [{ type: 'text', text }] : []));
 }
 
+function effectsOf({ id, store }: Chat, call: Call): Block[] {
+  const text = describeEffects(call, store.calls.effectsOf(id, call.id));
+  return text ? [{ type: 'text', text }] : [];
+}
+
 /** Gives each of the last reply's calls its one result, if they have none yet. The API refuses a chat without them. */
 export function closeCalls(chat: Chat): void {
   const { store } = chat;
@@ -34,7 +40,8 @@ export function closeCalls(chat: Chat): void {
       const { isError, blocks, tables } =
         call?.outcome ?? textOutcome(`The result of this call was not recorded. ${MAY_HAVE_RUN}`, true);
       loaded.push(...(call?.outcome?.loaded ?? []));
-      return { toolUseId: id, isError, tables, blocks: call ? [...prefaceOf(call), ...blocks] : blocks };
+      const told = call ? [...prefaceOf(call), ...blocks, ...effectsOf(chat, call)] : blocks;
+      return { toolUseId: id, isError, tables, blocks: told };
     });
     chat.append({ kind: 'results', results, ...(loaded.length > 0 && { loaded }) });
   });

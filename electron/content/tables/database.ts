@@ -62,8 +62,8 @@ export class TableDatabase {
 
   /** The rows up to the limit for a result. */
   query(sql: string): Answer {
-    return this.stream(sql, (columns, rows) => {
-      const answer: Answer = { columns, rows: [], isComplete: true, cautions: [...this.#met] };
+    return this.stream(sql, (columns, rows, cautions) => {
+      const answer: Answer = { columns, rows: [], isComplete: true, cautions };
       let room: number = LIMITS.queryChars;
       for (const row of rows) {
         for (const cell of row) room -= String(cell).length + 1;
@@ -75,9 +75,12 @@ export class TableDatabase {
   }
 
   /** Hands `take` every row, one at a time. */
-  stream<Taken>(sql: string, take: (columns: string[], rows: Iterable<Cell[]>) => Taken): Taken {
+  stream<Taken>(
+    sql: string,
+    take: (columns: string[], rows: Iterable<Cell[]>, cautions: string[]) => Taken,
+  ): Taken {
     try {
-      const taken = take(...this.#run(sql));
+      const taken = take(...this.#run(sql), [...this.#met]);
       if (this.#fault === undefined) return taken;
       throw new Error(this.#fault);
     } catch (error) {

@@ -1,4 +1,5 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
+import { stringifyJson } from '#shared/json/exact-json';
 import { LIMITS } from '#shared/base/limits';
 import { asCsv, asHtml, asTabbed, csvLines } from '#shared/tables/spreadsheet';
 import { formatNumber } from '#shared/text/format';
@@ -42,5 +43,34 @@ export function copyRows(database: TableDatabase, sql: string): { text: string; 
         throw new Error('Its result is too large to copy. Save it as CSV instead.');
     }
     return { text: asTabbed(all), html: asHtml(all) };
+  });
+}
+
+export interface Records {
+  /** A list with an object for each row. */
+  json: string;
+  rowCount: number;
+  cautions: string[];
+}
+
+export function recordsOf(database: TableDatabase, sql: string): Records {
+  return database.stream(sql, (columns, rows, cautions) => {
+    const twice = columns.find((name, index) => columns.indexOf(name) !== index);
+    if (twice !== undefined) throw new Error(`Two columns are called ${twice}. Rename one with AS.`);
+    const keys = columns.map((name) => stringifyJson(name));
+    const records: string[] = [];
+    let chars = 0;
+    for (const cells of rows) {
+      const members = cells.map(
+        (cell, at) => `${keys[at] ?? ''}:${typeof cell === 'bigint' ? cell : stringifyJson(cell)}`,
+      );
+      const record = `{${members.join()}}`;
+      if ((chars += record.length) > LIMITS.scriptQueryChars)
+        throw new Error(
+          `Its result is over the limit of ${formatNumber(LIMITS.scriptQueryChars)} characters. Select less, or use LIMIT and OFFSET.`,
+        );
+      records.push(record);
+    }
+    return { json: `[${records.join()}]`, rowCount: records.length, cautions };
   });
 }

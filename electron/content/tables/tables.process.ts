@@ -4,7 +4,7 @@ import { numberFrom } from '#shared/json/exact-number';
 import { serveJobs } from '../../base/workers/serve';
 import { type Answer, TableDatabase } from './database';
 import { describe, type Description, lineUp } from './describe';
-import { copyRows, saveRows } from './every-row';
+import { copyRows, type Records, recordsOf, saveRows } from './every-row';
 import { readDelimited } from './reading/delimited';
 import { readJson, readStored, readUnknown } from './reading/json';
 import { readSheet } from './reading/sheet';
@@ -88,6 +88,8 @@ const jobs = {
   },
 
   copy: ({ sources, sql }: Query): { text: string; html: string } => copyRows(databaseOf(sources), sql),
+
+  records: ({ sources, sql }: Query): Records => recordsOf(databaseOf(sources), sql),
 
   query({ sources, sql }: Query): Result {
     const answer = databaseOf(sources).query(sql);

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { type Records } from './every-row';
 import { messageOf, Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
 import { truncate } from '#shared/text/format';
@@ -112,6 +113,11 @@ export class Tables {
   async rowsOf(reading: Reading, name: string): Promise<Rows> {
     const { columns, rows, isComplete } = await this.#run(reading, `SELECT * FROM ${quoteName(name)}`);
     return { columns, rows, isComplete };
+  }
+
+  /** Every row of a query's result, for a script. */
+  records(reading: Reading, sql: string): Promise<Records> {
+    return this.#ask(reading, sql, (jobs, query, limits) => jobs.run('records', query, limits));
   }
 
   /** Writes every row of a query's result as CSV. */

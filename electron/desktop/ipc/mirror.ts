@@ -1,3 +1,4 @@
+import { isScripted } from '#shared/chat/calls';
 import type { Item, Page } from '#shared/chat/chat';
 import type { Attachment } from '#shared/content/content';
 import type { AppState, Event } from '#shared/contract';
@@ -179,7 +180,9 @@ export class Mirror {
     const sendFor = (chatId: string, event: Event): void => {
       if (chatId === this.chatId) this.send(event);
     };
-    store.calls.saved.on((call) => sendFor(call.chatId, { name: 'chat.call', payload: call }));
+    store.calls.saved.on(
+      (call) => isScripted(call) || sendFor(call.chatId, { name: 'chat.call', payload: call }),
+    );
     store.calls.saved.on(
       (call) => store.chats.isScratch(call.chatId) && this.send({ name: 'servers.call', payload: call }),
     );

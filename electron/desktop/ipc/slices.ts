@@ -30,7 +30,7 @@ export function settingsState({
     folders,
     instructions,
     toolsOnDemand,
-    fileTools: settings.value.fileTools,
+    builtInTools: settings.value.builtInTools,
     spellCheck,
     writeTitles,
     theme,

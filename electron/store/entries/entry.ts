@@ -152,5 +152,8 @@ export function carriersOf(entry: EntryBody): Carrier[] {
 
 /** The names of the tables that Claude has been told of, even before a summary. */
 export function tablesOn(path: Path): string[] {
-  return [...new Set(path.flatMap(carriersOf).flatMap(({ tables = [] }) => tables))];
+  const holders = path.flatMap((entry): Pick<Carrier, 'tables'>[] =>
+    entry.kind === 'file' ? [entry] : carriersOf(entry),
+  );
+  return [...new Set(holders.flatMap(({ tables = [] }) => tables))];
 }

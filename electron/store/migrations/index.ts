@@ -7,12 +7,17 @@ import { dailyCopyOf, removeDatabase, removeScratch, scratchOf } from '../sqlite
 import { Damaged, isDamage } from '../sqlite/faults';
 import { initial } from './001-initial';
 import { realTables } from './002-real-tables';
+import { scripts } from './003-scripts';
 
 /** It runs in a transaction. Whatever it does to the files in `home` must be safe to do twice. */
 type Migration = (sqlite: DatabaseSync, home: string) => void;
 
 /** A database's version is the number of these that it has been through. Append only: never edit a released one. */
-const MIGRATIONS: readonly Migration[] = [(sqlite) => sqlite.exec(initial), realTables];
+const MIGRATIONS: readonly Migration[] = [
+  (sqlite) => sqlite.exec(initial),
+  realTables,
+  (sqlite) => sqlite.exec(scripts),
+];
 
 const CENSUS = `SELECT format('%d chats, %d entries and %d calls',
   (SELECT count(*) FROM chats WHERE NOT deleted), (SELECT count(*) FROM entries), (SELECT count(*) FROM calls))`;

@@ -57,7 +57,7 @@ const settingsSchema = z.object({
       .max(LIMITS.customInstructionChars, `must be at most ${LIMITS.customInstructionChars} characters`),
     '',
   ),
-  fileTools: optional(keyword(ON_DEMAND), 'auto'),
+  builtInTools: optional(keyword(ON_DEMAND), 'auto'),
   toolsOnDemand: optional(keyword(ON_DEMAND), 'auto'),
   webSearch: optional(z.boolean('must be true or false'), false),
   spellCheck: optional(z.boolean('must be true or false'), true),

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { type Dispose } from '#shared/base/emitter';
 import { type Call, isOpen } from '#shared/chat/calls';
 import type { FileChange, FileState } from '#shared/chat/changes';
 import { type JsonObject, sameJson } from '#shared/json/json';
@@ -50,6 +51,8 @@ export class ChangeRecorder {
   readonly #home: string;
   /** The calls whose files are still looked at, each with what ends that. */
   readonly #lingering = new Set<{ places: string[]; stop: AbortController; done: Promise<void> }>();
+  /** The calls of scripts whose files are being watched. */
+  readonly #scripted = new Set<{ parent: string; places: string[]; closed: Promise<unknown> }>();
   readonly #timer = setInterval(() => void this.sweep(), SWEEP_EVERY_MS).unref();
 
   constructor(
@@ -76,6 +79,7 @@ export class ChangeRecorder {
     await this.recovered;
     const overlaps = (path: string): boolean =>
       places.some((place) => place === path || isInside(place, path) || isInside(path, place));
+    const leave = await this.#takeTurn(call, places, overlaps);
     for (const { stop, done } of [...this.#lingering].filter((other) => other.places.some(overlaps))) {
       stop.abort();
       await done;
@@ -86,6 +90,7 @@ export class ChangeRecorder {
     return {
       changes: () => this.#changesSince(snapshot, copies).catch(report),
       close: async (saved) => {
+        leave();
         if (!mayStillRun(saved)) return copies.keepOnly(versionsIn(saved)).catch(report);
         const stop = new AbortController();
         const lingering = {
@@ -113,6 +118,22 @@ export class ChangeRecorder {
 
   /** Trefoil's own files change with every call, and merely reading its database would release SQLite's locks. */
   readonly #isWatched = (path: string): boolean => path !== this.#home && !isInside(path, this.#home);
+
+  /** A script's calls run side by side. Those that name the same file take turns, or each would be credited with the other's change. */
+  async #takeTurn({ parent }: Call, places: string[], overlaps: (path: string) => boolean): Promise<Dispose> {
+    if (parent === undefined) return () => undefined;
+    const earlier = [...this.#scripted].filter(
+      (other) => other.parent === parent && other.places.some(overlaps),
+    );
+    const { promise: closed, resolve } = Promise.withResolvers<undefined>();
+    const own = { parent, places, closed };
+    this.#scripted.add(own);
+    await Promise.all(earlier.map((other) => other.closed));
+    return () => {
+      this.#scripted.delete(own);
+      resolve(undefined);
+    };
+  }
 
   /** What turns up this late may be someone else's work, so it is marked as unsure, and undo asks first. */
   async #linger({ chatId, id, changes }: Call, snapshot: Snapshot, signal: AbortSignal): Promise<void> {

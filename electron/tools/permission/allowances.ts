@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { type PermissionMode } from '#shared/settings/settings';
 import type { Stranger } from '#shared/chat/addresses';
 import type { AllowanceSummary } from '#shared/chat/chat';
 import { Emitter } from '#shared/base/emitter';
@@ -16,6 +17,9 @@ export interface ViewAllowance {
   server: string;
   launch?: string;
 }
+
+/** Held by a running script: the tools that the person has allowed it, each with the chat's mode at that moment. */
+export type ScriptAllowance = { server: string; subject: Subject; mode: PermissionMode }[];
 
 const labelOf = ({ label, server }: StoredAllowance): string => label ?? `Every tool of ${server}`;
 const idOf = ({ id, server }: StoredAllowance): string => id ?? `server ${server}`;

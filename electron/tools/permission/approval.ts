@@ -19,11 +19,13 @@ export type Permission = { approver: Approver; note?: string; strangers?: Strang
   { allowed: true; target: Target; arguments: JsonObject } | { allowed: false }
 );
 
+/** It is called once a call has consent, and settles when the calls that must run before that one have ended. */
+export type TakeTurn = () => Promise<unknown>;
+
 /** How a call waits for its permission, and then for its turn. */
 export interface Waiting {
   signal: AbortSignal;
-  /** Settles when the calls that must run before this one have ended. */
-  turn?: Promise<unknown>;
+  turn?: TakeTurn;
   show: (state: 'asking' | 'queued') => void;
 }
 
@@ -69,6 +71,7 @@ export class Approvals {
       return { ...permission, note, ...(strangers.length > 0 && { strangers }) };
     };
     try {
+      await unlessStopped(this.origins.prepare(call), signal);
       for (;;) {
         signal.throwIfAborted();
         const target = find();
@@ -88,7 +91,7 @@ export class Approvals {
           if (answer.action === 'allow') [allowed, args] = [situation.subject, answer.arguments ?? args];
         } else if (turn) {
           if (allowed) show('queued');
-          await unlessStopped(turn, signal);
+          await unlessStopped(turn(), signal);
           turn = undefined;
         } else {
           const approver =
@@ -108,7 +111,7 @@ export class Approvals {
   /** Undefined for a tool that needs no consent. */
   #situation(
     { chatId, origin, arguments: original }: Call,
-    { server = OWN_TOOLS, definition: tool, consent, through, view }: Target,
+    { server = OWN_TOOLS, definition: tool, consent, through, view, script }: Target,
     args: JsonObject,
   ): Situation | undefined {
     if (consent === 'none') return undefined;
@@ -116,7 +119,7 @@ export class Approvals {
     // What an edit has added is the person's own.
     const kept = new Set((args === original ? found : addressesIn(args)).map(({ text }) => text));
     const strangers = found.filter(({ text }) => kept.has(text));
-    const proposed = { chatId, server, tool, args, origin, strangers, consent, through, view };
+    const proposed = { chatId, server, tool, args, origin, strangers, consent, through, view, script };
     return {
       proposed,
       subject: this.consent.subjectOf(server, tool),
@@ -141,6 +144,7 @@ export class Approvals {
       title: tool.title,
       description: tool.description,
       labels: tool.labels,
+      isFromScript: proposed.script && true,
       isBuiltIn: server === OWN_TOOLS,
       inputSchema: asObject(tool.inputSchema),
       arguments: args,
@@ -197,7 +201,7 @@ export class Approvals {
 
   #remember(
     { scope, offer: offerId }: Allow,
-    { chatId, server, tool, view }: Proposed,
+    { chatId, server, tool, view, script }: Proposed,
     offers: Offer[],
   ): void {
     const offer = offers.find(({ id }) => id === offerId);
@@ -206,5 +210,6 @@ export class Approvals {
     if (scope === 'always') this.consent.allowAlways(server, offer ?? { tools: [tool] });
     else if (scope === 'chat') this.consent.allowances.add(chatId, server, offer);
     else if (scope === 'view' && view) this.consent.allowances.addView(view);
+    else if (scope === 'script' && script) this.consent.allowInScript(chatId, script, server, tool);
   }
 }

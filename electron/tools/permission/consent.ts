@@ -16,7 +16,7 @@ import { saveIfPossible } from '../../store/sqlite/faults';
 import type { Settings } from '../../store/settings/settings';
 import { foldersOf } from '../changes/folders';
 import type { ScopeOf } from '../scope';
-import { Allowances, type ViewAllowance } from './allowances';
+import { Allowances, type ScriptAllowance, type ViewAllowance } from './allowances';
 import { type ConsentPolicy, decide, type Decision } from './decide';
 import { addressOffers, isReadOnly, type Offer, offersFor, requiresInteraction } from './offers';
 import { RuleFaults } from './rule-faults';
@@ -36,6 +36,7 @@ export interface Proposed {
   consent: ConsentPolicy;
   through?: string;
   view?: ViewAllowance;
+  script?: ScriptAllowance;
 }
 
 const changesBetween = (before: unknown, now: unknown): DiffLine[] =>
@@ -80,7 +81,8 @@ export class Consent {
     return listed && sameJson(this.grants.trustedLaunch(server), this.#launchOf(server));
   }
 
-  assess({ chatId, server, tool, args, origin, strangers, consent, through, view }: Proposed): Assessment {
+  assess(proposed: Proposed): Assessment {
+    const { chatId, server, tool, args, origin, strangers, consent, through, view, script } = proposed;
     const subject = this.subjectOf(server, tool);
     const call = { server, tool: tool.name, subject, args, folders: this.#foldersOf(server) };
     const { mode } = this.scopeOf(chatId);
@@ -97,6 +99,12 @@ export class Consent {
       requiresInteraction: requiresInteraction(tool),
       allowedForChat: this.allowances.covering(chatId, server, subject, args),
       allowedForView: view && this.allowances.coversView(view),
+      allowedForScript: script?.some(
+        (one) =>
+          one.server === server &&
+          sameJson(one.subject, subject) &&
+          (one.mode === mode || !endsAllowances(one.mode, mode)),
+      ),
       trusted: server === OWN_TOOLS || this.isTrusted(server),
       labels: tool.labels,
       mode,
@@ -132,6 +140,11 @@ export class Consent {
     this.settings.current();
     this.grants.add(grants);
     this.settings.addTo(['permissions', 'allow'], ...grants.map(ruleFor));
+    this.changed.emit();
+  }
+
+  allowInScript(chatId: string, script: ScriptAllowance, server: string, tool: ToolDefinition): void {
+    script.push({ server, subject: this.subjectOf(server, tool), mode: this.scopeOf(chatId).mode });
     this.changed.emit();
   }
 

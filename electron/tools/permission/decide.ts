@@ -16,6 +16,7 @@ export interface Facts {
   /** The label of the allowance. */
   allowedForChat?: string;
   allowedForView?: boolean;
+  allowedForScript?: boolean;
   mode: PermissionMode;
   labels: ToolLabels;
   trusted: boolean;
@@ -57,6 +58,7 @@ export function decide(facts: Facts): Decision {
   if (facts.allowedForChat)
     return { verdict: 'run', approver: { by: 'chat', allowance: facts.allowedForChat } };
   if (facts.allowedForView) return { verdict: 'run', approver: { by: 'view' } };
+  if (facts.allowedForScript) return { verdict: 'run', approver: { by: 'script' } };
   if (!modeRuns(facts)) return ask();
   const mayLeak =
     facts.hasStrangers && facts.labels.openWorld !== false && facts.mode !== 'bypassPermissions';

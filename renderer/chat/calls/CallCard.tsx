@@ -1,7 +1,9 @@
 import { Ban, Check, CircleAlert, CircleDashed, CircleHelp, Hand, type LucideIcon, X } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { type Call, isOpen } from '#shared/chat/calls';
+import { useScriptCalls } from './use-script-calls';
+import { RUN_TOOL } from '#shared/scripts/script';
+import { type Call, filesOf, isOpen, ranWithStrangers } from '#shared/chat/calls';
 import type { Part } from '#shared/content/content';
 import { formatDuration, formatTokens, truncate } from '#shared/text/format';
 import { Strangers } from '../../display/arguments/Strangers';
@@ -14,10 +16,10 @@ import { Directed } from '../../ui/Directed';
 import { Chevron } from '../../ui/Fold';
 import { Speaker } from '../../ui/Speaker';
 import { Callout, Clock, Spinner } from '../../ui/Status';
-import { FileCard } from '../files/FileCard';
+import { FileCards } from '../files/FileCard';
 import { setStepOpen, useChoices } from '../folds/choices';
-import { isLarge, ranWithStrangers } from '../folds/runs';
-import { decidedBy, factsOf, gist, reasonOf } from './call-words';
+import { isLarge } from '../folds/runs';
+import { decidedBy, factsOf, gist, reasonOf, titleOf } from './call-words';
 import { CallDetails } from './CallDetails';
 import { Warnings } from './Warnings';
 
@@ -72,14 +74,14 @@ const isForTheEye = ({ kind, onlyShown }: Part): boolean => onlyShown ?? (kind !
 /** What should be seen without opening the card. */
 function Highlights({ call, open }: { call: Call; open: boolean }): ReactNode {
   const { progress, outcome, origin } = call;
-  const visual = open ? [] : (outcome?.parts.filter(isForTheEye) ?? []);
+  const visual = open || call.children?.files.length ? [] : (outcome?.parts.filter(isForTheEye) ?? []);
   const reason = !open && reasonOf(call);
   const large = outcome && isLarge(outcome);
   return (
     <div
       className={classes('flex flex-col gap-2 empty:hidden', open || call.view ? 'px-3 pb-3' : 'pb-1 pl-5')}
     >
-      {progress && (
+      {progress && (progress.progress !== undefined || progress.message) && (
         <div className="text-muted flex items-center gap-3 text-xs">
           <progress
             aria-label="Progress"
@@ -127,7 +129,7 @@ function Highlights({ call, open }: { call: Call; open: boolean }): ReactNode {
 
 const CHILDREN_SHOWN = 20;
 
-function ChildCalls({ parent }: { parent: Call }): ReactNode {
+function ViewCalls({ parent }: { parent: Call }): ReactNode {
   const ids = useTranscript(
     useShallow(({ calls }) =>
       Object.values(calls)
@@ -139,7 +141,7 @@ function ChildCalls({ parent }: { parent: Call }): ReactNode {
   return (
     <div className="flex flex-col gap-1.5 px-3 pb-3">
       <p className="text-muted text-xs font-semibold">
-        {parent.view ? 'The view’s' : 'Its'} latest calls, which <Speaker /> does not see
+        The view’s latest calls, which <Speaker /> does not see
       </p>
       {ids.map((id) => (
         <CallCard key={id} id={id} />
@@ -148,11 +150,36 @@ function ChildCalls({ parent }: { parent: Call }): ReactNode {
   );
 }
 
+/** Some of a script's calls. They are read from main, which sends the window none of them by itself. */
+function ScriptCalls({ script, only }: { script: Call; only?: string[] }): ReactNode {
+  const { calls, pager } = useScriptCalls(script, only);
+  if (calls.length === 0) return null;
+  return (
+    <div role="group" aria-label="The script’s calls" className="flex flex-col">
+      {!only && <p className="text-muted mb-1 text-xs font-semibold">Its calls</p>}
+      {calls.map((call) => (
+        <Card key={call.id} call={call} />
+      ))}
+      {pager}
+    </div>
+  );
+}
+
 export function CallCard({ id }: { id: string }): ReactNode {
   const call = useTranscript((state) => state.calls[id]);
-  const toggled = useChoices(({ opened }) => opened[id]);
   if (!call) return null;
-  if (call.outcome?.file) return <FileCard file={call.outcome.file} />;
+  return (
+    <>
+      {!call.outcome?.file && <Card call={call} />}
+      <FileCards files={filesOf(call)} />
+    </>
+  );
+}
+
+function Card({ call }: { call: Call }): ReactNode {
+  const { id } = call;
+  const toggled = useChoices(({ opened }) => opened[id]);
+  const isScript = call.tool === RUN_TOOL && !call.server;
   // Whoever ran a tool by hand wants to see what it gave.
   const open = toggled ?? (call.origin === 'person' && !isOpen(call) && !call.view);
   const { icon: Icon, tint = 'text-muted' } = STATES[call.state];
@@ -182,7 +209,7 @@ export function CallCard({ id }: { id: string }): ReactNode {
         >
           {Icon ? <Icon className={classes('size-3.5', tint)} aria-hidden /> : <Spinner />}
           <span data-findable className="contents">
-            <Directed text={call.title || call.tool} className="truncate" />
+            <Directed text={titleOf(call)} className="truncate" />
           </span>
           <span className="text-muted max-w-32 shrink-0 truncate text-sm empty:hidden">
             {call.server !== about && [call.server, call.server && about && '·'].filter(Boolean).join(' ')}
@@ -211,7 +238,12 @@ export function CallCard({ id }: { id: string }): ReactNode {
           decidedBy={[decidedBy(call)?.long, factsOf(call)].filter(Boolean).join(' · ') || undefined}
         />
       )}
-      {open && <ChildCalls parent={call} />}
+      {open && !isScript && <ViewCalls parent={call} />}
+      {isScript && (open || Boolean(call.children?.notable.length)) && (
+        <div className={open ? 'px-3 pb-3 empty:hidden' : 'pl-5'}>
+          <ScriptCalls script={call} only={open ? undefined : call.children?.notable} />
+        </div>
+      )}
       {call.view && (
         <Suspense>
           <AppView call={call} />

@@ -1,6 +1,9 @@
 import { Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Call } from '#shared/chat/calls';
+import { asString } from '#shared/json/json';
+import { RUN_TOOL } from '#shared/scripts/script';
+import { CodeBlock } from '../../display/code/CodeBlock';
+import { type Call, isScripted } from '#shared/chat/calls';
 import { type Block, blobUrl } from '#shared/content/content';
 import { count } from '#shared/text/format';
 import { Arguments } from '../../display/arguments/Arguments';
@@ -38,19 +41,27 @@ function SentBlock({ block }: { block: Block }): ReactNode {
 export function CallDetails({ call, decidedBy }: { call: Call; decidedBy?: string }): ReactNode {
   const { outcome, origin, chatId, id: callId } = call;
   const speaker = useSpeaker();
+  const code = call.tool === RUN_TOOL && !call.server ? asString(call.arguments.code) : undefined;
+  const isForClaude = origin === 'model' && !isScripted(call);
   const attachResult = (): void => {
     act('draft.attachResult', { chatId, callId });
     showScreen('chat');
   };
   return (
     <div className="flex flex-col gap-3 border-t p-3">
-      <Titled title={call.edited ? 'Arguments, as you edited them' : 'Arguments'}>
-        <div className="*:max-h-96">
-          <Arguments values={call.arguments} />
+      {code === undefined ? (
+        <Titled title={call.edited ? 'Arguments, as you edited them' : 'Arguments'}>
+          <div className="*:max-h-96">
+            <Arguments values={call.arguments} />
+          </div>
+        </Titled>
+      ) : (
+        <div className="*:max-h-96 *:overflow-y-auto">
+          <CodeBlock code={code} info="javascript" />
         </div>
-      </Titled>
+      )}
       {outcome && (
-        <Titled title={outcome.isError ? 'Error' : 'Result'}>
+        <Titled title={outcome.isError ? 'Error' : code === undefined ? 'Result' : 'Output'}>
           {outcome.parts.length > 0 ? (
             <Parts parts={outcome.parts} />
           ) : (
@@ -58,11 +69,11 @@ export function CallDetails({ call, decidedBy }: { call: Call; decidedBy?: strin
           )}
         </Titled>
       )}
-      {outcome?.raw && (
+      {outcome?.raw && code === undefined && (
         <Fold
           heading={
             <span className="text-muted text-sm">
-              {origin === 'model' ? 'Compare what was sent and received' : 'What the server sent'}
+              {isForClaude ? 'Compare what was sent and received' : 'What the server sent'}
             </span>
           }
         >
@@ -70,7 +81,7 @@ export function CallDetails({ call, decidedBy }: { call: Call; decidedBy?: strin
             <Titled title="Server sent">
               <LongText blob={outcome.raw} name={`${call.tool}.json`} />
             </Titled>
-            {origin === 'model' && (
+            {isForClaude && (
               <Titled title={`${speaker} received`}>
                 {outcome.blocks.slice(0, 200).map((block, index) => (
                   <SentBlock key={index} block={block} />

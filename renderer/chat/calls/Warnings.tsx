@@ -91,6 +91,7 @@ function Notice({ call, barrier }: { call: Call; barrier: Barrier }): ReactNode 
   const isLatest = useTranscript(
     ({ calls }) =>
       barrier.kind !== 'sign-in' ||
+      !(call.id in calls) ||
       Object.values(calls).findLast(
         ({ server, outcome }) => server === call.server && sameJson(outcome?.barriers, [barrier]),
       )?.id === call.id,

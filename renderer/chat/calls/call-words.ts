@@ -1,8 +1,13 @@
-import type { Call } from '#shared/chat/calls';
+import { summariseTallies } from '../folds/summary';
+import { asString } from '#shared/json/json';
+import { RUN_TOOL } from '#shared/scripts/script';
+import type { Call, Tally } from '#shared/chat/calls';
 import { stringifyJson } from '#shared/json/exact-json';
 import { countTokens, formatDuration, truncate } from '#shared/text/format';
 import { MODE_WORDS } from '#shared/settings/settings';
 import { pathsIn, shortPath } from '../folds/paths';
+
+const TITLE_CHARS = 120;
 
 export function decidedBy({ approver, state }: Call): { short: string; long: string } | undefined {
   const verb = state === 'denied' ? 'Denied' : 'Allowed';
@@ -16,6 +21,8 @@ export function decidedBy({ approver, state }: Call): { short: string; long: str
       };
     case 'view':
       return { short: 'by you', long: `${verb} by you, while the view was open` };
+    case 'script':
+      return { short: 'by you', long: `${verb} by you, for the rest of the script` };
     case 'rule':
       return { short: 'by rule', long: `${verb} by the rule ${approver.rule}` };
     case 'mode':
@@ -25,8 +32,18 @@ export function decidedBy({ approver, state }: Call): { short: string; long: str
   }
 }
 
+/** A script goes by the title that Claude gave it. */
+export const titleOf = ({ tool, title, server, arguments: args }: Call): string =>
+  (tool === RUN_TOOL && !server && truncate(asString(args.title) ?? '', TITLE_CHARS).trim()) || title || tool;
+
+function aboutScript(tallies: Tally[]): string {
+  const calls = summariseTallies(tallies.filter(({ server }) => server !== undefined));
+  return calls ? `a script: ${calls}` : 'a script';
+}
+
 /** What a call is about: its paths, and then its other arguments. Beside a path, long ones are left to the opened card. */
-export function gist({ arguments: args }: Call): string {
+export function gist({ tool, arguments: args, children }: Call): string {
+  if (tool === RUN_TOOL) return aboutScript(children?.tallies ?? []);
   const paths = new Set(pathsIn(args));
   const values = Object.values(args);
   const others =
@@ -50,7 +67,7 @@ export function factsOf({ tool, title, startedAt, endedAt, outcome }: Call): str
   return [
     title && tool,
     startedAt !== undefined && endedAt !== undefined && formatDuration(endedAt - startedAt),
-    outcome?.raw && countTokens(outcome.tokens),
+    outcome?.raw && outcome.tokens > 0 && countTokens(outcome.tokens),
   ]
     .filter(Boolean)
     .join(' · ');

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isOpen } from '#shared/chat/calls';
 import { useBusy, useChatId } from '../../state/app';
 import { useRequest } from '../../state/requests';
 import { useTranscript } from '../../state/transcript';
@@ -16,7 +17,10 @@ export function ChangesBar({ entryId, follows }: { entryId: number; follows?: nu
   const changing = useTranscript(
     ({ calls }) =>
       Object.values(calls).filter(
-        (call) => call.changes && call.entryId > (follows ?? 0) && call.entryId <= entryId,
+        (call) =>
+          (call.changes ?? (!isOpen(call) && call.children?.changing)) &&
+          call.entryId > (follows ?? 0) &&
+          call.entryId <= entryId,
       ).length,
   );
   const input = changing > 0 || follows === undefined ? { chatId, entryId } : undefined;

@@ -14,13 +14,13 @@ import { Spacer } from '../../ui/Modal';
 import { OptionList, useCursor } from '../../ui/OptionList';
 import { Placeholder } from '../../ui/Status';
 import { useSettledEnter } from '../../ui/input/use-enter';
-import { WebNote, WebSwitch } from '../web/WebSwitch';
+import { WebNote } from '../web/WebNote';
 import { Allowances } from './Allowances';
 import { ArgumentHint } from './ArgumentHint';
 import { Meter, ModePicker } from './Pickers';
 import { ReturnedRuns } from './ReturnedRuns';
 import { SendOrStop } from './SendOrStop';
-import { ServerSwitches } from './ServerSwitches';
+import { ToolsMenu } from './ToolsMenu';
 import { submitDraft } from './submit';
 import { usePaste } from './use-paste';
 import { type Replace, useSuggestions } from './use-suggestions';
@@ -49,8 +49,7 @@ const Toolbar = memo(function Toolbar({ hasText }: { hasText: boolean }): ReactN
       <Button small icon={Plus} onClick={() => openOverlay({ kind: 'attach' })}>
         <span className="@max-xl:sr-only">Attach</span>
       </Button>
-      <ServerSwitches />
-      <WebSwitch />
+      <ToolsMenu />
       <ModePicker />
       <Spacer />
       <Meter />

@@ -1,6 +1,6 @@
 import type { DragEvent, ReactNode } from 'react';
 import { extensionOf, type FileVersion } from '#shared/chat/files';
-import { formatBytes } from '#shared/text/format';
+import { count, formatBytes } from '#shared/text/format';
 import { useChatId } from '../../state/app';
 import { act } from '../../state/bridge';
 import { showFile } from '../../state/files';
@@ -44,5 +44,23 @@ export function FileCard({
         </span>
       </span>
     </button>
+  );
+}
+
+const MOST_CARDS = 5;
+
+/** A script may write hundreds. The title bar lists them all. */
+export function FileCards({ files }: { files: Shown[] }): ReactNode {
+  return (
+    <>
+      {files.slice(-MOST_CARDS).map((file) => (
+        <FileCard key={file.version} file={file} />
+      ))}
+      {files.length > MOST_CARDS && (
+        <p className="text-muted text-sm">
+          And {count(files.length - MOST_CARDS, 'more file')}, in the list at the top.
+        </p>
+      )}
+    </>
   );
 }

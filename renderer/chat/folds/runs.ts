@@ -1,4 +1,5 @@
-import { type Call, isOpen, type Outcome } from '#shared/chat/calls';
+import { RUN_TOOL } from '#shared/scripts/script';
+import { type Call, isOpen, type Outcome, ranWithStrangers } from '#shared/chat/calls';
 import type { Segment } from '#shared/chat/chat';
 import { isBlank } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
@@ -37,21 +38,14 @@ export function isLarge({ fullTokens, overflow }: Outcome): boolean {
   return fullTokens > LIMITS.outputWarningTokens || overflow !== undefined;
 }
 
-/** It may have sent something to an address that the person neither gave nor saw. */
-export const ranWithStrangers = ({ strangers, approver, labels, startedAt }: Call): boolean =>
-  strangers !== undefined &&
-  startedAt !== undefined &&
-  approver?.by !== 'person' &&
-  approver?.by !== 'built-in' &&
-  labels?.openWorld !== false;
-
 function canFold(call?: Call): boolean {
   // A read that failed has done no harm, and the line counts it.
   const hasEnded = call?.state === 'done' || (call?.state === 'failed' && isRead(call));
   if (!hasEnded || call.origin !== 'model' || call.view || !call.outcome || ranWithStrangers(call))
     return false;
   const { parts, warnings, file } = call.outcome;
-  if (file) return false;
+  // A script's own line already sums up its calls.
+  if (file || call.tool === RUN_TOOL) return false;
   // A stored result that is damaged stays in sight, where its card says so.
   if (!Array.isArray(parts) || !Array.isArray(warnings)) return false;
   const isPlain = parts.every(({ kind, onlyShown }) => !onlyShown && (kind === 'text' || kind === 'data'));

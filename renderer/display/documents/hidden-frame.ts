@@ -1,28 +1,13 @@
+import { ON_PAPER } from '../previews/palettes';
 import { Problem } from '#shared/base/failure';
 import { asObject, asString } from '#shared/json/json';
 import { act, request } from '../../state/bridge';
-import type { Content, ImageFormat, Theme, ToFrame } from '../previews/frame/messages';
-import { currentTheme, SERIES } from '../previews/theme';
+import type { Content, ImageFormat, ToFrame } from '../previews/frame/messages';
+import { currentTheme } from '../previews/theme';
 
 const DRAW_MS = 30_000;
 /** Inside the window, since a frame that is out of sight is not laid out. About as wide as a page's text. */
 const UNSEEN = 'position: fixed; top: 0; left: 0; width: 660px; height: 480px; opacity: 0; z-index: -1';
-
-/** The light theme, which the style sheet gives only while the window has it. */
-const ON_PAPER: Partial<Theme> = {
-  isDark: false,
-  page: '#ffffff',
-  side: '#f7f7f5',
-  sunken: '#f3f2ef',
-  chosen: '#e8e7e3',
-  line: '#e3e2de',
-  ink: '#1d1d1b',
-  muted: '#66655f',
-  tool: '#9a5200',
-  resource: '#0d7168',
-  danger: '#b5322c',
-  series: SERIES.light,
-};
 
 /** Draws in a preview's sandbox, which has no network, and gives the image. */
 export async function drawUnseen(content: Content, format: ImageFormat): Promise<Uint8Array<ArrayBuffer>> {

@@ -134,11 +134,9 @@ function Versions({
       {!isLatest && tab !== 'Edit' && (
         <p className="bg-side text-muted flex items-center justify-between gap-2 border-b py-1 pr-2 pl-4 text-sm">
           This is an earlier version.
-          {isText && (
-            <Button small onClick={restore}>
-              Restore it
-            </Button>
-          )}
+          <Button small onClick={restore}>
+            Restore it
+          </Button>
         </p>
       )}
       {failure && (

@@ -49,7 +49,7 @@ function OutputLimit({ value, fromEnvironment }: { value: number; fromEnvironmen
 
 /** How much of the model's window tools and their results may take. */
 export function ToolLimits(): ReactNode {
-  const { toolsOnDemand, fileTools, outputTokens } = useApp((state) => state.settings);
+  const { toolsOnDemand, builtInTools, outputTokens } = useApp((state) => state.settings);
   return (
     <Section title="Tools">
       <SettingRows>
@@ -66,16 +66,19 @@ export function ToolLimits(): ReactNode {
             />
           )}
         </SettingRow>
-        <SettingRow label="Let the model write files" hint="They stay in the chat until you save them.">
+        <SettingRow
+          label="Files, scripts and skills"
+          hint="Whether chats start with them. Each chat has its own switches, under Tools."
+        >
           {(control) => (
             <Select
               {...control}
-              value={fileTools}
+              value={builtInTools}
               options={ON_DEMAND.map((when) => [
                 when,
                 when === 'auto' ? 'Unless its window is small' : ON_DEMAND_WORDS[when],
               ])}
-              onChange={(when) => act('settings.setFileTools', { when })}
+              onChange={(when) => act('settings.setBuiltInTools', { when })}
             />
           )}
         </SettingRow>

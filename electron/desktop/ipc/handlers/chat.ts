@@ -54,11 +54,14 @@ export function chatHandlers(
     'chat.setMode': ({ chatId, mode }) => consent.setMode(chatId, mode),
     'chat.setWebSearch': ({ chatId, on }) => store.chats.setOptions(chatId, { webSearch: on }),
     'chat.switchTool': ({ chatId, server, tool, on }) => chat(chatId).switchTool(server, tool, on),
+    'chat.switchFeature': ({ chatId, feature, on }) => chat(chatId).switchFeature(feature, on),
     'chat.endAllowance': ({ chatId, id }) => consent.allowances.end(chatId, id),
     'chat.export': ({ chatId, format }) => {
       const name = `${store.chats.get(chatId).title.replace(/[/\\]/g, ' ') || 'Chat'}.${format}`;
       return dialogs.save(name, () => exportChat(store, chatId, format));
     },
+    'call.children': ({ chatId, callId, from, only }) =>
+      only?.flatMap((id) => store.calls.get(chatId, id) ?? []) ?? store.calls.childPage(chatId, callId, from),
     'call.cancel': ({ callId }) => runner.cancel(callId),
   };
 }

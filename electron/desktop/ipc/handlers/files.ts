@@ -40,7 +40,7 @@ export function fileHandlers({
     'files.list': ({ chatId }) =>
       [...versionsOf(chatId).all].map(([name, all]) => ({
         name,
-        versions: all.map(({ entryId, content, ...version }) => version),
+        versions: all.map(({ entryId, content, original, tables, ...version }) => version),
       })),
     'files.read': ({ chatId, version }) => {
       const versions = versionsOf(chatId);

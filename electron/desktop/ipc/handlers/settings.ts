@@ -28,7 +28,7 @@ export function settingsHandlers(
         );
       settings.set(['instructions'], text.trim() || undefined);
     },
-    'settings.setFileTools': ({ when }) => settings.set(['fileTools'], when),
+    'settings.setBuiltInTools': ({ when }) => settings.set(['builtInTools'], when),
     'settings.setToolsOnDemand': ({ when }) => settings.set(['toolsOnDemand'], when),
     'settings.setWriteTitles': ({ on }) => settings.set(['writeTitles'], on),
     'settings.setTheme': ({ theme }) => settings.set(['theme'], theme),

@@ -1,5 +1,7 @@
+import { RUN_TOOL } from '#shared/scripts/script';
+import { type Sighting, Unseen } from './unseen';
 import type { Stranger } from '#shared/chat/addresses';
-import { callId } from '#shared/chat/calls';
+import { type Call, callId } from '#shared/chat/calls';
 import type { Block } from '#shared/content/content';
 import { stringifyJson } from '#shared/json/exact-json';
 import type { JsonObject } from '#shared/json/json';
@@ -8,22 +10,25 @@ import { contentOf, isWebResult, sourcesOf } from '../../../store/entries/web-bl
 import type { Store } from '../../../store/store';
 import { addressesIn, namesIn } from './finding';
 
-/** One thing that a chat has had. With no `source`, it is the person's own words. */
-interface Sighting {
-  names: Set<string>;
-  source?: Stranger['source'];
-}
-
 const seen = (text: string, source?: Stranger['source']): Sighting => ({ names: namesIn(text), source });
 
 /** Where the addresses in a call came from. It matches text, and does not judge what anything means. */
 export class Origins {
   readonly #sightings = new WeakMap<Entry, Sighting[]>();
+  readonly #unseen: Unseen;
 
   constructor(
     private readonly store: Store,
     private readonly instructionsOf: (chatId: string) => string,
-  ) {}
+  ) {
+    this.#unseen = new Unseen(store);
+  }
+
+  /** Must have settled before `strangersIn` is asked about this call. */
+  async prepare({ chatId, origin, tool, arguments: args }: Call): Promise<void> {
+    if (origin !== 'person' && tool !== RUN_TOOL && addressesIn(args).length > 0)
+      await this.#unseen.catchUp(chatId);
+  }
 
   /** The addresses and hosts in `args` that the person has not given, at any point of this branch. */
   strangersIn(chatId: string, args: JsonObject): Stranger[] {
@@ -34,7 +39,7 @@ export class Origins {
       seen(this.instructionsOf(chatId)),
       ...path.flatMap((entry, index) => {
         if (!this.#sightings.has(entry)) this.#sightings.set(entry, this.#read(chatId, entry, path, index));
-        return this.#sightings.get(entry) ?? [];
+        return [...(this.#sightings.get(entry) ?? []), ...this.#unseen.at(entry)];
       }),
     ];
     return addresses.flatMap((address) => {

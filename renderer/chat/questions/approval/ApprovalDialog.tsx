@@ -9,7 +9,7 @@ import { answer, useQuestionTexts } from '../answer';
 import { QuestionFrame } from '../QuestionFrame';
 import { useArgumentsPanel } from './editing/use-arguments-panel';
 import { Askers, Details, DetailsButton, Title } from './Heading';
-import { AllowButtons, type Lasting, MoreChoices } from './MoreChoices';
+import { AllowButtons, AllowForScript, type Lasting, MoreChoices } from './MoreChoices';
 import { Note } from './Note';
 
 export function ApprovalDialog({ question }: { question: Question<Approval> }): ReactNode {
@@ -91,6 +91,7 @@ export function ApprovalDialog({ question }: { question: Question<Approval> }): 
               {body.origin === 'view' && (
                 <Button onClick={() => allow({ scope: 'view' })}>Allow while this view is open</Button>
               )}
+              {body.isFromScript && <AllowForScript name={name} onClick={() => allow({ scope: 'script' })} />}
               <Button
                 title={`${name}, with any arguments, in every chat`}
                 onClick={() => allow({ scope: 'always' })}

@@ -8,7 +8,7 @@ import { answer, useQuestionTexts } from '../answer';
 import { QuestionFrame } from '../QuestionFrame';
 import { CallTable, isTicked, type Waiting } from './CallTable';
 import { Askers, Details, DetailsButton, Title } from './Heading';
-import { AllowButtons, type Lasting, MoreChoices } from './MoreChoices';
+import { AllowButtons, AllowForScript, type Lasting, MoreChoices } from './MoreChoices';
 import { Note } from './Note';
 
 /** Calls that wait together. An answer goes to exactly the calls that were on screen when it was given. */
@@ -92,6 +92,9 @@ export function BatchDialog({
             onChoose={(lasting) => void allow(lasting)}
             other={{ label: 'One by one', choose: onSplit }}
           />
+          {mayLast && tools.length === 1 && body.isFromScript && (
+            <AllowForScript name={body.title ?? body.tool} onClick={() => void allow({ scope: 'script' })} />
+          )}
           <Button
             look={dangerous ? 'danger' : 'primary'}
             disabled={ticked.length === 0}

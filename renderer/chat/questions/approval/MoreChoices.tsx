@@ -101,3 +101,11 @@ export function MoreChoices({ server, offers, onChoose, other }: MoreProps): Rea
 export function AllowButtons({ children }: { children: ReactNode }): ReactNode {
   return <div className="ml-auto flex max-w-full flex-wrap justify-end gap-2">{children}</div>;
 }
+
+export function AllowForScript({ name, onClick }: { name: string; onClick: () => void }): ReactNode {
+  return (
+    <Button title={`${name}, with any arguments, until this script ends`} onClick={onClick}>
+      Allow for this script
+    </Button>
+  );
+}
