@@ -58,7 +58,10 @@ export async function scripts(rig) {
     use('trefoil_query', {
       sql: `SELECT id, customer, amount FROM ${/rows_[\da-f]{8}/.exec(JSON.stringify(request))[0]} WHERE status = 'overdue'`,
     });
-  const calls = OVERDUE.map(({ status, ...input }) => ({ name: 'mcp__s1__file', input }));
+  const calls = OVERDUE.map(({ id, customer, amount }) => ({
+    name: 'mcp__s1__file',
+    input: { id, customer, amount },
+  }));
   const direct = await costOf(rig, 'Filed directly.', use('mcp__s2__invoices'), query, { calls });
   return [
     under('an empty script, from call to next request', empty, 200),

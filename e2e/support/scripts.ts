@@ -43,8 +43,8 @@ export async function expectWallsToHold(trefoil, model) {
     for (const name of ['storage', 'sendBeacon', 'serviceWorker']) if (name in navigator) open.push(name);
     console.log(typeof Object.getPrototypeOf(Object.getPrototypeOf(globalThis)).fetch, 'Open:', open, globalThis.left);
     globalThis.left = 'behind';`;
-  for (const _ of ['first', 'second']) {
-    await trefoil.turn('Try', run(code));
+  for (const message of ['Try', 'Try again']) {
+    await trefoil.turn(message, run(code));
     expect(resultsIn(model.last)[0].text).toBe('function Open: [] undefined');
   }
   expect(visits).toBe(0);

@@ -137,8 +137,8 @@ export class Dispatch {
     children: Children,
     keep: Keep,
   ): Promise<Call> {
-    const caller = { signal: children.signal, withdrawal: children.withdrawal, keep };
-    return children.add(async (takeTurn) => {
+    return children.add(async ({ takeTurn, ...signals }) => {
+      const caller = { ...signals, keep };
       const aim =
         typeof tool === 'string'
           ? this.translate(chatId, tool, input)

@@ -1,73 +1,90 @@
-import { NotRun } from '../../servers/session/operation';
 import type { Dispose } from '#shared/base/emitter';
 import { LIMITS } from '#shared/base/limits';
 import type { Call, ChildSummary } from '#shared/chat/calls';
 import { Pacer } from '../../base/pacing';
 import { Slots } from '../../base/slots';
+import { NotRun } from '../../servers/session/operation';
 import type { ScriptAllowance } from '../permission/allowances';
 import { NO_CHILDREN, withChild } from './summary';
 
-/** Runs one child. It calls `takeTurn` once it has consent, and the tool once that has settled. */
-type RunChild = (takeTurn: (server?: string) => Promise<unknown>) => Promise<Call>;
+export interface ChildPlace {
+  signal: AbortSignal;
+  /** The parent has ended, so a call that has not been sent must not be. */
+  withdrawal: AbortSignal;
+  /** To be called once the child has consent. It may call its tool when this has settled. */
+  takeTurn: (server?: string) => Promise<unknown>;
+}
+
+type RunChild = (place: ChildPlace) => Promise<Call>;
 
 /** The calls that one call makes: how many go ahead at once, and what they have done. */
 export class Children {
   readonly allowance: ScriptAllowance = [];
-  readonly #ended = new AbortController();
-  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #unsettled = new Set<Promise<unknown>>();
   readonly #waiting: (() => void)[] = [];
+  /** Each has signals of its own, because Node slows down when thousands are derived from one. */
+  readonly #admitted = new Set<{ stop: AbortController; withdraw: AbortController }>();
   readonly #slots = new Map<string | undefined, Slots>();
   readonly #pacer = new Pacer();
-  #admitted = 0;
+  #isClosed = false;
   #summary = NO_CHILDREN;
 
   constructor(
-    readonly signal: AbortSignal,
+    private readonly parent: AbortSignal,
     private readonly onChange: (summary: ChildSummary) => void,
-  ) {}
-
-  get withdrawal(): AbortSignal {
-    return this.#ended.signal;
+  ) {
+    parent.addEventListener('abort', this.#stopAll);
   }
 
   add(run: RunChild): Promise<Call> {
     const child = this.#runInTurn(run);
-    const settled = child.catch(() => undefined).finally(() => this.#underWay.delete(settled));
-    this.#underWay.add(settled);
+    const settled = child.catch(() => undefined).finally(() => this.#unsettled.delete(settled));
+    this.#unsettled.add(settled);
     return child;
   }
 
   /** No child outlives its parent. One that has been sent is waited for, so that its outcome is known. */
   async close(): Promise<void> {
-    // Aborting visits every signal that was derived from this one, which after thousands of calls takes long.
-    if (this.#underWay.size > 0) this.#ended.abort(new NotRun('Its script had ended.'));
-    await Promise.all(this.#underWay);
+    this.#isClosed = true;
+    for (const { withdraw } of this.#admitted) withdraw.abort(new NotRun('Its script had ended.'));
+    await Promise.all(this.#unsettled);
+    this.parent.removeEventListener('abort', this.#stopAll);
   }
 
+  readonly #stopAll = (): void => this.#admitted.forEach(({ stop }) => stop.abort());
+
   async #runInTurn(run: RunChild): Promise<Call> {
-    if (this.#waiting.length === 0 && this.#admitted < LIMITS.scriptCallsAsking) this.#admitted++;
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    const own = await this.#admission();
     let slot: Promise<Dispose> | undefined;
     try {
       await this.#pacer.turn();
-      this.signal.throwIfAborted();
-      this.withdrawal.throwIfAborted();
-      const call = await run((server) => (slot = this.#slotsOf(server).take()));
+      if (this.#isClosed || this.parent.aborted) throw new NotRun('Its script had ended.');
+      const call = await run({
+        signal: own.stop.signal,
+        withdrawal: own.withdraw.signal,
+        takeTurn: (server) => (slot = this.#slotsOf(server).take()),
+      });
       this.onChange((this.#summary = withChild(this.#summary, call)));
       return call;
     } finally {
       void slot?.then((release) => release());
-      this.#admitted--;
-      this.#admitMore();
+      this.#admitted.delete(own);
+      // They come in waves, so that the person is asked with one table, and not with one that keeps growing.
+      if (this.#admitted.size <= LIMITS.scriptCallsPerServer)
+        for (const admit of this.#waiting.splice(0, LIMITS.scriptCallsAsking - this.#admitted.size)) admit();
     }
   }
 
-  /** They come in waves, so that the person is asked with one table, and not with one that keeps growing. */
-  #admitMore(): void {
-    if (this.#admitted > LIMITS.scriptCallsPerServer) return;
-    const wave = this.#waiting.splice(0, LIMITS.scriptCallsAsking - this.#admitted);
-    this.#admitted += wave.length;
-    for (const admit of wave) admit();
+  #admission(): Promise<{ stop: AbortController; withdraw: AbortController }> {
+    return new Promise((resolve) => {
+      const admit = (): void => {
+        const own = { stop: new AbortController(), withdraw: new AbortController() };
+        this.#admitted.add(own);
+        resolve(own);
+      };
+      if (this.#waiting.length === 0 && this.#admitted.size < LIMITS.scriptCallsAsking) admit();
+      else this.#waiting.push(admit);
+    });
   }
 
   /** Trefoil's own tools take one call at a time, so that a file is read after it was written. */
