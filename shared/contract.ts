@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { type Note } from './chat/memory';
+import { memoryRequests } from './requests/memory';
 import { FEATURES } from './chat/features';
 import { fileRequests } from './requests/files';
 import { previewRequests } from './requests/previews';
@@ -80,6 +82,7 @@ export const requests = {
   ...activityRequests,
   ...changeRequests,
   ...fileRequests,
+  ...memoryRequests,
   ...previewRequests,
   ...workbookRequests,
   ...documentRequests,
@@ -287,6 +290,9 @@ export interface AppState {
   servers: ServersState;
   chats: ChatSummary[];
   projects: Project[];
+  notes: Note[];
+  /** Rises whenever a project's index of documents has made progress. */
+  indexRevision: number;
   transfer: Transfer | null;
   /** The last change to a chat or a project, while it can be undone. */
   undoable: string | null;

@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { activity } from './activity.ts';
 import { blocks } from './blocks.ts';
 import { cache } from './cache.ts';
+import { documents, ranking } from './documents.ts';
 import { longChat, mentions } from './input.ts';
 import { launch } from './launch.ts';
 import { withRig } from './rig.ts';
@@ -20,6 +21,8 @@ const PARTS = {
   search,
   tools,
   scripts,
+  ranking,
+  documents,
   cache,
   table,
   activity,

@@ -1,3 +1,4 @@
+import { slowestRecall } from './documents.ts';
 import { seedMany } from './many-messages.ts';
 import { median, repeat } from './rig.ts';
 import { under } from './rows.ts';
@@ -19,6 +20,7 @@ const QUERIES = {
 
 export async function search(rig) {
   await seedMany(rig.home, 1_000_000);
+  rig.configure([], { permissions: { allow: ['trefoil_recall'] }, writeTitles: false });
   const page = await rig.open();
   const roundTrip = (query) =>
     page.evaluate(async (query) => {
@@ -35,6 +37,7 @@ export async function search(rig) {
   const blocked = await rig.longestBlock(async () => {
     for (const [kind, queries] of Object.entries(QUERIES))
       rows.push(under(`search, ${kind}`, await slowest(queries), 200));
+    rows.push(under('search, by Claude', await slowestRecall(rig), 200));
   });
   return [...rows, under('main blocked by a search', blocked, 250)];
 }

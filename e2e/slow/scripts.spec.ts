@@ -92,11 +92,14 @@ test('a script’s own work is limited, even while it waits for a tool', async (
   test.setTimeout(300_000);
   const server = trefoil.scripted({ tools: [tool('close')] });
   await trefoil.launch({ servers: { desk: server.config } });
+  const before = await processes(trefoil);
   model.script(run('tools.mcp__desk__close(); await null; for (;;);'), 'It was too slow.');
   await trefoil.send('Go');
   await expect(trefoil.dialog).toBeVisible();
-  await expect(trefoil.transcript).toContainText('It was too slow.', { timeout: 280_000 });
-  expect(resultsIn(model.last)[0].text).toMatch(/limit of 60 seconds of its own work[^]*1 never ran/);
+  await expect.poll(() => processes(trefoil), { timeout: 280_000 }).toBe(before);
+  await trefoil.answer('Deny');
+  await trefoil.finished('It was too slow.');
+  expect(resultsIn(model.last)[0].text).toMatch(/limit of 60 seconds of its own work[^]*1 denied/);
 });
 
 test('after a kill, Claude is told which calls ran, and none runs again', async ({ trefoil, model }) => {

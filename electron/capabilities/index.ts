@@ -1,3 +1,4 @@
+import { type ProjectDocuments } from '../context/documents/documents';
 import type { ContentConverter } from '../content/converter';
 import type { Tables } from '../content/tables/tables';
 import type { Servers } from '../servers/servers';
@@ -6,6 +7,7 @@ import type { Settings } from '../store/settings/settings';
 import type { Store } from '../store/store';
 import type { Capability } from '../tools/capability';
 import { files } from './files';
+import { documentSearch, memory } from './memory';
 import { outputs } from './outputs';
 import { resources } from './resources';
 import { scripts } from './scripts';
@@ -22,10 +24,21 @@ export interface Services {
   store: Store;
   tables: Tables;
   converter: ContentConverter;
+  documents: ProjectDocuments;
   startScript: StartScript;
 }
 
 export type CapabilityList = ((services: Services) => Capability)[];
 
 /** All that Trefoil itself offers Claude, in the order in which Claude gets the tools. */
-export const CAPABILITIES: CapabilityList = [files, scripts, skills, toolSearch, resources, outputs, tables];
+export const CAPABILITIES: CapabilityList = [
+  files,
+  scripts,
+  memory,
+  documentSearch,
+  skills,
+  toolSearch,
+  resources,
+  outputs,
+  tables,
+];

@@ -20,7 +20,6 @@ export interface Scope extends ToolScope {
   chosenEffort: Effort | 'default';
   /** Undefined leaves it to the model, as does a level that this model lacks. */
   effort?: Effort;
-  project?: Project;
   /** The person's standing instructions, and then the project's. */
   instructions: string;
   /** Those whose files `@` offers. */
@@ -58,8 +57,15 @@ function modelOf(
 
 function instructionsOf(standing: string, project?: Project): string {
   if (!project) return standing;
-  const heading = `This chat is part of the project ${stringifyJson(project.name)}.`;
-  return [standing, heading, project.instructions.trim()].filter(Boolean).join('\n\n');
+  const { name, folders, instructions, adopted = [] } = project;
+  const heading = [
+    `This chat is part of the project ${stringifyJson(name)}.`,
+    folders.length > 0 && `Its folders on the user’s computer are ${stringifyJson(folders)}.`,
+  ];
+  const files = adopted.map(({ path, text }) => `From ${stringifyJson(path)}:\n${text}`);
+  return [standing, heading.filter(Boolean).join(' '), instructions.trim(), ...files]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 /** The chat's own choice, then its project's, then the settings. Nothing else reads these defaults. */

@@ -4,7 +4,7 @@ import { otherNameOf } from '#shared/content/resource-names';
 import type { FileSummary, ResourceSummary, Suggestion, Suggestions } from '#shared/servers/servers';
 import { mapInSlices } from '../base/pacing';
 import type { Servers } from '../servers/servers';
-import type { Entries } from '../store/entries/entries';
+import type { Store } from '../store/store';
 import type { LocalFiles } from './local-files';
 import type { ContextScope } from './scope';
 
@@ -42,7 +42,7 @@ function indexOf(targets: Target[]): Index {
 
 async function withSize(suggestion: Suggestion): Promise<Suggestion> {
   const { target } = suggestion;
-  if (target.kind !== 'file' || target.madeIn) return suggestion;
+  if (target.kind !== 'file' || !target.path) return suggestion;
   const stats = await stat(target.path).catch(() => undefined);
   return { ...suggestion, target: { ...target, size: stats?.size } };
 }
@@ -51,12 +51,15 @@ async function withSize(suggestion: Suggestion): Promise<Suggestion> {
 export class Suggester {
   /** A list is replaced whole when it changes, so its index lives exactly as long as it does. */
   readonly #indexes = new WeakMap<Target[], Index>();
+  #chats?: FileSummary[];
 
   constructor(
     private readonly servers: Servers,
     private readonly localFiles: LocalFiles,
-    private readonly entries: Entries,
-  ) {}
+    private readonly store: Store,
+  ) {
+    store.chats.listChanged.on(() => (this.#chats = undefined));
+  }
 
   async suggest(
     { folders, sees }: ContextScope,
@@ -69,6 +72,7 @@ export class Suggester {
       ...connections.flatMap(({ catalog }) => [catalog.resources, catalog.templates]),
       local.files,
       files ? this.#madeFiles() : [],
+      files ? this.#allChats() : [],
     ];
     const notes = connections.flatMap(({ name, catalog: { notes: all } }) =>
       [...(all.resources ?? []), ...(all.templates ?? [])].map((note) => `${name}: ${note}`),
@@ -93,9 +97,15 @@ export class Suggester {
   }
 
   #madeFiles(): FileSummary[] {
-    return this.entries
+    return this.store.entries
       .writtenFiles(MADE_FILES)
       .map(({ name, ...madeIn }) => ({ kind: 'file', path: '', name, madeIn }));
+  }
+
+  #allChats(): FileSummary[] {
+    return (this.#chats ??= this.store.chats
+      .list()
+      .map(({ id, title, updatedAt }) => ({ kind: 'file', path: '', name: title, chat: { id, updatedAt } })));
   }
 
   #index(list: Target[]): Index {

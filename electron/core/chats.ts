@@ -1,3 +1,4 @@
+import { NoteEditor } from '../chat/memory/note-editor';
 import { Transfers } from '../chat/archive/everything/transfers';
 import { Conversation } from '../chat/conversation';
 import { Organiser } from '../chat/organiser';
@@ -18,6 +19,7 @@ export interface ChatPart {
   conversation: Conversation;
   titler: Titler;
   organiser: Organiser;
+  noteEditor: NoteEditor;
   projectChats: ProjectChats;
   transfers: Transfers;
 }
@@ -39,7 +41,8 @@ export function createChatPart(
     if (!stopped) titler.name(chat(chatId)).catch(() => undefined);
   });
   const organiser = new Organiser(store, conversation);
-  const projectChats = new ProjectChats(home, store, chat, drafts, briefing, organiser);
+  const noteEditor = new NoteEditor(store, organiser);
+  const projectChats = new ProjectChats(home, store, chat, drafts, briefing, organiser, noteEditor);
   const transfers = new Transfers({ store, settings, drafts, organiser, projectChats });
-  return { briefing, streams, conversation, titler, organiser, projectChats, transfers };
+  return { briefing, streams, conversation, titler, organiser, noteEditor, projectChats, transfers };
 }

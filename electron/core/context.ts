@@ -1,3 +1,5 @@
+import { type Platform } from './platform';
+import { ProjectDocuments } from '../context/documents/documents';
 import type { ContentConverter } from '../content/converter';
 import { Drafts } from '../context/drafts';
 import { LiveAttachments } from '../context/live';
@@ -15,12 +17,14 @@ export interface ContextPart {
   localFiles: LocalFiles;
   suggester: Suggester;
   live: LiveAttachments;
+  documents: ProjectDocuments;
 }
 
 export function createContextPart(
   { store, scopeOf }: Basis,
   servers: Servers,
   converter: ContentConverter,
+  { home, startProcess }: Pick<Platform, 'home' | 'startProcess'>,
 ): ContextPart {
   const reader = new AttachmentReader(servers, converter, store, scopeOf);
   const localFiles = new LocalFiles();
@@ -29,7 +33,8 @@ export function createContextPart(
     drafts: new Drafts(store.unsent, reader, servers, scopeOf),
     prompts: new PromptExpander(servers, converter, scopeOf),
     localFiles,
-    suggester: new Suggester(servers, localFiles, store.entries),
+    suggester: new Suggester(servers, localFiles, store),
+    documents: new ProjectDocuments(home, store.projects, startProcess),
     live: new LiveAttachments(servers, reader, store.blobs),
   };
 }

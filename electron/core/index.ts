@@ -49,11 +49,22 @@ export function createCore(platform: Platform, capabilities = CAPABILITIES): Cor
     fitImage: platform.fitImage,
     startProcess: processes.start,
   });
-  const context = createContextPart(basis, servers, converter);
-  const { drafts, prompts } = context;
+  const context = createContextPart(basis, servers, converter, {
+    home: platform.home,
+    startProcess: processes.start,
+  });
+  const { drafts, prompts, documents } = context;
   const tools = createToolPart(
     basis,
-    { home: platform.home, servers, questions, drafts, converter, startScript: platform.startScript },
+    {
+      home: platform.home,
+      servers,
+      questions,
+      drafts,
+      converter,
+      documents,
+      startScript: platform.startScript,
+    },
     capabilities,
   );
   const chats = createChatPart(platform, basis, model.models, { servers, drafts, prompts }, tools);
@@ -66,6 +77,7 @@ export function createCore(platform: Platform, capabilities = CAPABILITIES): Cor
     await chats.conversation.jobs.abandonAll();
     await tools.bench.close();
     await tools.undo.close();
+    await documents.close();
     processes.close();
     await servers.close();
     chats.organiser.keep();

@@ -1,3 +1,4 @@
+import { type ProjectDocuments } from '../context/documents/documents';
 import { type StartScript } from '../capabilities/scripts/process';
 import type { CapabilityList } from '../capabilities';
 import { sinceSummary } from '../chat/request/history';
@@ -41,17 +42,18 @@ interface Needs {
   questions: Questions;
   drafts: Drafts;
   converter: ContentConverter;
+  documents: ProjectDocuments;
   startScript: StartScript;
 }
 
 export function createToolPart(
   { store, settings, chat, scopeOf }: Basis,
-  { home, servers, questions, drafts, converter, startScript }: Needs,
+  { home, servers, questions, drafts, converter, documents, startScript }: Needs,
   list: CapabilityList,
 ): ToolPart {
   const { tables } = converter;
   const capabilities = list.map((create) =>
-    create({ calls: store.calls, store, servers, settings, tables, converter, startScript }),
+    create({ calls: store.calls, store, servers, settings, tables, converter, documents, startScript }),
   );
   const ownTools = capabilities.flatMap(({ definitions }) => definitions);
   const consent = new Consent(store.chats, store.grants, settings, servers, scopeOf, ownTools);

@@ -23,6 +23,8 @@ const SHOWN = `rowid IN (
     FROM calls INDEXED BY calls_by_kind WHERE chat_id = ? AND script_id IS NULL AND entry_id BETWEEN ? AND ?
   ) WHERE NOT from_view OR place <= ${SHOWN_VIEW_CALLS})`;
 
+export type Effect = Call & { answer: string | null };
+
 /** Tool calls, which change as they run and so live beside the tree, and the links that Claude was handed. */
 export class Calls {
   readonly saved = new Emitter<Call>();
@@ -82,16 +84,16 @@ export class Calls {
     return this.#select(`rowid IN (${page}) AND +chat_id = ?1 ORDER BY at, rowid`, chatId, scriptId, from);
   }
 
-  /** A script's calls to servers, apart from reads that succeeded. They come without their results. */
-  effectsOf(chatId: string, scriptId: string): Call[] {
+  /** A script's calls to servers, apart from reads that succeeded. Of a result, each has only the start. */
+  effectsOf(chatId: string, scriptId: string): Effect[] {
     return this.database
-      .all<{ body: Call }>(
-        `SELECT json_remove(body, '$.outcome', '$.changes') AS body FROM calls
+      .all<{ body: Call; answer: string | null }>(
+        `SELECT json_remove(body, '$.outcome', '$.changes') AS body, substr(body ->> '$.outcome.parts[0].text', 1, 150) AS answer FROM calls
          WHERE script_id = ? AND +chat_id = ? AND (is_change OR state != 'done') AND server IS NOT NULL ORDER BY at, rowid`,
         scriptId,
         chatId,
       )
-      .map(({ body }) => body);
+      .map(({ body, answer }) => ({ ...body, answer }));
   }
 
   /** Where a script's results are stored. A row gets a higher number whenever it is saved, so `after` finds what is new. */
@@ -101,6 +103,15 @@ export class Calls {
        FROM calls WHERE ${after === undefined ? '' : '+'}script_id = ? AND rowid > ? AND raw IS NOT NULL ORDER BY rowid`,
       scriptId,
       after ?? 0,
+    );
+  }
+
+  /** The calls in one chat that kept this note. */
+  keeping(chatId: string, noteId: string): Call[] {
+    return this.#select(
+      "chat_id = ? AND script_id IS NULL AND body ->> '$.outcome.note.id' = ? AND body ->> '$.outcome.note.action' = 'kept'",
+      chatId,
+      noteId,
     );
   }
 

@@ -54,7 +54,8 @@ export interface ChatRow {
 const RECORD_ID = '00000000-0000-0000-0000-000000000000';
 
 const LISTED = `
-  SELECT id, title, updated_at AS updatedAt, pinned, project_id AS project, options ->> 'failedUnseen' AS failed
+  SELECT id, title, updated_at AS updatedAt, pinned, project_id AS project, options ->> 'failedUnseen' AS failed,
+    options ->> '$.features.memory' AS memory
   FROM chats WHERE (leaf_id IS NOT NULL OR title != '') AND NOT deleted ORDER BY pinned DESC, updated_at DESC`;
 
 export class Chats {
@@ -87,6 +88,11 @@ export class Chats {
     const id = randomUUID();
     this.database.run('INSERT INTO chats (id, updated_at, deleted) VALUES (?, ?, 1)', id, Date.now());
     return (this.#scratchId = id);
+  }
+
+  /** Erasing any chat compacts the file and renews its copy, so erasing this empty one clears what other rows have left behind. */
+  addEmptyDeleted(): void {
+    this.database.run('INSERT INTO chats (id, updated_at, deleted) VALUES (?, 0, 1)', randomUUID());
   }
 
   /** Holds the calls of earlier launches' scratch chats. It too is marked as deleted, but is never erased. */
@@ -132,8 +138,19 @@ export class Chats {
   /** Pinned chats first, and then the latest. */
   list(): ChatSummary[] {
     return this.database
-      .all<Omit<ChatSummary, 'pinned' | 'failed'> & { pinned: number; failed: number | null }>(LISTED)
-      .map((row) => ({ ...row, pinned: row.pinned === 1, failed: row.failed === 1 }));
+      .all<
+        Omit<ChatSummary, 'pinned' | 'failed'> & {
+          pinned: number;
+          failed: number | null;
+          memory: number | null;
+        }
+      >(LISTED)
+      .map(({ memory, ...row }) => ({
+        ...row,
+        pinned: row.pinned === 1,
+        failed: row.failed === 1,
+        ...(memory === 0 && { isOutOfMemory: true }),
+      }));
   }
 
   rename(id: string, title: string): void {
@@ -183,6 +200,7 @@ export class Chats {
     const options = { ...this.get(id).options, ...change };
     this.database.run('UPDATE chats SET options = ? WHERE id = ?', options, id);
     this.database.afterCommit(() => this.optionsChanged.emit(id));
-    if ('failedUnseen' in change) this.database.afterCommit(() => this.listChanged.emit());
+    if ('failedUnseen' in change || 'features' in change)
+      this.database.afterCommit(() => this.listChanged.emit());
   }
 }

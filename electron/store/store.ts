@@ -13,9 +13,11 @@ import { Entries } from './entries/entries';
 import { ChatFiles } from './files';
 import { Grants } from './grants';
 import { openMigrated } from './migrations';
+import { Notes } from './notes';
 import { Projects } from './projects';
 import { Remembered } from './remembered';
 import { repair } from './repair/repair';
+import { PastChats } from './search/past-chats';
 import { Search } from './search/search';
 import { TextIndex } from './search/text-index';
 import { Spending } from './spending';
@@ -37,8 +39,10 @@ export class Store {
   readonly unsent: Unsent;
   readonly spending: Spending;
   readonly grants: Grants;
+  readonly notes: Notes;
   readonly blobs: Blobs;
   readonly search: Search;
+  readonly pastChats: PastChats;
   readonly upkeep: Upkeep;
   /** It comes after the work that met the damage, so listeners may read. */
   readonly repaired = new Emitter();
@@ -60,6 +64,7 @@ export class Store {
     this.#index = new TextIndex(join(home, 'search.db'), makeWay);
     this.upkeep = new Upkeep({ database, index: this.#index.database, blobs }, startProcess);
     this.search = new Search(database, this.#index);
+    this.pastChats = new PastChats(database, this.#index, this.search);
     this.chats = new Chats(database);
     this.projects = new Projects(database);
     this.entries = new Entries(database);
@@ -68,6 +73,7 @@ export class Store {
     this.whole = new WholeChats(database);
     this.unsent = new Unsent(database);
     this.spending = new Spending(database);
+    this.notes = new Notes(database);
     this.blobs = new Blobs(blobs);
     this.grants = new Grants(home, database);
     for (const change of [this.entries.appended, this.entries.branched])

@@ -40,6 +40,8 @@ export interface ChatFacts {
 export interface Tool {
   definition: ToolDefinition;
   consent: ConsentPolicy;
+  /** Why the person must be asked about this call, whatever is allowed. */
+  doubt?(args: JsonObject): string | undefined;
   /** For a tool that reaches into a server: the tool of that server which rules and answers take the call for. */
   standsFor?(args: JsonObject): { server: string; definition: ToolDefinition };
   run(args: JsonObject, context: CallContext): ToolResult | Promise<ToolResult>;
@@ -61,6 +63,10 @@ export interface ResultFacts {
   /** What the person sees in place of its text. */
   grid?: ShownRows;
   file?: Outcome['file'];
+  note?: Outcome['note'];
+  recalled?: Outcome['recalled'];
+  /** It was stopped, and this is what it had done by then. */
+  wasStopped?: boolean;
 }
 
 /** An MCP tool result. A tool that fails throws a `Problem`. */

@@ -112,6 +112,7 @@ export class Dispatch {
       server,
       definition,
       consent: tool.consent,
+      doubt: (args) => tool.doubt?.(args),
       through: server && tool.definition.name,
       run: async (args, { onChildren, ...options }) => {
         const children = new Children(options.signal, (summary) => onChildren?.(summary));
@@ -137,8 +138,8 @@ export class Dispatch {
     children: Children,
     keep: Keep,
   ): Promise<Call> {
-    return children.add(async ({ takeTurn, ...signals }) => {
-      const caller = { ...signals, keep };
+    return children.add(async ({ takeTurn, signal }) => {
+      const caller = { signal, keep };
       const aim =
         typeof tool === 'string'
           ? this.translate(chatId, tool, input)

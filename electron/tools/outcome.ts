@@ -66,8 +66,8 @@ export class Outcomes {
     private readonly scopeOf: ScopeOf,
   ) {}
 
-  async of(call: Call, tool: ToolDefinition, { result, loaded, grid, file }: Answered): Promise<Outcome> {
-    if (isScripted(call)) return this.#forScript(call, tool, { result, file });
+  async of(call: Call, tool: ToolDefinition, { result, grid, ...facts }: Answered): Promise<Outcome> {
+    if (isScripted(call)) return this.#forScript(call, tool, { result, ...facts });
     const { chatId } = call;
     const isError = result.isError === true;
     const { outputTokens, outputCharsCeiling } = this.scopeOf(chatId);
@@ -112,8 +112,7 @@ export class Outcomes {
       warnings,
       raw,
       tables: tablesIn(pieces),
-      loaded,
-      file,
+      ...facts,
       overflow:
         text !== undefined || limited.heldBack.length > 0 ? { text, media: limited.heldBack } : undefined,
     };

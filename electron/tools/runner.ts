@@ -18,8 +18,6 @@ const PROGRESS_EVERY_MS = 100;
 export interface Caller {
   signal: AbortSignal;
   keep: Keep;
-  /** Ends only a call that has not been sent yet. */
-  withdrawal?: AbortSignal;
 }
 
 type Allowed = Permission & { allowed: true };
@@ -69,15 +67,9 @@ export class ToolRunner {
    * Runs the call and saves how it ended. If the storage refuses that write, it is retried until it succeeds.
    * With a `turn`, consent is asked for at once, but the tool is not called until its turn has come.
    */
-  async run(
-    queued: Call,
-    find: FindTarget,
-    { signal: stop, keep, withdrawal }: Caller,
-    turn?: TakeTurn,
-  ): Promise<Call> {
+  async run(queued: Call, find: FindTarget, { signal: stop, keep }: Caller, turn?: TakeTurn): Promise<Call> {
     const cancelled = new AbortController();
     const signal = AbortSignal.any([stop, cancelled.signal]);
-    const untilSent = withdrawal ? AbortSignal.any([signal, withdrawal]) : signal;
     let call = queued;
     let sent = false;
     const update = (change: Partial<Call>): Call => (call = this.calls.save({ ...call, ...change }));
@@ -95,7 +87,7 @@ export class ToolRunner {
         );
 
       const permission = await this.approvals.obtain(call, find, {
-        signal: untilSent,
+        signal,
         turn,
         show: (state) => show({ state }),
       });
@@ -103,8 +95,8 @@ export class ToolRunner {
       if (permission.allowed) {
         files = await this.recorder.watch(call, permission.target, permission.arguments);
         // Saved before the call is sent, so that after a crash nobody is told that it never ran.
-        await keep(() => untilSent.aborted || update(starting(call, permission)));
-        untilSent.throwIfAborted();
+        await keep(() => signal.aborted || update(starting(call, permission)));
+        signal.throwIfAborted();
         sent = true;
         explain = this.watchSandbox(permission.target.server);
         const answered = await this.#call(call, permission, signal, {
@@ -117,7 +109,12 @@ export class ToolRunner {
           },
         });
         ending = await this.#finish(call, permission, answered, keep);
-      } else ending = { approver: permission.approver, ...denied(permission.approver, permission.note) };
+      } else
+        ending = {
+          approver: permission.approver,
+          note: call.parent && permission.note,
+          ...denied(permission.approver, permission.note),
+        };
     } catch (error) {
       ending = unanswered(error, { sent, stopped: signal.aborted });
     } finally {
@@ -135,12 +132,17 @@ export class ToolRunner {
     return ended;
   }
 
-  async #finish(call: Call, { target }: Allowed, answered: Answered, keep: Keep): Promise<Partial<Call>> {
+  async #finish(
+    call: Call,
+    { target }: Allowed,
+    { wasStopped, ...answered }: Answered,
+    keep: Keep,
+  ): Promise<Partial<Call>> {
     const endedAt = Date.now();
     this.calls.announce({ ...call, endedAt, progress: undefined });
     try {
       const outcome = await keep(() => this.outcomes.of(call, target.definition, answered));
-      return { state: outcome.isError ? 'failed' : 'done', outcome, endedAt };
+      return { state: wasStopped ? 'cancelled' : outcome.isError ? 'failed' : 'done', outcome, endedAt };
     } catch (error) {
       return { ...answeredInPart(answered.result, error), endedAt };
     }
@@ -154,6 +156,7 @@ export class ToolRunner {
   ): Promise<Answered> {
     let latest: Progress | undefined;
     let figures: Progress = {};
+    let said: string | undefined;
     const timer = setInterval(() => {
       if (latest) listeners.onProgress(latest);
       latest = undefined;
@@ -161,11 +164,12 @@ export class ToolRunner {
     const onProgress = ({ progress, total, message }: Progress): void => {
       // A status update from an MCP task has only a message, so the last progress figures are kept.
       if (progress !== undefined) figures = { progress, total };
+      said = message;
       latest = { ...figures, message: message && truncate(message, 300) };
     };
     const onChildren = (summary: ChildSummary): void => {
       listeners.onChildren(summary);
-      onProgress({});
+      onProgress({ message: said });
     };
     try {
       return await target.run(args, { chatId, signal, onProgress, onChildren, onAsked: listeners.onAsked });

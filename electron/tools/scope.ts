@@ -1,9 +1,12 @@
+import { type Project } from '#shared/chat/projects';
 import { type Feature } from '#shared/chat/features';
 import type { PermissionMode } from '#shared/settings/settings';
 
 /** The part of a chat's scope that bears on its tools. */
 export interface ToolScope {
   mode: PermissionMode;
+  project?: Project;
+  model: { provider: string };
   takesTools: boolean;
   uses: (feature: Feature) => boolean;
   /** Above this many tokens of definitions, tools are loaded on demand. */

@@ -25,6 +25,7 @@ export interface Target {
   consent: ConsentPolicy;
   /** The name of Trefoil's own tool that stands for this one. Rules about that name hold too. */
   through?: string;
+  doubt?: (args: JsonObject) => string | undefined;
   /** From the server's parameter names to those that the model knows. */
   renamed?: Map<string, string>;
   /** Present when a view is calling. */

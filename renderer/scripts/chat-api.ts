@@ -6,14 +6,14 @@ import { show } from './output';
 
 export interface Files {
   list: () => Promise<unknown>;
-  read: (name: unknown) => Promise<Buffer>;
+  read: (name: unknown, encoding?: BufferEncoding) => Promise<Buffer | string>;
   text: (name: unknown) => Promise<unknown>;
   write: (name: unknown, data: unknown) => Promise<void>;
 }
 
 interface ChatApi {
   tools: object;
-  query: (sql: unknown) => Promise<unknown>;
+  query: (sql: unknown, ...values: unknown[]) => Promise<unknown>;
   files: Files;
   chart: (spec: unknown) => Promise<Buffer>;
   fetch: () => never;
@@ -68,13 +68,22 @@ function bytesOf(data: unknown): Uint8Array<ArrayBuffer> {
   );
 }
 
+/** Code that was written for a disk gives paths, such as /tmp/out.csv. Here a file has only a name. */
+const nameOf = (given: unknown): string => String(given).replace(/^(?:\.?\/|[a-z]:\\)(?:.*[/\\])?/i, '');
+
 export function chatApi(host: Host, names: string[], warn: (warning: string) => void): ChatApi {
   const caller =
     (name: string) =>
     async (args: unknown = {}) =>
       resultOf(await host.ask({ kind: 'tool', name, json: JSON.stringify(args, refuseUnsendable) }));
-  const query = async (sql: unknown): Promise<unknown> =>
-    parseExactly(await host.ask({ kind: 'query', sql: String(sql) }));
+  const query = async (sql: unknown, ...values: unknown[]): Promise<unknown> =>
+    parseExactly(
+      await host.ask({
+        kind: 'query',
+        sql: String(sql),
+        json: JSON.stringify(values.flat(), refuseUnsendable),
+      }),
+    );
   return {
     // Any name can be called, and main says what is wrong with one that is no tool.
     tools: new Proxy(Object.fromEntries(names.map((name) => [name, caller(name)])), {
@@ -86,11 +95,14 @@ export function chatApi(host: Host, names: string[], warn: (warning: string) => 
     query,
     files: {
       list: async () => parseExactly(await host.ask({ kind: 'list' })),
-      read: async (name) => Buffer.from((await host.ask({ kind: 'read', name: String(name) })) as Uint8Array),
-      text: (name) => host.ask({ kind: 'text', name: String(name) }),
+      async read(name, encoding) {
+        const bytes = Buffer.from((await host.ask({ kind: 'read', name: nameOf(name) })) as Uint8Array);
+        return encoding ? bytes.toString(encoding) : bytes;
+      },
+      text: (name) => host.ask({ kind: 'text', name: nameOf(name) }),
       async write(name, data) {
         const bytes = bytesOf(data instanceof Blob ? await host.pending.track(data.arrayBuffer()) : data);
-        await host.ask({ kind: 'write', name: String(name), bytes });
+        await host.ask({ kind: 'write', name: nameOf(name), bytes });
       },
     },
     chart: async (spec) => {

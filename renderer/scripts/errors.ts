@@ -1,5 +1,5 @@
 import type { ScriptError } from '#shared/scripts/messages';
-import { show } from './output';
+import inspect from 'object-inspect';
 
 /** The name that the script has in stack traces. */
 export const SCRIPT_FILE = 'trefoil-script';
@@ -19,12 +19,22 @@ export class SourceError extends Error {
   }
 }
 
+const ADVICE: [RegExp, string][] = [
+  [
+    /^(process|document|window|__dirname) is not defined/,
+    '. This is neither Node nor a page: use console.log, return, throw and files.',
+  ],
+  [/Unable to load image/i, ". Give a picture as { data: 'image/png;base64,…' }, and not by its path."],
+];
+
 export function describeError(error: unknown): ScriptError {
-  if (!(error instanceof Error)) return { message: `The script threw ${show(error)}` };
+  if (typeof error === 'string') return describeError(new SourceError('Error', error));
+  if (!(error instanceof Error)) return { message: `The script threw ${inspect(error)}` };
   const inStack = new RegExp(`${SCRIPT_FILE}:(\\d+)`).exec(error.stack ?? '')?.[1];
   const line = error instanceof SourceError ? error.line : undefined;
+  const advice = ADVICE.find(([sign]) => sign.test(error.message))?.[1] ?? '';
   return {
-    message: `${error.name}: ${error.message}`,
+    message: `${error.name}: ${error.message}${advice}`,
     line: line ?? (inStack ? Number(inStack) : undefined),
   };
 }

@@ -1,21 +1,29 @@
 // Each library loads on first use. Their own ways of reading and writing files lead to the chat's files.
+import { isObject } from '#shared/json/json';
 import { LIBRARIES, type Library } from '#shared/scripts/script';
 import type { Files } from './chat-api';
 
 export const isLibrary = (name: string): name is Library => (LIBRARIES as readonly string[]).includes(name);
 
-async function excel(files: Files): Promise<object> {
-  const { default: ExcelJS } = await import('exceljs');
-  type Xlsx = InstanceType<typeof ExcelJS.Workbook>['xlsx'];
-  Object.assign(Object.getPrototypeOf(new ExcelJS.Workbook().xlsx), {
-    async writeFile(this: Xlsx, name: string) {
-      await files.write(name, await this.writeBuffer());
-    },
-    async readFile(this: Xlsx, name: string) {
-      return this.load(new Uint8Array(await files.read(name)).buffer);
-    },
-  });
-  return ExcelJS;
+/** The library would leave out a number that is given where it expects text. */
+async function word(): Promise<object> {
+  const library = await import('docx');
+  const asText = (value: unknown): unknown =>
+    ['number', 'bigint', 'boolean'].includes(typeof value) ? String(value) : value;
+  const withText = (given: unknown): unknown => {
+    if (!isObject(given)) return asText(given);
+    return {
+      ...given,
+      text: asText(given.text),
+      children: Array.isArray(given.children) ? given.children.map(asText) : undefined,
+    };
+  };
+  const takingNumbers = <Class extends object>(made: Class): Class =>
+    new Proxy(made, {
+      construct: (target, [given], as) =>
+        Reflect.construct(target as () => object, [withText(given)], as) as object,
+    });
+  return { ...library, Paragraph: takingNumbers(library.Paragraph), TextRun: takingNumbers(library.TextRun) };
 }
 
 async function slides(files: Files): Promise<object> {
@@ -47,10 +55,10 @@ async function pdf(): Promise<object> {
 }
 
 const LOADERS: Record<Library, (files: Files) => Promise<object>> = {
-  exceljs: excel,
+  exceljs: async (files) => (await import('./excel')).excel(files),
   pptxgenjs: slides,
   'pdf-lib': pdf,
-  docx: async () => ({ ...(await import('docx')) }),
+  docx: word,
   papaparse: async () => (await import('papaparse')).default,
   'simple-statistics': async () => ({ ...(await import('simple-statistics')) }),
   fflate: async () => ({ ...(await import('fflate')) }),

@@ -1,11 +1,24 @@
 import inspect from 'object-inspect';
+import { describeError } from './errors';
 
 /** The first lines go out one by one, so that they are not lost if the script has to be ended. */
 const PROMPT_LINES = 1_000;
 const BATCH_CHARS = 20_000;
 
-export const show = (value: unknown): string =>
-  typeof value === 'string' ? value : inspect(value, { depth: 20 });
+export function show(value: unknown): string {
+  if (!(value instanceof Error)) return typeof value === 'string' ? value : inspect(value, { depth: 20 });
+  const { message, line } = describeError(value);
+  return line === undefined ? message : `${message} (line ${line})`;
+}
+
+/** As in Node, %s and its like in the first value stand for those that follow. */
+function formatted([first, ...rest]: unknown[]): string {
+  const start =
+    typeof first === 'string'
+      ? first.replace(/%[sdifoOj]/g, (mark) => (rest.length > 0 ? show(rest.shift()) : mark))
+      : show(first);
+  return [start, ...rest.map(show)].join(' ');
+}
 
 /** What a script logs. */
 export class Output {
@@ -23,7 +36,7 @@ export class Output {
   }
 
   log(...values: unknown[]): void {
-    this.#batch += `${values.map(show).join(' ')}\n`;
+    this.#batch += `${values.length > 0 ? formatted(values) : ''}\n`;
     if (++this.#lines <= PROMPT_LINES || this.#batch.length > BATCH_CHARS) this.flush();
   }
 

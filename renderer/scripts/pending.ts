@@ -2,10 +2,14 @@ type Callback = (...args: unknown[]) => void;
 
 const { setTimeout: setNative, setInterval: repeatNative, clearTimeout: clearNative } = globalThis;
 
+const LONG_MS = 10_000;
+
 /** All that a script has begun and that is sure to come back: calls, imports and timers. */
 export class Pending {
   readonly #open = new Set<unknown>();
-  #onEmpty?: () => void;
+  /** Intervals, and timers that are most likely a time-out that was never cleared. */
+  readonly #long = new Set<unknown>();
+  #onClose?: () => void;
 
   get isEmpty(): boolean {
     return this.#open.size === 0;
@@ -25,11 +29,13 @@ export class Pending {
         run(...args);
       }, ms);
       this.#open.add(id);
+      if ((ms ?? 0) > LONG_MS) this.#long.add(id);
       return id;
     };
     const setInterval = (run: Callback, ms?: number, ...args: unknown[]): unknown => {
       const id = repeatNative(run, ms, ...args);
       this.#open.add(id);
+      this.#long.add(id);
       return id;
     };
     const clearTimeout = (id: number): void => {
@@ -41,19 +47,20 @@ export class Pending {
     return { setTimeout, setInterval, setImmediate, clearTimeout, clearInterval: clearTimeout };
   }
 
-  /** What has just finished may begin something else, so it looks again after each wait. */
-  async drained(): Promise<void> {
+  /** What has just finished may begin something else, so it looks again after each wait. Gives how many long timers are left. */
+  async drained(): Promise<number> {
     for (;;) {
       // Twice, since an unhandled rejection is reported a task after it happens.
       await nextTask().then(nextTask);
-      if (this.isEmpty) return;
-      await new Promise<void>((resolve) => (this.#onEmpty = resolve));
+      if (this.#open.size === this.#long.size) return this.#long.size;
+      await new Promise<void>((resolve) => (this.#onClose = resolve));
     }
   }
 
   #close(key: unknown): void {
     this.#open.delete(key);
-    if (this.isEmpty) this.#onEmpty?.();
+    this.#long.delete(key);
+    if (this.#open.size === this.#long.size) this.#onClose?.();
   }
 }
 

@@ -38,8 +38,10 @@ export class Runtime {
     keepEveryDigit();
     Object.assign(globalThis, api, this.#pending.timers(), { Buffer, console: this.#output.console });
     const returned = await new Modules(api.files, this.#pending).run(code);
-    await this.#pending.drained();
+    const timersLeft = await this.#pending.drained();
     if (returned !== undefined) this.#output.log(returned);
+    if (timersLeft > 0)
+      this.#output.log('[The script ended with a long timer or an interval still set, which was dropped.]');
   }
 
   #end(error?: Extract<FromScript, { type: 'ended' }>['error']): void {

@@ -66,7 +66,9 @@ export function attach(
   target: FileSummary | Pick<ResourceSummary, 'kind' | 'server' | 'uri' | 'name'>,
 ): void {
   showScreen('chat');
-  if (target.kind === 'file' && target.madeIn)
+  if (target.kind === 'file' && target.chat)
+    act('memory.attachChat', { ...currentChat(), from: target.chat.id });
+  else if (target.kind === 'file' && target.madeIn)
     act('files.attach', { ...currentChat(), from: target.madeIn.chatId, name: target.name });
   else if (target.kind === 'file') act('draft.attachFile', { ...currentChat(), path: target.path });
   else if (target.kind === 'template') openOverlay({ kind: 'template', template: target });

@@ -1,3 +1,4 @@
+import { type Recalled } from '#shared/chat/memory';
 import type { ChatSummary, ReturnedRun } from '#shared/chat/chat';
 import { create } from 'zustand';
 import type { AttachmentSummary, BlobId } from '#shared/content/content';
@@ -34,6 +35,7 @@ export type Overlay =
   | { kind: 'bundle-refused'; reason: string }
   | { kind: 'template'; template: ResourceSummary; onAttached?: () => void }
   | { kind: 'attachment' | 'difference'; attachment: AttachmentSummary }
+  | { kind: 'passage'; passage: Extract<Recalled, { kind: 'document' }> }
   | { kind: 'link'; server: string; uri: string; name: string }
   | { kind: 'losses'; send: (acceptedLosses: string[]) => void }
   | { kind: 'read-as'; chipId: string }
@@ -51,6 +53,8 @@ interface UiState {
   screen: Screen;
   /** On the project screen. */
   shownProject?: string;
+  /** The section of Settings to scroll to. A new object each time that one is asked for. */
+  settingsSection?: { name: string };
   overlay?: Overlay;
   /** The image that is open large, over any overlay. */
   image?: ShownImage;
@@ -77,6 +81,7 @@ export const useUi = create<UiState>(() => ({ screen: 'chat', contextOpen: false
 export function showScreen(screen: Screen): void {
   useUi.setState(({ focusRequests }) => ({
     screen,
+    settingsSection: undefined,
     overlay: undefined,
     image: undefined,
     failure: undefined,

@@ -48,6 +48,13 @@ export const LIMITS = {
   queryMemoryMb: 512,
   queryRows: 10_000,
   queryChars: 2_000_000,
+  noteChars: 500,
+  /** Of all the notes that one chat gets. */
+  noteTokens: 2_000,
+  forgottenNoteDays: 30,
+  searchedFiles: 50_000,
+  /** Above this, a project offers to search its pinned files instead. */
+  pinnedTokens: 30_000,
   scriptChars: 500_000,
   /** Of its own work. Waiting for a tool or the person does not count. */
   scriptMs: 60_000,

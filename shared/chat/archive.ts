@@ -16,6 +16,8 @@ export interface Transfer {
   grown: number;
   unchanged: number;
   projects: number;
+  /** Imported ones, which wait for the person's yes. */
+  notes: number;
   /** The projects whose pins or folders wait for the person's yes. */
   awaiting: string[];
   skipped: Skipped[];

@@ -1,3 +1,4 @@
+import { type NoteChange, type Recalled } from './memory';
 import type { Stranger } from './addresses';
 import type { FileChange } from './changes';
 import type { FileVersion } from './files';
@@ -43,6 +44,8 @@ export interface Outcome extends Carrier {
   /** The tools that a search has made available to Claude. */
   loaded?: string[];
   barriers?: Barrier[];
+  note?: NoteChange;
+  recalled?: Recalled[];
   /** The version of one of the chat's files that it made. */
   file?: Pick<FileVersion, 'name' | 'version' | 'number' | 'size'>;
 }
@@ -66,6 +69,8 @@ export interface ChildSummary {
   tallies: Tally[];
   /** The latest version of each file that they wrote. */
   files: NonNullable<Outcome['file']>[];
+  /** How many were asked for, and are still too far back in the line to have a record. */
+  unbegun: number;
   /** How many of them changed files on the disk. */
   changing: number;
   /** The ids of the first few that the person should see without looking for them. */

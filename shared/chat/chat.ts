@@ -17,6 +17,7 @@ export interface ChatSummary {
   title: string;
   updatedAt: number;
   pinned: boolean;
+  isOutOfMemory?: boolean;
 }
 
 /** A message that a search found. */

@@ -19,3 +19,21 @@ export function isSeenIn(project: ProjectSetup | undefined, server: string, tool
   const isOff = project.toolsOff.some((off) => off.server === server && off.tool === tool);
   return (project.servers?.includes(server) ?? true) && !isOff;
 }
+
+/** The pins that every new chat gets whole. */
+export const attachedPins = ({ pinned, searchesPins }: ProjectSetup): Pin[] =>
+  pinned.filter(({ kind }) => kind !== 'file' || !searchesPins);
+
+/** What Claude may search. */
+export interface Searched {
+  folders: string[];
+  files: string[];
+}
+
+export const searchedIn = ({ folders, searched, pinned, searchesPins }: ProjectSetup): Searched => ({
+  folders: folders.filter((folder) => searched?.includes(folder)),
+  files: pinned.flatMap((pin) => (searchesPins && pin.kind === 'file' ? pin.path : [])),
+});
+
+export const hasDocuments = (project?: ProjectSetup): boolean =>
+  project !== undefined && Object.values(searchedIn(project)).flat().length > 0;

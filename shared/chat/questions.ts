@@ -110,7 +110,11 @@ export const answer = z.discriminatedUnion('action', [
     note: z.string().max(20_000).optional(),
     arguments: z.record(z.string(), z.unknown()).optional(),
   }),
-  z.object({ action: z.literal('deny'), note: z.string().max(20_000) }),
+  z.object({
+    action: z.literal('deny'),
+    note: z.string().max(20_000),
+    scope: z.literal('script').optional(),
+  }),
   z.object({ action: z.literal('submit'), draft: formDraft }),
   z.object({ action: z.enum(['done', 'decline', 'cancel']) }),
 ]);

@@ -17,7 +17,17 @@ export const projectSetup = z.object({
   toolsOff: z.array(z.object({ server: z.string(), tool: z.string() })),
   /** What `@` offers, in place of the folders in the settings. */
   folders: z.array(z.string()),
+  /** Those of its folders that Claude may search. */
+  searched: z.array(z.string()).optional(),
   pinned: z.array(pin).max(LIMITS.attachmentsPerMessage),
+  /** Its pinned files are searched, and not attached. */
+  searchesPins: z.boolean().optional(),
+  /** Copies of the CLAUDE.md and AGENTS.md files that the person has taken as instructions. */
+  adopted: z
+    .array(z.object({ path: z.string(), text: z.string().max(LIMITS.projectInstructionChars) }))
+    .optional(),
+  /** The paths of those that the person does not want. */
+  declined: z.array(z.string()).optional(),
   model: z.object({ provider: z.string(), id: z.string() }).nullable(),
   mode: z.enum(PERMISSION_MODES).nullable(),
   /** What an import names on this computer or its servers. None of it is used until the person agrees. */

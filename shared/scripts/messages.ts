@@ -5,7 +5,8 @@ const text = z.string();
 
 const request = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('tool'), name: text.max(1_000), json: text }),
-  z.object({ kind: z.literal('query'), sql: text }),
+  /** `json` holds the values of its parameters. */
+  z.object({ kind: z.literal('query'), sql: text, json: text }),
   z.object({ kind: z.literal('list') }),
   z.object({ kind: z.literal('read'), name: text }),
   z.object({ kind: z.literal('text'), name: text }),

@@ -63,6 +63,8 @@ export interface FileSummary {
   size?: number;
   /** For a file that was made in a chat. It has no path. */
   madeIn?: { chatId: string; title: string };
+  /** For a whole chat, which is attached as a document. It has no path either. */
+  chat?: { id: string; updatedAt: number };
 }
 
 /** Something that can be attached, with the positions in `label` that matched the query. */

@@ -136,7 +136,7 @@ test('in a small window the tool is off until it is switched on', async () => {
   await app.turn('One');
   app.configure({ settings: { providers, builtInTools: 'always' } });
   await app.turn('Two');
-  expect(app.model.requests.map((request) => toolsIn(request).length)).toEqual([0, 3]);
+  expect(app.model.requests.map((request) => toolsIn(request).length)).toEqual([0, 5]);
 });
 
 test('a passage that overlaps itself is in several places', () => {

@@ -1,7 +1,7 @@
-import { refuseIfBadName, refuseIfJustEdited, tidyName, versionsOf } from './names';
+import { isBinaryName, refuseIfBadName, refuseIfJustEdited, tidyName, versionsOf } from './names';
 import { FILE_DEFINITION } from './definition';
 import { Problem } from '#shared/base/failure';
-import { extensionOf, FILE_TOOL } from '#shared/chat/files';
+import { FILE_TOOL } from '#shared/chat/files';
 import { asNumber, asString, type JsonObject } from '#shared/json/json';
 import { count, formatNumber } from '#shared/text/format';
 import type { Path } from '../../store/entries/entry';
@@ -17,7 +17,6 @@ import { pageOf, pageTokens } from '../../tools/page';
 import { replaced } from './replace';
 
 const GUIDANCE = `Put a document, or anything else that the user will keep or revise, in a file with ${FILE_TOOL}, and do not repeat it in your reply. Write documents as .md, with tables and charts as in replies: the user can save them as Word or PDF, and any table as Excel.`;
-const NOT_TEXT = /^(docx?|xlsx?|pptx?|od[tsp]|pdf|png|jpe?g|gif|webp|zip)$/;
 
 function read(versions: Versions, name: string, args: JsonObject, tokens: number): ToolResult {
   const all = versionsOf(versions, name);
@@ -41,9 +40,9 @@ function read(versions: Versions, name: string, args: JsonObject, tokens: number
 function newText(versions: Versions, name: string, args: JsonObject, path: Path): string {
   const [text, old, put] = [args.text, args.old, args.new].map(asString);
   const latest = args.action === 'replace' ? versionsOf(versions, name).at(-1) : versions.latest(name);
-  if (NOT_TEXT.test(extensionOf(name)) || latest?.isText === false)
+  if (isBinaryName(name) || latest?.isText === false)
     throw new Problem(
-      `Only text files can be written, and ${name} would not be one. Write a .md or .csv file, which the user can save as Word, PDF or Excel.`,
+      `Only text files can be written, and ${name} would not be one. Write a .md or .csv file, which the user can save as Word, PDF or Excel, or use a script.`,
     );
   if (latest && args.action === 'replace') {
     if (old === undefined || put === undefined) throw new Problem('"replace" needs both "old" and "new".');

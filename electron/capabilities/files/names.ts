@@ -1,3 +1,4 @@
+import { extensionOf } from '#shared/chat/files';
 import { Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
 import { stringifyJson } from '#shared/json/exact-json';
@@ -5,6 +6,9 @@ import type { Path } from '../../store/entries/entry';
 import type { StoredVersion, Versions } from '../../store/versions';
 
 const LISTED_FILES = 50;
+
+export const isBinaryName = (name: string): boolean =>
+  /^(docx?|xlsx?|pptx?|od[tsp]|pdf|png|jpe?g|gif|webp|zip)$/.test(extensionOf(name));
 
 export const tidyName = (name: string): string => name.trim().toWellFormed();
 

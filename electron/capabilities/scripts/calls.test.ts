@@ -38,9 +38,11 @@ test('calls that are made together wait together, and eight at most run at once'
   const { app, server } = await started([tool('close', { does: { hang: true } })]);
   await app.send(
     'Go',
-    run('await Promise.all(Array.from({ length: 30 }, (_, id) => tools.mcp__s__close({ id })))'),
+    run(
+      'console.log("So far"); await Promise.all(Array.from({ length: 300 }, (_, id) => tools.mcp__s__close({ id })))',
+    ),
   );
-  await expect.poll(() => app.core.questions.list.length).toBe(30);
+  await expect.poll(() => app.core.questions.list.length).toBe(250);
   for (const { id } of app.core.questions.list) await app.core.questions.answer(id, ONCE);
   await expect.poll(() => server.calls().length).toBe(8);
   app.core.conversation.jobs.stop(app.chatId);
@@ -52,24 +54,44 @@ test('calls that are made together wait together, and eight at most run at once'
   const told = app
     .path()
     .findLast(({ kind }) => kind === 'results')
-    .results[0].blocks.at(-1).text;
+    .results[0].blocks.map(({ text }) => text)
+    .join('\n');
+  expect(told).toMatch(/^The script was stopped.\nSo far/);
   expect(told).toContain('8 may or may not have taken effect');
-  expect(told).toContain('22 never ran');
+  expect(told).toContain('242 never ran. 50 further calls never ran');
   expect(told).toContain('may or may not have taken effect: mcp__s__close {"id":0}');
 });
 
-test('when one call of many fails, those under way finish, and Claude can read the whole list', async () => {
+test('when one call of many fails, the others are finished, and Claude can read the whole list', async () => {
   const { app, server, told } = await started([tool('close')], BYPASS);
-  const code =
-    'await Promise.all(Array.from({ length: 600 }, async (_, id) => { await tools.mcp__s__close({ id }); if (id === 300) throw new Error("Oops") }))';
-  await app.turn('Go', run(code), 'Done.');
-  const ran = server.calls().length;
-  expect(ran).toBeLessThan(600);
-  expect(told()).toContain(`${ran} ran`);
-  expect(told()).not.toContain('may or may not');
+  const each = 'await tools.mcp__s__close({ id }); if (id === 30) throw new Error("Oops")';
+  await app.turn(
+    'Go',
+    run(`await Promise.all(Array.from({ length: 400 }, async (_, id) => { ${each} }))`),
+    'Done.',
+  );
+  expect(server.calls()).toHaveLength(400);
+  expect(told()).toContain('400 ran');
   const [, id] = /with id "(.+)"/.exec(told());
   await app.turn('Which?', use('trefoil_read_output', { id, search: '{"id":300}' }), 'Done.');
-  expect(told()).toContain('ran: mcp__s__close {"id":300}');
+  expect(told()).toContain('ran: mcp__s__close {"id":300} → ');
+});
+
+test('denying one call of a table leaves the others to be answered, and a tool can be denied for the rest of a script', async () => {
+  const { app, server, told } = await started([tool('close')]);
+  await app.send('Go', run('await Promise.all([0, 1, 2].map((id) => tools.mcp__s__close({ id })))'), 'Done.');
+  await expect.poll(() => app.core.questions.list.length).toBe(3);
+  await app.answer({ action: 'deny', note: 'Not this' });
+  await app.answer(ONCE);
+  await app.answer(ONCE);
+  await app.idle();
+  expect(server.calls()).toHaveLength(2);
+  expect(told()).toContain('denied: mcp__s__close {"id":0} (the user said: Not this)');
+
+  await app.send('Go', run(`${LOOP}.catch(() => {})`), 'Done.');
+  await app.answer({ action: 'deny', note: '', scope: 'script' });
+  await app.idle();
+  expect(told()).toContain('5 denied');
 });
 
 test('an address that a script read comes from that result, in the same script and in a later one', async () => {

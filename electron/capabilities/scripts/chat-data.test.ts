@@ -30,6 +30,10 @@ test('a query gives every row, with 64-bit ids whole', async () => {
       `const rows = await query("SELECT * FROM ${table}"); console.log(rows.length, String(rows.at(-1).id))`,
     ),
   ).toBe('25000 1234567890123474999');
+  expect(await told(`return query("SELECT units FROM ${table} WHERE id = ?", [1234567890123450003])`)).toBe(
+    '[ { units: 3 } ]',
+  );
+  expect(await told('await query("SELECT ?, ?", 1)')).toContain('given no value');
   expect(await told('await query("SELECT * FROM nowhere")')).toContain(`The tables are: ${table}`);
   expect(await told(`await query("SELECT id, units AS id FROM ${table}")`)).toContain(
     'Two columns are called id',
@@ -60,8 +64,8 @@ test('a CSV file that a script writes is read back, and becomes a table', async 
 test('a damaged file is said to be so, and an earlier version of a binary file can be restored', async () => {
   const { app, told } = await started();
   const write =
-    'import * as docx from "docx"; const bytes = await docx.Packer.toBuffer(new docx.Document({ sections: [{ children: [new docx.Paragraph("Hello")] }] }));';
-  expect(await told(`${write} await files.write("a.docx", bytes)`)).toContain('from "Hello"');
+    'import * as docx from "docx"; const bytes = await docx.Packer.toBuffer(new docx.Document({ sections: [{ children: [new docx.Paragraph("Hello"), new docx.Paragraph(5)] }] }));';
+  expect(await told(`${write} await files.write("a.docx", bytes)`)).toContain('from "Hello 5"');
   expect(await told(`${write} await files.write("a.docx", bytes.subarray(0, 900))`)).toMatch(
     /version 2.*damaged/,
   );

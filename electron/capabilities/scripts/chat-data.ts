@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
-import { stringifyJson } from '#shared/json/exact-json';
+import { parseJson, stringifyJson } from '#shared/json/exact-json';
 import type { JsonObject } from '#shared/json/json';
 import { count, formatBytes } from '#shared/text/format';
 import type { ContentConverter } from '../../content/converter';
@@ -12,7 +12,7 @@ import type { Store } from '../../store/store';
 import type { StoredVersion } from '../../store/versions';
 import { type CallContext, type ChatFacts, textResult, type Tool } from '../../tools/capability';
 import { FILE_DEFINITION } from '../files/definition';
-import { refuseIfBadName, refuseIfJustEdited, tidyName, versionsOf } from '../files/names';
+import { isBinaryName, refuseIfBadName, refuseIfJustEdited, tidyName, versionsOf } from '../files/names';
 import { namingTables, QUERY } from '../tables';
 import { CallError } from './call-error';
 import { type ReadBack, readBack } from './read-back';
@@ -34,11 +34,11 @@ export class ChatData {
     private readonly store: Store,
   ) {}
 
-  async query(sql: string): Promise<string> {
+  async query(sql: string, valuesJson: string): Promise<string> {
     let json = '';
-    await this.#callAs(QUERY, 'query()', { sql }, async (args, { signal }) => {
+    await this.#callAs(QUERY, 'query()', { sql, values: parseJson(valuesJson) }, async (args, { signal }) => {
       const records = await this.converter.tables
-        .records({ chatId: this.chat.id, signal }, String(args.sql))
+        .records({ chatId: this.chat.id, signal }, String(args.sql), stringifyJson(args.values ?? []))
         .catch(namingTables(tablesOn(this.store.entries.path(this.chat.id))));
       json = records.json;
       for (const caution of records.cautions) this.cautions.add(caution);
@@ -81,6 +81,10 @@ export class ChatData {
         refuseIfBadName(files.versions, name);
         const naming = { name, mimeType: typeFromName(name) };
         const piece = await this.converter.fromBytes({ chatId, signal }, bytes, naming);
+        if (piece.part.kind === 'text' && isBinaryName(name))
+          throw new Problem(
+            `${name} was not saved, because this is text and no such file. Pass its bytes, and for base64, Buffer.from(text, 'base64').`,
+          );
         const blob = await this.store.blobs.put(chatId, bytes);
         const { part, tables } = piece;
         const size = bytes.length;

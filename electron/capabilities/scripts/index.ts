@@ -11,7 +11,7 @@ const DEFINITION: ToolDefinition = {
     'Runs JavaScript with top-level await, and gives you only what it logs or returns. Use it to compute, to make Excel, Word, PowerPoint or PDF files, and for many or chained tool calls ' +
     'whose data you need not read. For one or two calls, call the tool directly. It has no network or disk, and keeps nothing but its files. It has: ' +
     '`await tools.mcp__server__tool(args)` → {text, data, content}, where data is the parsed JSON, for any tool, loaded or not; it throws if the call fails or is denied. ' +
-    '`await query(sql)` → rows as objects. `await files.list()`, `.read(name)`, `.text(name)` and `.write(name, data)` for this chat’s files and attachments. ' +
+    '`await query(sql, values?)` → rows as objects. `await files.list()`, `.read(name)`, `.text(name)` and `.write(name, data)` for this chat’s files and attachments. ' +
     `\`import\` of ${LIBRARIES.join(', ')}. Put calls that belong together in Promise.all, so that the user can approve them at once. ` +
     'Before you make a file, load the skill "scripts".',
   inputSchema: {

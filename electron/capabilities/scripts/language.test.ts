@@ -53,6 +53,16 @@ test.each([
     'const files = 1, query = 2, require = 3; export const sum = files + query + require; return sum',
     '6',
   ],
+  [
+    'a logged error’s line',
+    '\n(async () => null.x)().catch(console.error); console.log("%s has %d", "a", 3)',
+    "a has 3\nTypeError: Cannot read properties of null (reading 'x') (line 2)",
+  ],
+  [
+    'its result, though a time-out is still set',
+    'setTimeout(() => {}, 120_000); return 1',
+    '1\n[The script ended with a long timer or an interval still set, which was dropped.]',
+  ],
   ['Buffer', 'return Buffer.from("hé").toString("base64")', 'aMOp'],
   [
     'each kind of import',
@@ -97,6 +107,12 @@ test.each([
   ['require("fs")', 'const fs = require("fs")', /no module "fs".*exceljs, docx.*files\.read.*\nOn line 1/],
   ['an unknown import', '\nimport _ from "lodash"', /no module "lodash".*fflate.*\nOn line 2/],
   ['an unknown export', 'import { average2 } from "simple-statistics"', /no export called average2/],
+  [
+    'a cell that is no number',
+    'import { Workbook } from "exceljs"; const book = new Workbook(); book.addWorksheet("S").addRow([1, 0 / 0]); await book.xlsx.writeFile("a.xlsx")',
+    /S!B1 holds NaN/,
+  ],
+  ['text in place of a PDF', 'await files.write("a.pdf", "JVBERi0x")', /not saved, because this is text/],
   ['fetch', 'await fetch("x")', /no network.*tools/],
   [
     'a misspelt tool',

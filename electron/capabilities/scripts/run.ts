@@ -61,12 +61,12 @@ export async function runScript(
   { converter, store, startScript }: ScriptServices,
 ): Promise<ToolResult> {
   const data = new ChatData(chat, context, converter, store);
-  const supervisor = new Supervisor((request: ScriptRequest): Promise<ScriptAnswer> => {
+  const answer = (request: ScriptRequest): Promise<ScriptAnswer> => {
     switch (request.kind) {
       case 'tool':
         return callTool(request.name, request.json, chat, context);
       case 'query':
-        return data.query(request.sql);
+        return data.query(request.sql, request.json);
       case 'list':
         return data.list();
       case 'read':
@@ -76,11 +76,17 @@ export async function runScript(
       case 'write':
         return data.write(request.name, request.bytes);
     }
-  });
+  };
+  const showLastLine = (text: string): void =>
+    context.onProgress?.({ message: text.slice(-LINE_CHARS).trimEnd().split('\n').at(-1) });
+  const supervisor = new Supervisor(answer, showLastLine);
   const error = await supervisor.run(
     startScript,
     { type: 'run', code, tools: callableIn(chat) },
     context.signal,
   );
-  return report(error && describeError(error, code), supervisor.output, data, context);
+  return {
+    ...report(error && describeError(error, code), supervisor.output, data, context),
+    wasStopped: context.signal.aborted,
+  };
 }

@@ -17,7 +17,9 @@ const IDLE = { ms: 1_500, processorMs: 30 };
 
 const ended = (why: string): ScriptError => ({ message: `The script was ended: ${why}.` });
 const OVER = {
-  time: ended(`it reached the limit of ${LIMITS.scriptMs / 1_000} seconds of its own work`),
+  time: ended(
+    `it reached the limit of ${LIMITS.scriptMs / 1_000} seconds of its own work, or without a call`,
+  ),
   memory: ended(`it reached the limit of ${LIMITS.scriptMemoryMb / 1_000} GB of memory`),
   tool: ended(`it reached the limit of ${formatNumber(LIMITS.scriptCalls)} tool calls`),
   other: ended(`it reached the limit of ${formatNumber(LIMITS.scriptCalls)} queries and uses of files`),
@@ -34,7 +36,7 @@ const OVER = {
 
 function sizeOf(request: ScriptRequest): number {
   if (request.kind === 'write') return request.bytes.length;
-  return request.kind === 'tool' ? request.json.length : request.kind === 'query' ? request.sql.length : 0;
+  return ('json' in request ? request.json.length : 0) + ('sql' in request ? request.sql.length : 0);
 }
 
 /** Runs one script in its process, passes on what it asks for, and holds it to the limits. */
@@ -42,14 +44,18 @@ export class Supervisor {
   output = '';
   readonly #ending = Promise.withResolvers<ScriptError | undefined>();
   readonly #asked = { tool: 0, other: 0 };
-  readonly #unanswered = { requests: 0, bytes: 0 };
+  readonly #serving = new Set<Promise<void>>();
+  #waitingBytes = 0;
   #process?: ScriptProcess;
   #isOver = false;
-  /** The time during which it was owed no answer. */
+  /** The time since it was last owed an answer, which it has spent at work or asleep. */
   #ownMs = 0;
   #lastBusy = { ownMs: 0, processorMs: 0 };
 
-  constructor(private readonly answer: (request: ScriptRequest) => Promise<ScriptAnswer>) {}
+  constructor(
+    private readonly answer: (request: ScriptRequest) => Promise<ScriptAnswer>,
+    private readonly onLog: (text: string) => void,
+  ) {}
 
   /** Gives the error that it ended with, if any. */
   async run(start: StartScript, order: ToScript, signal: AbortSignal): Promise<ScriptError | undefined> {
@@ -61,16 +67,18 @@ export class Supervisor {
     const timer = setInterval(() => this.#check(running), CHECK_MS);
     signal.addEventListener('abort', stop);
     try {
-      signal.throwIfAborted();
-      running.send(order);
-      const error = await this.#ending.promise;
-      signal.throwIfAborted();
-      return error;
+      if (signal.aborted) stop();
+      else running.send(order);
+      await this.#ending.promise;
     } finally {
       signal.removeEventListener('abort', stop);
       clearInterval(timer);
       running.end();
     }
+    const error = await this.#ending.promise;
+    // One denial rejects a whole Promise.all, and must not take with it the calls that the person has just allowed.
+    if (!Object.values(OVER).some((limit) => limit === error)) await Promise.all(this.#serving);
+    return signal.aborted ? { message: 'The script was stopped.' } : error;
   }
 
   #end(error?: ScriptError): void {
@@ -81,7 +89,7 @@ export class Supervisor {
   /** Time is counted in checks, so that a computer's sleep adds none. */
   #check(running: ScriptProcess): void {
     const { processorMs, megabytes } = running.usage();
-    if (this.#unanswered.requests === 0) this.#ownMs += CHECK_MS;
+    if (this.#serving.size === 0) this.#ownMs += CHECK_MS;
     if (megabytes > LIMITS.scriptMemoryMb) return this.#end(OVER.memory);
     if (Math.max(this.#ownMs, processorMs) > LIMITS.scriptMs) return this.#end(OVER.time);
     if (this.#ownMs - this.#lastBusy.ownMs < IDLE.ms) return;
@@ -95,6 +103,7 @@ export class Supervisor {
     if (!message) return this.#end(ended('it sent something that Trefoil does not understand'));
     if (message.type === 'ended') return this.#end(message.error);
     if (message.type === 'log') {
+      this.onLog(message.text);
       this.output += message.text.slice(0, LIMITS.scriptOutputChars + 1 - this.output.length);
       if (this.output.length > LIMITS.scriptOutputChars) this.#end(OVER.output);
       return;
@@ -103,14 +112,16 @@ export class Supervisor {
     for (const { request } of message.requests) {
       const kind = request.kind === 'tool' ? 'tool' : 'other';
       if (++this.#asked[kind] > LIMITS.scriptCalls) return this.#end(OVER[kind]);
-      if ((this.#unanswered.bytes += sizeOf(request)) > LIMITS.scriptWaitingBytes)
-        return this.#end(OVER.waiting);
+      if ((this.#waitingBytes += sizeOf(request)) > LIMITS.scriptWaitingBytes) return this.#end(OVER.waiting);
     }
-    for (const { id, request } of message.requests) void this.#serve(id, request);
+    for (const { id, request } of message.requests) {
+      const serving = this.#serve(id, request).finally(() => this.#serving.delete(serving));
+      this.#serving.add(serving);
+    }
+    this.#ownMs = this.#lastBusy.ownMs = 0;
   }
 
   async #serve(id: number, request: ScriptRequest): Promise<void> {
-    this.#unanswered.requests++;
     const reply = await this.answer(request).then(
       (answer): ToScript => ({ type: 'answer', id, answer }),
       (error: unknown): ToScript => ({
@@ -120,8 +131,7 @@ export class Supervisor {
         message: messageOf(error),
       }),
     );
-    this.#unanswered.requests--;
-    this.#unanswered.bytes -= sizeOf(request);
+    this.#waitingBytes -= sizeOf(request);
     if (!this.#isOver) this.#process?.send(reply);
   }
 }

@@ -3,7 +3,7 @@ import MiniSearch, { type SearchResult } from 'minisearch';
 import { asObject, asString } from '#shared/json/json';
 import { sum } from '../../content/tokens';
 import type { UsableTool } from '../../tools/toolbox';
-import { isMatched, type Keyword, keywordsOf, termOf, tokensOf } from './search-terms';
+import { isMatched, type Keyword, keywordsOf, termOf, tokensOf } from '../../base/search-terms';
 
 const FOUND = 5;
 const MOST_NAMED = 30;

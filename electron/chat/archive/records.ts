@@ -1,6 +1,7 @@
 // An import is a stream of records, whatever it is read from, and an archive is those records with a line for each.
-// Their order is: a project's files and then the project; a chat, its blobs and entries, and then its end.
+// Their order is: a project's files and then the project; notes; a chat, its blobs and entries, and then its end.
 import { z } from 'zod';
+import { LIMITS } from '#shared/base/limits';
 import { FEATURES } from '#shared/chat/features';
 import { stringifyJson } from '#shared/json/exact-json';
 import type { Call } from '#shared/chat/calls';
@@ -96,6 +97,14 @@ export const travellingOptions = z
 export const archiveRecord = z.discriminatedUnion('type', [
   /** A pinned file with a relative path is one of the project's own. */
   z.object({ type: z.literal('project'), id: text.min(1).max(200), setup: projectSetup.partial() }),
+  z.object({
+    type: z.literal('note'),
+    id: text.regex(/^\w{1,40}$/),
+    text: text.min(1).max(LIMITS.noteChars),
+    at: z.int(),
+    project: text.nullable(),
+    chatId: z.uuid().nullable(),
+  }),
   z.object({
     type: z.literal('chat'),
     id: z.uuid().lowercase(),

@@ -1,10 +1,11 @@
 import { rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
+import { type NoteEditor } from '../memory/note-editor';
 import type { AttachmentSource } from '#shared/content/content';
 import { Problem } from '#shared/base/failure';
 import { canonicalJson, sameJson } from '#shared/json/json';
-import type { Pin, ProjectCost, ProjectSetup } from '#shared/chat/projects';
+import { attachedPins, type Pin, type ProjectCost, type ProjectSetup } from '#shared/chat/projects';
 import type { Drafts } from '../../context/drafts';
 import type { Store } from '../../store/store';
 import type { Chat } from '../chat';
@@ -28,6 +29,7 @@ export class ProjectChats {
     private readonly drafts: Drafts,
     private readonly briefing: Briefing,
     private readonly organiser: Organiser,
+    private readonly noteEditor: NoteEditor,
   ) {}
 
   /** Where an import puts the files that a project came with. It goes when the project does. */
@@ -37,7 +39,7 @@ export class ProjectChats {
 
   /** Gives the chat in which a new one begins, and starts to read what is pinned, unless the person has removed its chip. */
   newChat(projectId?: string): string {
-    const pinned = projectId === undefined ? [] : this.store.projects.get(projectId).pinned;
+    const pinned = projectId === undefined ? [] : attachedPins(this.store.projects.get(projectId));
     const chatId = this.blank(projectId);
     const offered = this.store.chats.get(chatId).options.offeredPins ?? [];
     const removed = keysOf(offered).difference(keysOf(this.drafts.chips(chatId).map(({ source }) => source)));
@@ -47,10 +49,10 @@ export class ProjectChats {
   }
 
   change(projectId: string, change: Partial<ProjectSetup>): void {
-    const before = this.store.projects.get(projectId).pinned;
+    const before = attachedPins(this.store.projects.get(projectId));
     this.store.projects.change(projectId, change);
-    const { pinned } = change;
-    if (!pinned) return;
+    const pinned = attachedPins(this.store.projects.get(projectId));
+    if (sameJson(before, pinned)) return;
     const chatId = this.newChat(projectId);
     const unpinned = keysOf(before).difference(keysOf(pinned));
     for (const { id, source } of this.drafts.chips(chatId))
@@ -91,13 +93,14 @@ export class ProjectChats {
   }
 
   async cost(projectId: string): Promise<ProjectCost> {
-    const { pinned } = this.store.projects.get(projectId);
+    const project = this.store.projects.get(projectId);
     const chat = this.chatOf(this.newChat(projectId));
     const chips = new Map(
       (await this.drafts.whenRead(chat.id)).map((chip) => [canonicalJson(chip.source), chip]),
     );
     const { window, tools, messages } = contextCost(chat, this.briefing);
-    const costs = pinned.map((pin) => {
+    const costs = project.pinned.map((pin) => {
+      if (!attachedPins(project).includes(pin)) return { name: nameOf(pin), tokens: 0 };
       const chip = chips.get(canonicalJson(pin));
       if (!chip)
         return {
@@ -130,6 +133,7 @@ export class ProjectChats {
     const blank = this.blank(projectId);
     const typed = unsent.text(blank);
     if (typed) this.drafts.prepend(this.blank(), typed);
+    this.noteEditor.eraseOfProject(projectId);
     this.store.transaction(() => {
       chats.mark(blank, 'deleted', true);
       projects.delete(projectId);

@@ -1,3 +1,4 @@
+import { holdsWithdrawnNote, markOf, noteNews, notesFor } from '../memory/briefing';
 import type { Attachment } from '#shared/content/content';
 import { isBlank, truncate } from '#shared/text/format';
 import { sameJson } from '#shared/json/json';
@@ -65,6 +66,7 @@ export class Briefing {
     this.#recordChanges(chat);
     this.#tell(chat, undoNews(chat.path, this.undoLog.of(chat.id)));
     this.#tell(chat, fileNews(chat));
+    this.#tell(chat, noteNews(chat));
     const visible = sinceSummary(chat.path);
     // A request may end with Claude's own words only where the API paused them, and can still go on.
     if (lastMessage(visible)?.kind !== 'assistant') return;
@@ -132,6 +134,7 @@ export class Briefing {
       web: webDefinitions(chat.scope.webTools),
       instructions,
       custom,
+      notes: notesFor(chat).map(markOf),
     });
   }
 
@@ -139,6 +142,7 @@ export class Briefing {
   #holdsWithdrawn({ instructions, setup, tools }: Standing, chat: Chat): boolean {
     const { project, sees, isOn, instructions: custom } = chat.scope;
     if ((setup.custom ?? '') !== custom || !sameJson(setup.pinned ?? [], pinnedIds(chat))) return true;
+    if (holdsWithdrawnNote(setup, chat)) return true;
     if (instructions.some(({ server }) => !isOn(server) || !this.servers.find(server))) return true;
     if (!project) return false;
     const given = new Set([...tools.keys(), ...byName(setup.tools).keys()]);

@@ -1,9 +1,11 @@
+import { quoteNotes } from '../../context/notes';
+import { type Note } from '#shared/chat/memory';
 import type { BlobId } from '#shared/content/content';
 import type { Effort } from '#shared/settings/settings';
 import type { MessagesRequest } from '../../model/api/stream';
 import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';
-import type { Path } from '../../store/entries/entry';
+import type { Path, Setup } from '../../store/entries/entry';
 import { withCacheMarks } from './cache-marks';
 import { lastOf, sinceSummary } from './history';
 import { MessageList, type SentMedia, toolFor } from './message-list';
@@ -18,16 +20,23 @@ export interface BuiltRequest {
 
 const TOOL_CHANGES_BETA = 'inline-tools-2026-09-15';
 
-/** A request is a pure function of the active path, which must hold a setup, and of what the model accepts. */
-export function buildRequest(path: Path, traits: ModelTraits, blobs: Blobs, effort?: Effort): BuiltRequest {
+/** A request is a pure function of the active path, which must hold a setup, of the notes that this names, and of what the model accepts. */
+export function buildRequest(
+  path: Path,
+  traits: ModelTraits,
+  blobs: Blobs,
+  notesOf: (setup: Setup) => Note[],
+  effort?: Effort,
+): BuiltRequest {
   const visible = sinceSummary(path);
   const setup = lastOf(visible, 'setup');
   if (!setup) throw new Error('The conversation has no setup entry.');
   const list = new MessageList(visible, setup, traits, blobs);
   const messages = list.messages();
-  const system = [setup.system, quoteCustom(setup.custom)].flatMap((text) =>
-    text ? [{ type: 'text' as const, text }] : [],
-  );
+  const system = [
+    setup.system,
+    `${quoteCustom(setup.custom)}\n\n${quoteNotes(notesOf(setup))}`.trim(),
+  ].flatMap((text) => (text ? [{ type: 'text' as const, text }] : []));
   const tools = [...setup.tools.map((tool) => toolFor(traits, tool)), ...(setup.web ?? [])];
   const request: MessagesRequest = {
     model: traits.id,

@@ -1,3 +1,5 @@
+import { notesFor } from '../memory/briefing';
+import { quoteNotes } from '../../context/notes';
 import { FEATURES } from '#shared/chat/features';
 import type { Usage } from '#shared/model/spending';
 import type { ContextCost, Cost } from '#shared/chat/chat';
@@ -68,6 +70,7 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
         tokens: own + tokensOf(tools.filter((tool) => tool.on && !tool.deferred)),
       };
     });
+  const notes = textTokens(quoteNotes(notesFor(chat)));
   const builtIn = offer.own.length > 0 ? scale(jsonTokens(offer.own)) : 0;
   const tools = tokensOf(serverCosts) + builtIn;
   const unread = (carriers: Carrier[]): number => unreadTokens(carriers, model);
@@ -80,6 +83,7 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
   const messages = scale(
     textTokens(introduction(model.claude !== undefined, offer.guidance)) +
       textTokens(quoteCustom(custom) + quoteNews(news(briefing.situation(chat)))) +
+      notes +
       sum(visible.map(measure)) -
       unread(visible.flatMap((entry) => (entry.kind === 'results' ? entry.results : []))),
   );
@@ -90,7 +94,7 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
     features: (model.takesTools ? FEATURES : []).map((feature) => ({
       feature,
       on: uses(feature),
-      tokens: scale(offer.features[feature] ?? 0),
+      tokens: scale((offer.features[feature] ?? 0) + (feature === 'memory' ? notes : 0)),
     })),
     tools,
     builtIn,

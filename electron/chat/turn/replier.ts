@@ -1,3 +1,4 @@
+import { notesIn } from '../memory/briefing';
 import type { Activity } from '#shared/chat/chat';
 import { sameJson } from '#shared/json/json';
 import { pause } from '../../base/pacing';
@@ -147,7 +148,7 @@ export class Replier {
   #build(chat: Chat): BuiltRequest | undefined {
     this.briefing.update(chat);
     const { model, effort } = chat.scope;
-    const built = buildRequest(chat.path, model, chat.store.blobs, effort);
+    const built = buildRequest(chat.path, model, chat.store.blobs, (setup) => notesIn(setup, chat), effort);
     return reportLostFiles(chat, built) || trimMedia(chat, built) ? undefined : built;
   }
 }

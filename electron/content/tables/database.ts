@@ -78,9 +78,10 @@ export class TableDatabase {
   stream<Taken>(
     sql: string,
     take: (columns: string[], rows: Iterable<Cell[]>, cautions: string[]) => Taken,
+    values: Cell[] = [],
   ): Taken {
     try {
-      const taken = take(...this.#run(sql), [...this.#met]);
+      const taken = take(...this.#run(sql, values), [...this.#met]);
       if (this.#fault === undefined) return taken;
       throw new Error(this.#fault);
     } catch (error) {
@@ -99,7 +100,7 @@ export class TableDatabase {
     this.#database.close();
   }
 
-  #run(sql: string): [columns: string[], rows: Iterable<Cell[]>] {
+  #run(sql: string, values: Cell[]): [columns: string[], rows: Iterable<Cell[]>] {
     const statement = this.#database.prepare(sql);
     this.#noise = new FloatNoise(this.#cells);
     this.#noise.keep(sql);
@@ -107,13 +108,17 @@ export class TableDatabase {
     // SQLite would ignore whatever follows the first statement.
     const rest = sql.slice(statement.sourceSQL.length).replace(/--.*|\/\*[^]*?\*\/|[\s;]/g, '');
     if (columns.length === 0 || rest) throw new Error(ONLY_SELECT);
+    // SQLite would take NULL for each parameter that is given no value.
+    const wanted = (sql.replace(/'[^']*'|"[^"]*"|--.*|\/\*[^]*?\*\//g, '').match(/\?(?!\d)/g) ?? []).length;
+    if (values.length < wanted || (values.length === 0 && statement.expandedSQL !== statement.sourceSQL))
+      throw new Error('It has a parameter that was given no value.');
     statement.setReadBigInts(true);
     statement.setReturnArrays(true);
-    return [columns, this.#rows(statement)];
+    return [columns, this.#rows(statement, values)];
   }
 
-  *#rows(statement: StatementSync): Generator<Cell[]> {
-    for (const values of statement.iterate())
+  *#rows(statement: StatementSync, given: Cell[]): Generator<Cell[]> {
+    for (const values of statement.iterate(...given))
       yield Object.values(values).map((value) => this.#noise.rounded(cellOf(value)));
   }
 

@@ -89,7 +89,8 @@ const jobs = {
 
   copy: ({ sources, sql }: Query): { text: string; html: string } => copyRows(databaseOf(sources), sql),
 
-  records: ({ sources, sql }: Query): Records => recordsOf(databaseOf(sources), sql),
+  records: ({ sources, sql, valuesJson }: Query & { valuesJson: string }): Records =>
+    recordsOf(databaseOf(sources), sql, valuesJson),
 
   query({ sources, sql }: Query): Result {
     const answer = databaseOf(sources).query(sql);

@@ -35,7 +35,7 @@ const NOT_SAVED = 'The table could not be saved as Excel.';
 
 export interface TableTools {
   blobs: Blobs;
-  filesOf: (chatId: string) => ChatFiles;
+  filesOf: (chatId: string) => Pick<ChatFiles, 'tables' | 'addTable'>;
   startProcess: StartProcess;
 }
 
@@ -116,8 +116,10 @@ export class Tables {
   }
 
   /** Every row of a query's result, for a script. */
-  records(reading: Reading, sql: string): Promise<Records> {
-    return this.#ask(reading, sql, (jobs, query, limits) => jobs.run('records', query, limits));
+  records(reading: Reading, sql: string, valuesJson: string): Promise<Records> {
+    return this.#ask(reading, sql, (jobs, query, limits) =>
+      jobs.run('records', { ...query, valuesJson }, limits),
+    );
   }
 
   /** Writes every row of a query's result as CSV. */

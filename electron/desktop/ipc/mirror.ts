@@ -38,6 +38,7 @@ export class Mirror {
   #costLater?: NodeJS.Timeout;
   #callsLater?: NodeJS.Timeout;
   #callsRevision = 0;
+  #indexRevision = 0;
 
   constructor(
     private readonly core: Core,
@@ -58,6 +59,8 @@ export class Mirror {
       servers: () => serversState(core),
       chats: () => store.chats.list(),
       projects: () => store.projects.list(),
+      notes: () => store.notes.list(),
+      indexRevision: () => ++this.#indexRevision,
       transfer: () => transfers.current,
       undoable: () => organiser.undoable,
       activities: () => conversation.jobs.activities,
@@ -151,6 +154,8 @@ export class Mirror {
       [basis.settings, 'settings', 'chat'],
       [{ changed: basis.store.chats.listChanged }, 'chats', 'chat'],
       [basis.store.projects, 'projects', 'chat', 'cost'],
+      [basis.store.notes, 'notes', 'cost'],
+      [context.documents, 'indexRevision'],
       [mcp.servers, 'servers'],
       [mcp.questions, 'questions', 'servers'],
       [tools.toolbox, 'servers', 'cost'],

@@ -54,6 +54,8 @@ export interface Setup {
   instructions: ServerInstructions[];
   /** The person's own instructions, which follow `system`. */
   custom?: string;
+  /** The notes that follow `custom`. Their text is not kept here, so that deleting a note can erase it. */
+  notes?: { id: string; hash: string }[];
   /** The ids of the chat's attachments that its project pins. */
   pinned?: string[];
   situation?: Situation;
@@ -78,6 +80,8 @@ export interface LateInstructions {
   tellsOfFiles?: true;
   /** The time of the latest undo that `news` tells of. */
   undosUpTo?: number;
+  /** The same, for changes to notes. */
+  notesUpTo?: number;
 }
 
 export interface AssistantMessage {
@@ -97,6 +101,8 @@ export interface AssistantMessage {
   estimatedInput?: number;
   /** The endpoint read only part of the request, so `usage` says nothing of its size. */
   inputWasCut?: boolean;
+  /** A deleted note was taken out of it, when this was the newest entry of any chat. */
+  redactedAfter?: number;
 }
 
 export interface ToolResults {

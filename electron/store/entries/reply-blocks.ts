@@ -1,4 +1,5 @@
 import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import { REMEMBER_TOOL } from '#shared/chat/memory';
 import type { Prose } from '#shared/chat/chat';
 import { asObject } from '#shared/json/json';
 import { jsonText } from '#shared/json/json-depth';
@@ -52,7 +53,8 @@ const HANDLING: { [Type in KnownType]: (block: Extract<BetaContentBlockParam, { 
       return {
         shown: { type: 'call' },
         costed: json,
-        searched: [name, json.slice(0, SEARCHED_TOOL_CHARS)],
+        // A note can be deleted apart from its chat, so the index must not hold a copy.
+        searched: name === REMEMBER_TOOL ? [] : [name, json.slice(0, SEARCHED_TOOL_CHARS)],
         plain: `[Called ${name} with ${json}]`,
       };
     },

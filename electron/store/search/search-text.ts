@@ -10,7 +10,7 @@ function matchesIn(text: string, terms: string[]): number[] {
   // For each folded character, where its original starts and ends. Accents that stand alone go with their letter.
   const origins: [number, number][] = [];
   let folded = '';
-  for (const { 0: original, index } of text.matchAll(/[^][\u0300-\u036f]*/gu)) {
+  for (const { 0: original, index } of text.matchAll(/[^]\p{M}*/gu)) {
     const plain =
       original.length === 1 && original <= '~' && original >= ' ' ? original.toLowerCase() : fold(original);
     folded += plain;
@@ -27,14 +27,18 @@ function matchesIn(text: string, terms: string[]): number[] {
 }
 
 /** The words around the first place where the first term occurs. */
-export function snippetOf(whole: string, terms: string[]): Pick<Found, 'snippet' | 'matches'> {
+export function snippetOf(
+  whole: string,
+  terms: string[],
+  size = SNIPPET,
+): Pick<Found, 'snippet' | 'matches'> {
   const [first = ''] = terms;
   const around = (start: number): string =>
-    sliceText(whole, Math.max(0, start - SNIPPET.before), start + WINDOW_CHARS + SNIPPET.chars);
+    sliceText(whole, Math.max(0, start - size.before), start + WINDOW_CHARS + size.chars);
   let start = 0;
   while (start + WINDOW_CHARS < whole.length && !fold(around(start)).includes(first)) start += WINDOW_CHARS;
   const text = around(start).normalize().replace(/\s+/g, ' ');
-  const from = Math.max(0, (matchesIn(text, [first])[0] ?? 0) - SNIPPET.before);
-  const snippet = (start + from > 0 ? '…' : '') + sliceText(text, from, from + SNIPPET.chars).trim();
+  const from = Math.max(0, (matchesIn(text, [first])[0] ?? 0) - size.before);
+  const snippet = (start + from > 0 ? '…' : '') + sliceText(text, from, from + size.chars).trim();
   return { snippet, matches: matchesIn(snippet, terms) };
 }

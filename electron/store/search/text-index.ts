@@ -6,7 +6,7 @@ import { Damaged } from '../sqlite/faults';
 import { indexQuery } from './plan';
 
 /** Raise it whenever the tables change, or what is put in them. The index is then built anew. */
-const VERSION = 1;
+const VERSION = 2;
 const TABLES = `
   BEGIN;
   CREATE TABLE texts (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, text TEXT NOT NULL) STRICT;
@@ -30,7 +30,7 @@ const SAMPLED_TEXTS = `
 const CANDIDATES = `
   SELECT texts.id, NOT EXISTS (SELECT 1 FROM json_each(?3) WHERE NOT instr(texts.text, value)) AS holds
   FROM search CROSS JOIN texts ON texts.id = search.rowid
-  WHERE search MATCH ?1 AND search.rowid < ?2 ORDER BY search.rowid DESC LIMIT ${CANDIDATES_AT_ONCE}`;
+  WHERE search MATCH ?1 AND search.rowid < ?2 ORDER BY search.rowid DESC LIMIT ?4`;
 
 /** An entry, as the index knows it. */
 export interface Indexed {
@@ -76,16 +76,36 @@ export class TextIndex {
   }
 
   /** The entries that hold all the terms, the last stored first, in batches that are each quick to find. */
-  *holding(terms: string[]): Generator<number[]> {
+  *holding(terms: string[], atOnce = CANDIDATES_AT_ONCE): Generator<number[]> {
     const { database } = this;
     const sample = database.all<{ text: string }>(SAMPLED_TEXTS).map(({ text }) => text);
     const query = indexQuery([...new Set(terms)], sample, (start) => this.#runsFrom(start));
     for (let before: number | undefined = Number.MAX_SAFE_INTEGER; before !== undefined;) {
       // FTS5 skips ahead only to an integer, and a number would be bound as a real.
-      const rows: { id: number; holds: number }[] = database.all(CANDIDATES, query, BigInt(before), terms);
+      const rows: { id: number; holds: number }[] = database.all(
+        CANDIDATES,
+        query,
+        BigInt(before),
+        terms,
+        atOnce,
+      );
       yield rows.filter(({ holds }) => holds).map(({ id }) => id);
-      before = rows[CANDIDATES_AT_ONCE - 1]?.id;
+      before = rows[atOnce - 1]?.id;
     }
+  }
+
+  /** For each of these entries that holds any of the terms, the positions of those that it holds. */
+  termsIn(ids: number[], terms: string[]): { id: number; held: number[] }[] {
+    const flags = terms.map((_, at) => `((instr(text, ?${at + 2}) > 0) << ${at})`).join(' + ');
+    return this.database
+      .all<{ id: number; flags: number }>(
+        `SELECT texts.id, ${flags} AS flags FROM json_each(?1) CROSS JOIN texts ON texts.id = value`,
+        ids,
+        ...terms,
+      )
+      .flatMap(({ id, flags: own }) =>
+        own ? { id, held: [...terms.keys()].filter((at) => own & (1 << at)) } : [],
+      );
   }
 
   /** This table has a row for each place where a run occurs, so each next run is sought afresh. */

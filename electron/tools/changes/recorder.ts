@@ -111,9 +111,11 @@ export class ChangeRecorder {
       for (const id of await namesIn(join(this.#folder, chatId))) await this.#tidy(chatId, id).catch(report);
   }
 
-  close(): void {
+  /** A look that went on after this could write copies that the next launch has just erased. */
+  async close(): Promise<void> {
     clearInterval(this.#timer);
     for (const { stop } of this.#lingering) stop.abort();
+    await Promise.all([...this.#lingering].map(({ done }) => done));
   }
 
   /** Trefoil's own files change with every call, and merely reading its database would release SQLite's locks. */

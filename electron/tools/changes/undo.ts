@@ -48,7 +48,7 @@ export class Undo {
   }
 
   async close(): Promise<void> {
-    this.recorder.close();
+    await this.recorder.close();
     await this.#latest;
   }
 

@@ -9,8 +9,6 @@ import { NO_CHILDREN, withChild } from './summary';
 
 export interface ChildPlace {
   signal: AbortSignal;
-  /** The parent has ended, so a call that has not been sent must not be. */
-  withdrawal: AbortSignal;
   /** To be called once the child has consent. It may call its tool when this has settled. */
   takeTurn: (server?: string) => Promise<unknown>;
 }
@@ -22,8 +20,8 @@ export class Children {
   readonly allowance: ScriptAllowance = [];
   readonly #unsettled = new Set<Promise<unknown>>();
   readonly #waiting: (() => void)[] = [];
-  /** Each has signals of its own, because Node slows down when thousands are derived from one. */
-  readonly #admitted = new Set<{ stop: AbortController; withdraw: AbortController }>();
+  /** Each has a signal of its own, because Node slows down when thousands are derived from one. */
+  readonly #admitted = new Set<AbortController>();
   readonly #slots = new Map<string | undefined, Slots>();
   readonly #pacer = new Pacer();
   #isClosed = false;
@@ -37,21 +35,21 @@ export class Children {
   }
 
   add(run: RunChild): Promise<Call> {
+    this.#update({ ...this.#summary, unbegun: this.#summary.unbegun + 1 });
     const child = this.#runInTurn(run);
     const settled = child.catch(() => undefined).finally(() => this.#unsettled.delete(settled));
     this.#unsettled.add(settled);
     return child;
   }
 
-  /** No child outlives its parent. One that has been sent is waited for, so that its outcome is known. */
+  /** No child outlives its parent. Those that have begun are waited for, so that their outcomes are known. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    for (const { withdraw } of this.#admitted) withdraw.abort(new NotRun('Its script had ended.'));
     await Promise.all(this.#unsettled);
     this.parent.removeEventListener('abort', this.#stopAll);
   }
 
-  readonly #stopAll = (): void => this.#admitted.forEach(({ stop }) => stop.abort());
+  readonly #stopAll = (): void => this.#admitted.forEach((stop) => stop.abort());
 
   async #runInTurn(run: RunChild): Promise<Call> {
     const own = await this.#admission();
@@ -59,12 +57,12 @@ export class Children {
     try {
       await this.#pacer.turn();
       if (this.#isClosed || this.parent.aborted) throw new NotRun('Its script had ended.');
+      this.#update({ ...this.#summary, unbegun: this.#summary.unbegun - 1 });
       const call = await run({
-        signal: own.stop.signal,
-        withdrawal: own.withdraw.signal,
+        signal: own.signal,
         takeTurn: (server) => (slot = this.#slotsOf(server).take()),
       });
-      this.onChange((this.#summary = withChild(this.#summary, call)));
+      this.#update(withChild(this.#summary, call));
       return call;
     } finally {
       void slot?.then((release) => release());
@@ -75,10 +73,14 @@ export class Children {
     }
   }
 
-  #admission(): Promise<{ stop: AbortController; withdraw: AbortController }> {
+  #update(summary: ChildSummary): void {
+    this.onChange((this.#summary = summary));
+  }
+
+  #admission(): Promise<AbortController> {
     return new Promise((resolve) => {
       const admit = (): void => {
-        const own = { stop: new AbortController(), withdraw: new AbortController() };
+        const own = new AbortController();
         this.#admitted.add(own);
         resolve(own);
       };

@@ -1,4 +1,5 @@
 // What Claude is told of a script's calls that may have had effects. It is read from their rows, so it holds after a kill too.
+import { type Effect } from '../../store/calls';
 import type { Call } from '#shared/chat/calls';
 import { stringifyJson } from '#shared/json/exact-json';
 import { formatNumber, truncate } from '#shared/text/format';
@@ -27,9 +28,10 @@ function fateOf({ state, startedAt }: Call): Fate {
 
 const nameOf = ({ server = '', tool }: Call): string => toolAlias(server, tool);
 
-function lineOf(call: Call): string {
+function lineOf(call: Effect): string {
   return [
     `${FATES[fateOf(call)]}: ${nameOf(call)} ${truncate(stringifyJson(call.arguments), ARGUMENT_CHARS)}`,
+    (call.state === 'done' || call.state === 'failed') && call.answer && `→ ${stringifyJson(call.answer)}`,
     call.edited && '(as the user edited it)',
     call.note && `(the user said: ${call.note})`,
   ]
@@ -37,7 +39,7 @@ function lineOf(call: Call): string {
     .join(' ');
 }
 
-export function listOf(calls: Call[]): string {
+export function listOf(calls: Effect[]): string {
   const byFate = Map.groupBy(calls, (call): string => fateOf(call));
   const lines = Object.keys(FATES).flatMap((fate) => byFate.get(fate)?.map(lineOf) ?? []);
   return lines.join('\n').toWellFormed();
@@ -48,14 +50,21 @@ export const scriptListedAs = (id: string): string | undefined =>
   id.endsWith(ID_ENDING) ? id.slice(0, -ID_ENDING.length) : undefined;
 
 /** Counts them all. It lists each if the script did not finish, and otherwise those that did not go as written. */
-export function describeEffects(script: Call, calls: Call[]): string | undefined {
-  if (calls.length === 0) return undefined;
+export function describeEffects(script: Call, calls: Effect[]): string | undefined {
+  const { unbegun = 0, files = [] } = script.children ?? {};
+  // A script that got to give a result has named its files there.
+  const saved =
+    script.state === 'unknown' &&
+    files.length > 0 &&
+    `[It had saved ${stringifyJson(files.map(({ name }) => name))}.]`;
+  if (calls.length === 0) return saved || undefined;
   const counts = [...Map.groupBy(calls, nameOf)].map(([name, own]) => {
     const fates = [...Map.groupBy(own, fateOf)].map(
       ([fate, { length }]) => `${formatNumber(length)} ${FATES[fate]}`,
     );
     return `${name}: ${fates.join(', ')}`;
   });
+  if (unbegun > 0) counts.push(`${formatNumber(unbegun)} further calls never ran`);
   const hasFinished = script.state === 'done';
   const list = listOf(
     calls.filter((call) => !hasFinished || call.state !== 'done' || call.edited || call.note),
@@ -64,6 +73,7 @@ export function describeEffects(script: Call, calls: Call[]): string | undefined
   const isWhole = head.length === list.length;
   return [
     `[The script’s calls, apart from reads that succeeded. ${counts.join('. ')}.${hasFinished ? '' : ' Do not repeat those that ran.'}]`,
+    saved,
     isWhole ? list : head.slice(0, Math.max(0, head.lastIndexOf('\n'))),
     !isWhole && `[The list is cut. For all of it, call ${READ_OUTPUT} with id "${script.id}${ID_ENDING}".]`,
   ]

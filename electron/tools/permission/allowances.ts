@@ -18,8 +18,13 @@ export interface ViewAllowance {
   launch?: string;
 }
 
-/** Held by a running script: the tools that the person has allowed it, each with the chat's mode at that moment. */
-export type ScriptAllowance = { server: string; subject: Subject; mode: PermissionMode }[];
+/** Held by a running script: the tools that the person has allowed or denied it, each with the chat's mode at that moment. */
+export type ScriptAllowance = {
+  server: string;
+  subject: Subject;
+  mode: PermissionMode;
+  isAllowed: boolean;
+}[];
 
 const labelOf = ({ label, server }: StoredAllowance): string => label ?? `Every tool of ${server}`;
 const idOf = ({ id, server }: StoredAllowance): string => id ?? `server ${server}`;

@@ -111,7 +111,7 @@ export class Approvals {
   /** Undefined for a tool that needs no consent. */
   #situation(
     { chatId, origin, arguments: original }: Call,
-    { server = OWN_TOOLS, definition: tool, consent, through, view, script }: Target,
+    { server = OWN_TOOLS, definition: tool, consent, through, view, script, doubt }: Target,
     args: JsonObject,
   ): Situation | undefined {
     if (consent === 'none') return undefined;
@@ -119,7 +119,19 @@ export class Approvals {
     // What an edit has added is the person's own.
     const kept = new Set((args === original ? found : addressesIn(args)).map(({ text }) => text));
     const strangers = found.filter(({ text }) => kept.has(text));
-    const proposed = { chatId, server, tool, args, origin, strangers, consent, through, view, script };
+    const proposed = {
+      chatId,
+      server,
+      tool,
+      args,
+      origin,
+      strangers,
+      consent,
+      through,
+      view,
+      script,
+      doubt: doubt?.(args),
+    };
     return {
       proposed,
       subject: this.consent.subjectOf(server, tool),
@@ -178,10 +190,10 @@ export class Approvals {
     };
     // Saved before the question settles, so that a settings file that cannot be written is reported in the dialog.
     const commit = (answer: Answer): FieldErrors => {
-      if (answer.action !== 'allow' || asksEveryTime) return {};
       saving = true;
       try {
-        this.#remember(answer, proposed, offers);
+        if (answer.action === 'deny' && answer.scope) this.consent.answerForScript(proposed, false);
+        else if (answer.action === 'allow' && !asksEveryTime) this.#remember(answer, proposed, offers);
         return {};
       } catch (error) {
         return { scope: messageOf(error) };
@@ -199,17 +211,14 @@ export class Approvals {
     return { answer, draft: asked.draft() ?? draft };
   }
 
-  #remember(
-    { scope, offer: offerId }: Allow,
-    { chatId, server, tool, view, script }: Proposed,
-    offers: Offer[],
-  ): void {
+  #remember({ scope, offer: offerId }: Allow, proposed: Proposed, offers: Offer[]): void {
+    const { chatId, server, tool, view } = proposed;
     const offer = offers.find(({ id }) => id === offerId);
     if ((offerId !== undefined && !offer) || (offer?.isForChatOnly && scope !== 'chat'))
       throw new Problem('That was not offered for this call.');
     if (scope === 'always') this.consent.allowAlways(server, offer ?? { tools: [tool] });
     else if (scope === 'chat') this.consent.allowances.add(chatId, server, offer);
     else if (scope === 'view' && view) this.consent.allowances.addView(view);
-    else if (scope === 'script' && script) this.consent.allowInScript(chatId, script, server, tool);
+    else if (scope === 'script') this.consent.answerForScript(proposed, true);
   }
 }

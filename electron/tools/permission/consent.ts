@@ -37,6 +37,7 @@ export interface Proposed {
   through?: string;
   view?: ViewAllowance;
   script?: ScriptAllowance;
+  doubt?: string;
 }
 
 const changesBetween = (before: unknown, now: unknown): DiffLine[] =>
@@ -88,23 +89,24 @@ export class Consent {
     const { mode } = this.scopeOf(chatId);
     const rules = this.rulebook.factsOf(call);
     const own = through ? this.rulebook.factsOf({ ...call, server: OWN_TOOLS, tool: through }) : {};
+    const answered = script?.findLast(
+      (one) =>
+        one.server === server &&
+        sameJson(one.subject, subject) &&
+        (one.mode === mode || !endsAllowances(one.mode, mode)),
+    );
     const decision = decide({
       allowRule: rules.allowRule,
       denyRule: rules.denyRule ?? own.denyRule,
       askRule: rules.askRule ?? own.askRule,
-      doubt: rules.doubt ?? own.doubt,
+      doubt: proposed.doubt ?? rules.doubt ?? own.doubt,
       isHarmless: consent === 'unless-a-rule-objects',
       isPersonsRead: origin === 'person' && isReadOnly(tool),
       hasStrangers: this.allowances.unallowed(chatId, server, strangers).length > 0,
       requiresInteraction: requiresInteraction(tool),
       allowedForChat: this.allowances.covering(chatId, server, subject, args),
       allowedForView: view && this.allowances.coversView(view),
-      allowedForScript: script?.some(
-        (one) =>
-          one.server === server &&
-          sameJson(one.subject, subject) &&
-          (one.mode === mode || !endsAllowances(one.mode, mode)),
-      ),
+      forScript: answered?.isAllowed,
       trusted: server === OWN_TOOLS || this.isTrusted(server),
       labels: tool.labels,
       mode,
@@ -143,8 +145,14 @@ export class Consent {
     this.changed.emit();
   }
 
-  allowInScript(chatId: string, script: ScriptAllowance, server: string, tool: ToolDefinition): void {
-    script.push({ server, subject: this.subjectOf(server, tool), mode: this.scopeOf(chatId).mode });
+  /** Answers for the rest of the script that makes this call. */
+  answerForScript({ chatId, script, server, tool }: Proposed, isAllowed: boolean): void {
+    script?.push({
+      server,
+      subject: this.subjectOf(server, tool),
+      mode: this.scopeOf(chatId).mode,
+      isAllowed,
+    });
     this.changed.emit();
   }
 

@@ -10,13 +10,14 @@ export interface Facts {
   denyRule?: string;
   askRule?: string;
   allowRule?: string;
-  /** Why a deny or ask rule that does not plainly match may still have been meant for this call. */
+  /** Why a deny or ask rule that does not plainly match may still have been meant for this call, or why the tool itself asks. */
   doubt?: string;
   requiresInteraction: boolean;
   /** The label of the allowance. */
   allowedForChat?: string;
   allowedForView?: boolean;
-  allowedForScript?: boolean;
+  /** The person's answer for this tool, for the rest of the script that calls it. */
+  forScript?: boolean;
   mode: PermissionMode;
   labels: ToolLabels;
   trusted: boolean;
@@ -49,6 +50,7 @@ export function decide(facts: Facts): Decision {
     facts.mode === 'dontAsk' ? { verdict: 'deny', approver: byMode } : { verdict: 'ask', everyTime };
 
   if (facts.denyRule) return { verdict: 'deny', approver: { by: 'rule', rule: facts.denyRule } };
+  if (facts.forScript === false) return { verdict: 'deny', approver: { by: 'script' } };
   if (facts.requiresInteraction) return ask('The server requires your consent for every call of this tool.');
   if (facts.askRule) return ask(`Your rule ${facts.askRule} asks every time.`);
   if (facts.doubt) return ask(facts.doubt);
@@ -58,7 +60,7 @@ export function decide(facts: Facts): Decision {
   if (facts.allowedForChat)
     return { verdict: 'run', approver: { by: 'chat', allowance: facts.allowedForChat } };
   if (facts.allowedForView) return { verdict: 'run', approver: { by: 'view' } };
-  if (facts.allowedForScript) return { verdict: 'run', approver: { by: 'script' } };
+  if (facts.forScript) return { verdict: 'run', approver: { by: 'script' } };
   if (!modeRuns(facts)) return ask();
   const mayLeak =
     facts.hasStrangers && facts.labels.openWorld !== false && facts.mode !== 'bypassPermissions';

@@ -1,5 +1,6 @@
 import { RotateCw, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { usePinsAsOne } from './use-pins-as-one';
 import type { ChipSummary } from '#shared/content/content';
 import { useApp, useChatId } from '../../state/app';
 import { act, request } from '../../state/bridge';
@@ -77,16 +78,18 @@ const urgencyOf = (chip: ChipSummary): number => (troubleOf(chip) ? 2 : Number(h
 /** Memoised, so that typing in the composer does not render every chip again. */
 export const DraftChips = memo(function DraftChips(): ReactNode {
   const chips = useApp((state) => state.chat.chips);
-  if (chips.length === 0) return null;
   // Those in trouble come first, and their reasons have room of their own, so that many healthy files cannot hide them.
   const sorted = chips.toSorted((a, b) => urgencyOf(b) - urgencyOf(a));
-  const noted = sorted.filter(
+  const pins = usePinsAsOne(sorted, (chip) => (chip.state === 'ready' ? chip.attachment : undefined));
+  if (chips.length === 0) return null;
+  const noted = pins.shown.filter(
     (chip) => troubleOf(chip) ?? (chip.state === 'ready' && chip.attachment.remark),
   );
   return (
     <div className="px-3 pt-3">
       <ul aria-label="Attachments" className="flex max-h-28 flex-wrap gap-1.5 overflow-y-auto">
-        {sorted.map((chip) => (
+        {pins.chip}
+        {pins.shown.map((chip) => (
           <DraftChip key={chip.id} chip={chip} />
         ))}
       </ul>

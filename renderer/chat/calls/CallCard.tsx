@@ -1,6 +1,8 @@
 import { Ban, Check, CircleAlert, CircleDashed, CircleHelp, Hand, type LucideIcon, X } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { RecalledLinks } from '../memory/RecalledLinks';
+import { NoteLine } from '../memory/NoteLine';
 import { useScriptCalls } from './use-script-calls';
 import { RUN_TOOL } from '#shared/scripts/script';
 import { type Call, filesOf, isOpen, ranWithStrangers } from '#shared/chat/calls';
@@ -104,7 +106,7 @@ function Highlights({ call, open }: { call: Call; open: boolean }): ReactNode {
           <Directed text={truncate(reason, 600)} />
         </p>
       )}
-      {call.note && (
+      {call.note && call.state !== 'denied' && (
         <p className="text-muted line-clamp-3 text-sm wrap-anywhere">
           You said: <Directed text={call.note} />
         </p>
@@ -122,6 +124,7 @@ function Highlights({ call, open }: { call: Call; open: boolean }): ReactNode {
       )}
       {(open || ranWithStrangers(call)) && <Strangers chatId={call.chatId} strangers={call.strangers} />}
       <Warnings call={call} />
+      {outcome?.recalled && <RecalledLinks recalled={outcome.recalled} />}
       {visual.length > 0 && <Parts parts={visual} />}
     </div>
   );
@@ -168,6 +171,7 @@ function ScriptCalls({ script, only }: { script: Call; only?: string[] }): React
 export function CallCard({ id }: { id: string }): ReactNode {
   const call = useTranscript((state) => state.calls[id]);
   if (!call) return null;
+  if (call.outcome?.note) return <NoteLine chatId={call.chatId} change={call.outcome.note} />;
   return (
     <>
       {!call.outcome?.file && <Card call={call} />}

@@ -1,5 +1,5 @@
 import fuzzysort from 'fuzzysort';
-import { Braces, File, FileText, SquareSlash, Terminal } from 'lucide-react';
+import { Braces, File, FileText, MessageSquare, SquareSlash, Terminal } from 'lucide-react';
 import {
   BUILT_IN_COMMANDS,
   type BuiltInCommand,
@@ -21,6 +21,10 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 export function suggestionOption({ target, label, matches }: Suggestion, choose: () => void): Option {
+  if (target.kind === 'file' && target.chat) {
+    const aside = new Date(target.chat.updatedAt).toLocaleDateString(undefined, { dateStyle: 'medium' });
+    return { group: 'Chats', icon: MessageSquare, label, matches, aside, choose };
+  }
   if (target.kind === 'file') {
     const aside = target.size === undefined ? undefined : formatBytes(target.size);
     return {

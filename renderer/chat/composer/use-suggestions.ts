@@ -5,7 +5,7 @@ import { parseCommand, promptCommand } from '#shared/message/commands';
 import { formatNumber } from '#shared/text/format';
 import { mentionOf, mentionQueryAt, parseMentions } from '#shared/message/mentions';
 import type { PromptSummary, Suggestion } from '#shared/servers/servers';
-import { useApp } from '../../state/app';
+import { useApp, useChatId } from '../../state/app';
 import { act } from '../../state/bridge';
 import { attach, runCommand } from '../../state/commands';
 import { saveDraft } from '../../state/draft';
@@ -44,6 +44,7 @@ function useMentions(text: string, caret: number, replace: Replace): Suggesting 
   const servers = useApp((state) => state.servers);
   const folders = useApp((state) => state.settings.folders);
   const project = useApp(projectHere);
+  const chatId = useChatId();
   const typed = mentionQueryAt(text, caret);
   const [retries, setRetries] = useState(0);
   const revision = stringifyJson([
@@ -65,7 +66,9 @@ function useMentions(text: string, caret: number, replace: Replace): Suggesting 
   }, [value]);
   if (!typed) return undefined;
 
-  const items = value?.items ?? [];
+  const items = (value?.items ?? []).filter(
+    ({ target }) => target.kind !== 'file' || target.chat?.id !== chatId,
+  );
   const pick = ({ target }: Suggestion): void => {
     const { command, mentions } = readDraft(text);
     const end = endOfQuery(text, { start: typed.start, caret }, mentions, items);
@@ -89,7 +92,7 @@ function useMentions(text: string, caret: number, replace: Replace): Suggesting 
   const options = grouped(folders.length === 0 && !isMention ? [...found, ADD_FOLDER] : found);
   const good = found.find((_, index) => items[index] && isGoodMatch(typed.query, items[index]));
   const more =
-    value && value.total > found.length
+    value && value.total > value.items.length
       ? [`Showing ${found.length} of ${formatNumber(value.total)}. Type to narrow it down.`]
       : [];
   return {

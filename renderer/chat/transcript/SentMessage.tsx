@@ -1,6 +1,7 @@
 import { Pencil } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { usePinsAsOne } from '../attachments/use-pins-as-one';
 import type { Fork, UserMessage } from '#shared/chat/chat';
 import { Chip } from '../attachments/Chip';
 import { mayRewind } from '../changes/state';
@@ -33,6 +34,7 @@ export function Bubble({
   attachments,
   faint,
 }: Omit<UserMessage, 'kind'> & { faint?: boolean }): ReactNode {
+  const pins = usePinsAsOne(attachments, (attachment) => attachment);
   return (
     <div
       className={classes(
@@ -42,7 +44,8 @@ export function Bubble({
     >
       {attachments.length > 0 && (
         <ul data-findable className="flex flex-wrap gap-1.5">
-          {attachments.map((attachment) => (
+          {pins.chip}
+          {pins.shown.map((attachment) => (
             <Chip
               key={attachment.id}
               name={attachment.name}

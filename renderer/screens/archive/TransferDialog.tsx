@@ -11,7 +11,7 @@ import { Callout } from '../../ui/Status';
 import { Proposal } from '../projects/Proposal';
 import { headingOf, startTransfer } from './actions';
 
-function summaryOf({ kind, state, chats, projects, grown, unchanged }: Transfer): string {
+function summaryOf({ kind, state, chats, projects, grown, unchanged, notes }: Transfer): string {
   const moved = count(chats, 'chat') + (projects > 0 ? ` and ${count(projects, 'project')}` : '');
   if (kind === 'export')
     return state === 'running' || state === 'done' ? `Exported ${moved}.` : 'Nothing was saved.';
@@ -19,6 +19,7 @@ function summaryOf({ kind, state, chats, projects, grown, unchanged }: Transfer)
     chats + projects > 0 || state === 'running' ? `Imported ${moved}.` : 'No chats were added.',
     grown > 0 && `${count(grown, 'chat')} gained messages.`,
     unchanged > 0 && `${count(unchanged, 'chat')} ${unchanged === 1 ? 'was' : 'were'} here already.`,
+    notes > 0 && `${count(notes, 'note')} will be used once you agree, under Memory in Settings.`,
     state === 'cancelled' && 'Import the same file again to get the rest.',
   ];
   return sentences.filter(Boolean).join(' ');

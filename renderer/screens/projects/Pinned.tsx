@@ -1,5 +1,7 @@
 import { AtSign, Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { LIMITS } from '#shared/base/limits';
+import { Callout } from '../../ui/Status';
 import { countTokens } from '#shared/text/format';
 import { sameJson } from '#shared/json/json';
 import { isSeenIn, type Pin, type Project, type ProjectCost } from '#shared/chat/projects';
@@ -12,7 +14,7 @@ import { RemovableRows, Section } from '../../ui/Screen';
 import { change } from './change';
 
 export function Pinned({ project, costs }: { project: Project; costs?: ProjectCost['pinned'] }): ReactNode {
-  const { pinned } = project;
+  const { pinned, searchesPins = false } = project;
   const hasResources = useApp(({ servers }) =>
     servers.servers.some(({ name, counts }) => counts.resources > 0 && isSeenIn(project, name)),
   );
@@ -54,8 +56,27 @@ export function Pinned({ project, costs }: { project: Project; costs?: ProjectCo
       remove: () => act('projects.unpin', { projectId: project.id, pin: one }),
     };
   });
+  const fileTokens = pinned.reduce(
+    (sum, { kind }, index) => sum + (kind === 'file' ? (costs?.[index]?.tokens ?? 0) : 0),
+    0,
+  );
+  const toggle = (
+    <Button small className="bg-raised" onClick={() => change(project, { searchesPins: !searchesPins })}>
+      {searchesPins ? 'Attach them again' : 'Search them instead'}
+    </Button>
+  );
   return (
-    <Section title="Pinned" hint="The latest version of each is attached to every new chat.">
+    <Section
+      title="Pinned"
+      hint={searchesPins ? undefined : 'The latest version of each is attached to every new chat.'}
+    >
+      {(searchesPins || fileTokens > LIMITS.pinnedTokens) && (
+        <Callout tone="info" actions={toggle}>
+          {searchesPins
+            ? 'The model searches these files when it needs them. Resources are still attached.'
+            : `These files add ${countTokens(fileTokens)} to every chat. The model could look up only what it needs.`}
+        </Callout>
+      )}
       <RemovableRows rows={rows} empty="Nothing is pinned yet." />
       <div className="flex gap-2">
         <Button

@@ -1,8 +1,10 @@
-import { FolderPlus, SquarePen } from 'lucide-react';
+import { SquarePen } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { Memory } from '../memory/Memory';
+import { InstructionFiles } from './InstructionFiles';
+import { Folders } from './Folders';
 import { formatTokens } from '#shared/text/format';
 import type { Project, ProjectCost } from '#shared/chat/projects';
-import { pickPaths } from '../../ui/forms/pick-paths';
 import { SavedText } from '../../ui/forms/SavedText';
 import { useApp } from '../../state/app';
 import { act, request } from '../../state/bridge';
@@ -10,9 +12,8 @@ import { newChat } from '../../state/commands';
 import { useRequest } from '../../state/requests';
 import { showScreen, useUi } from '../../state/ui';
 import { Button } from '../../ui/Button';
-import { RemovableRows, Screen, Section } from '../../ui/Screen';
+import { Screen } from '../../ui/Screen';
 import { Callout } from '../../ui/Status';
-import { change } from './change';
 import { Pinned } from './Pinned';
 import { ProjectServers } from './ProjectServers';
 import { Proposal } from './Proposal';
@@ -29,26 +30,6 @@ function StartingCost({ cost: { window, tools, instructions, pinned } }: { cost:
       A new chat starts at about {formatTokens(total)} of {formatTokens(window)} tokens:{' '}
       {new Intl.ListFormat('en').format(shares)}.
     </Callout>
-  );
-}
-
-function Folders({ project }: { project: Project }): ReactNode {
-  const { folders } = project;
-  const rows = folders.map((path, index) => ({
-    key: path,
-    name: path,
-    content: path,
-    remove: () => change(project, { folders: folders.toSpliced(index, 1) }),
-  }));
-  const add = async (): Promise<void> =>
-    change(project, { folders: [...new Set([...folders, ...(await pickPaths('folder'))])] });
-  return (
-    <Section title="Folders" hint="Type @ in this project’s chats to find the files in these folders.">
-      <RemovableRows rows={rows} empty="None, so @ lists the folders in Settings." />
-      <Button icon={FolderPlus} className="self-start" onClick={() => void add()}>
-        Add folder
-      </Button>
-    </Section>
   );
 }
 
@@ -72,8 +53,8 @@ function Deletion({ project: { id, name } }: { project: Project }): ReactNode {
             </Button>
           }
         >
-          This deletes the instructions and settings of {name}, and any documents that were imported with it.
-          It can’t be undone. Its chats are kept.
+          This deletes the instructions, notes and settings of {name}, and any documents that were imported
+          with it. It can’t be undone. Its chats are kept.
         </Callout>
       )}
     </div>
@@ -106,13 +87,15 @@ function Setup({ project }: { project: Project }): ReactNode {
           saved={instructions}
           save={(text) => request('projects.change', { projectId, change: { instructions: text.trim() } })}
         />
+        <InstructionFiles project={project} />
         <StartingChoices project={project} />
         {cost && <StartingCost cost={cost} />}
         {failure && <Callout tone="error">{failure.message}</Callout>}
       </div>
       <Pinned project={project} costs={cost?.pinned} />
-      <ProjectServers project={project} />
       <Folders project={project} />
+      <Memory projectId={projectId} />
+      <ProjectServers project={project} />
       <Deletion project={project} />
     </Screen>
   );

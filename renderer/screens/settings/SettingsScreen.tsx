@@ -1,5 +1,8 @@
 import { FolderPlus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { useUi } from '../../state/ui';
+import { SECTION_NAMES, type SettingsSection, showSettings } from './sections';
+import { Memory } from '../memory/Memory';
 import { ImportAndExport } from '../archive/ImportAndExport';
 import { Providers } from '../providers/Providers';
 import { useApp } from '../../state/app';
@@ -14,43 +17,83 @@ import { Permissions } from './Permissions';
 import { Spending } from './Spending';
 import { ToolLimits } from './ToolLimits';
 
-export function SettingsScreen(): ReactNode {
-  const { folders, problems } = useApp((state) => state.settings);
-  const folderRows = folders.map((path) => ({
+function Folders(): ReactNode {
+  const folders = useApp((state) => state.settings.folders);
+  const rows = folders.map((path) => ({
     key: path,
     name: path,
     content: path,
     remove: () => act('settings.removeFolder', { path }),
   }));
-  const openFile = (
-    <Button small look="quiet" onClick={() => act('app.openFile', { file: 'settings.json' })}>
-      Open settings.json
-    </Button>
+  return (
+    <Section
+      title="Folders"
+      hint="Type @ to find the files in these folders, except those in .gitignore. Nothing is read until you attach it."
+    >
+      <RemovableRows rows={rows} empty="No folders yet." />
+      <Button icon={FolderPlus} className="self-start" onClick={() => act('settings.addFolder', {})}>
+        Add folder
+      </Button>
+    </Section>
+  );
+}
+
+function Part({ name, children }: { name: SettingsSection; children: ReactNode }): ReactNode {
+  const place = useRef<HTMLDivElement>(null);
+  const wanted = useUi((state) => state.settingsSection);
+  useEffect(() => {
+    if (wanted?.name !== name) return;
+    place.current?.scrollIntoView();
+    place.current?.focus({ preventScroll: true });
+  }, [wanted, name]);
+  return (
+    <div ref={place} tabIndex={-1} className="flex scroll-mt-6 flex-col gap-8 outline-none">
+      {children}
+    </div>
+  );
+}
+
+export function SettingsScreen(): ReactNode {
+  const problems = useApp((state) => state.settings.problems);
+  const sections = (
+    <nav aria-label="Sections" className="flex min-w-0 overflow-x-auto">
+      {SECTION_NAMES.map((name) => (
+        <Button key={name} small look="quiet" onClick={() => showSettings(name)}>
+          {name}
+        </Button>
+      ))}
+    </nav>
   );
   return (
-    <Screen title="Settings" actions={openFile}>
+    <Screen title="Settings" actions={sections}>
       {problems.map((problem) => (
         <Callout key={problem} tone="error">
           {problem}
         </Callout>
       ))}
       <DamagedCopies />
-      <Providers />
-      <Spending />
-      <Appearance />
-      <Chatting />
-      <Section
-        title="Folders"
-        hint="Type @ to find the files in these folders, except those in .gitignore. Nothing is read until you attach it."
-      >
-        <RemovableRows rows={folderRows} empty="No folders yet." />
-        <Button icon={FolderPlus} className="self-start" onClick={() => act('settings.addFolder', {})}>
-          Add folder
+      <Part name="Models">
+        <Providers />
+        <Spending />
+      </Part>
+      <Part name="Chats">
+        <Chatting />
+        <Appearance />
+        <Folders />
+      </Part>
+      <Part name="Memory">
+        <Memory />
+      </Part>
+      <Part name="Permissions">
+        <Permissions />
+        <ToolLimits />
+      </Part>
+      <Part name="Data">
+        <ImportAndExport />
+        <Button className="self-start" onClick={() => act('app.openFile', { file: 'settings.json' })}>
+          Open settings.json
         </Button>
-      </Section>
-      <Permissions />
-      <ToolLimits />
-      <ImportAndExport />
+      </Part>
     </Screen>
   );
 }

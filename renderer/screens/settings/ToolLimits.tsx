@@ -67,7 +67,7 @@ export function ToolLimits(): ReactNode {
           )}
         </SettingRow>
         <SettingRow
-          label="Files, scripts and skills"
+          label="Files, scripts, memory and skills"
           hint="Whether chats start with them. Each chat has its own switches, under Tools."
         >
           {(control) => (

@@ -24,6 +24,7 @@ const ImageViewer = onFirstUse(async () => (await import('../../display/image-vi
 const NewProject = onFirstUse(async () => (await import('../../screens/projects/ProjectDialogs')).NewProject);
 const MoveChat = onFirstUse(async () => (await import('../../screens/projects/ProjectDialogs')).MoveChat);
 const TransferDialog = onFirstUse(async () => (await import('../../screens/archive/TransferDialog')).default);
+const PassageDialog = onFirstUse(async () => (await import('../../chat/memory/PassageDialog')).PassageDialog);
 const ReadAs = onFirstUse(async () => (await import('../../chat/attachments/ReadAs')).default);
 const ChangeDialogs = onFirstUse(
   async () => (await import('../../chat/changes/ChangeDialogs')).ChangeDialogs,
@@ -57,6 +58,8 @@ function Chosen({ overlay }: { overlay: Overlay }): ReactNode {
       return <SourceChanges attachment={overlay.attachment} />;
     case 'link':
       return <LinkPreview {...overlay} />;
+    case 'passage':
+      return <PassageDialog passage={overlay.passage} />;
     case 'losses':
       return <ConfirmLosses send={overlay.send} />;
     case 'read-as':

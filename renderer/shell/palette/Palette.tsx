@@ -1,5 +1,15 @@
+import { SECTION_NAMES, SETTINGS_SECTIONS, showSettings } from '../../screens/settings/sections';
 import { LIMITS } from '#shared/base/limits';
-import { Folder, FolderPlus, MessageSquare, TextSearch, Wrench, Download, Upload } from 'lucide-react';
+import {
+  Folder,
+  FolderPlus,
+  MessageSquare,
+  Settings,
+  TextSearch,
+  Wrench,
+  Download,
+  Upload,
+} from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isSeenIn } from '#shared/chat/projects';
 import { commandOptions, promptOptions, search, suggestionOption } from '../../chat/composer/options';
@@ -95,7 +105,14 @@ export function Palette(): ReactNode {
     }),
   );
   const prompts = promptOptions(promptsHere, pickPrompt);
-  const actions = [...commands, ...prompts, ...toolOptions];
+  const sections = SECTION_NAMES.map((name): Option => ({
+    group: 'Settings',
+    icon: Settings,
+    label: name,
+    detail: SETTINGS_SECTIONS[name],
+    choose: () => showSettings(name),
+  }));
+  const actions = [...commands, ...prompts, ...toolOptions, ...sections];
   const own = query.trim()
     ? search(query, [...actions, ...projectOptions, ...chatOptions], MATCHES)
     : [
@@ -106,6 +123,7 @@ export function Palette(): ReactNode {
       ];
   const attachable =
     resources.value?.items
+      .filter(({ target }) => target.kind !== 'file' || !target.chat)
       .slice(0, RESOURCES)
       .map((item) => suggestionOption(item, () => attach(item.target))) ?? [];
   // A list whose best label contains the query as typed goes before lists with only fuzzy matches.

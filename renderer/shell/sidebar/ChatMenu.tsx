@@ -1,4 +1,15 @@
-import { Download, Ellipsis, FolderInput, type LucideIcon, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
+import {
+  Download,
+  Ellipsis,
+  Eye,
+  EyeOff,
+  FolderInput,
+  type LucideIcon,
+  Pencil,
+  Pin,
+  PinOff,
+  Trash2,
+} from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type ReactNode, useRef } from 'react';
 import type { ChatSummary } from '#shared/chat/chat';
@@ -18,12 +29,17 @@ export function ChatMenu({
   onOpenChange: (open: boolean) => void;
   className?: string;
 }): ReactNode {
-  const { id: chatId, pinned } = chat;
+  const { id: chatId, pinned, isOutOfMemory = false } = chat;
   const button = useRef<HTMLButtonElement>(null);
   const actions: [string, LucideIcon, () => void][] = [
     ['Rename', Pencil, () => openOverlay({ kind: 'rename', chat })],
     [pinned ? 'Unpin' : 'Pin', pinned ? PinOff : Pin, () => act('chats.pin', { chatId, pinned: !pinned })],
     ['Move to project', FolderInput, () => openOverlay({ kind: 'move', chat })],
+    [
+      isOutOfMemory ? 'Let it be recalled' : 'Keep out of memory',
+      isOutOfMemory ? Eye : EyeOff,
+      () => act('chat.switchFeature', { chatId, feature: 'memory', on: isOutOfMemory }),
+    ],
     ['Export', Download, () => openOverlay({ kind: 'export', chatId })],
     ['Delete', Trash2, () => act('chats.delete', { chatId })],
   ];
@@ -44,7 +60,7 @@ export function ChatMenu({
             event.preventDefault();
             if (document.activeElement === document.body) button.current?.focus();
           }}
-          className="floating z-20 w-44 p-1 outline-none"
+          className="floating z-20 w-52 p-1 outline-none"
         >
           {actions.map(([label, Icon, onSelect]) => (
             <DropdownMenu.Item key={label} onSelect={onSelect} className={`${MENU_ROW} items-center`}>

@@ -33,6 +33,8 @@ interface LabelledProps {
   required?: boolean;
   /** For a tick box, whose label stands beside it. */
   inline?: boolean;
+  /** Only a screen reader gets it. */
+  hidesLabel?: boolean;
   children: (control: ControlProps) => ReactNode;
 }
 
@@ -42,13 +44,14 @@ export function Labelled({
   error,
   required,
   inline,
+  hidesLabel,
   children,
 }: LabelledProps): ReactNode {
   const id = useId();
   const control = children(controlProps(id, error, required));
   return (
     <div className="flex flex-col gap-1">
-      <div className="flex items-center gap-2">
+      <div className={hidesLabel ? 'sr-only' : 'flex items-center gap-2'}>
         {inline && control}
         <label htmlFor={id} dir={directionOf(label)} className="min-w-0 wrap-anywhere">
           {label}

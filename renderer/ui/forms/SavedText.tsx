@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { classes } from '../classes';
 import type { Response } from '#shared/contract';
 import { Labelled } from './Labelled';
 
@@ -10,6 +11,8 @@ interface SavedTextProps {
   placeholder?: string;
   saved: string;
   isLong?: boolean;
+  /** For a row of a list: it grows with its text, and only a screen reader gets its label. */
+  isBare?: boolean;
   save: (text: string) => Promise<Response<unknown>>;
 }
 
@@ -20,6 +23,7 @@ export function SavedText({
   placeholder,
   saved,
   isLong,
+  isBare,
   save,
 }: SavedTextProps): ReactNode {
   /** Undefined while the field shows what is saved, so that a change made elsewhere shows too. */
@@ -42,9 +46,9 @@ export function SavedText({
     };
   }, []);
 
-  const Control = isLong ? 'textarea' : 'input';
+  const Control = isLong || isBare ? 'textarea' : 'input';
   return (
-    <Labelled label={label} description={description} error={error}>
+    <Labelled label={label} hidesLabel={isBare} description={description} error={error}>
       {(control) => (
         <Control
           {...control}
@@ -53,7 +57,11 @@ export function SavedText({
           placeholder={placeholder}
           onChange={({ target }) => setTyped(target.value)}
           onBlur={() => typed?.trim() === saved && setTyped(undefined)}
-          className={isLong ? 'control field-sizing-content max-h-72 min-h-20 resize-none' : 'control'}
+          className={classes(
+            'control',
+            Control === 'textarea' && 'field-sizing-content max-h-72 resize-none',
+            isLong && 'min-h-20',
+          )}
         />
       )}
     </Labelled>

@@ -33,6 +33,7 @@ class Importer {
     if (record.type === 'skipped') this.run.skip(record.name, record.reason);
     else if (record.type === 'project-file') await this.#projects.addFile(record);
     else if (record.type === 'project') this.#projects.add(record);
+    else if (record.type === 'note') this.#addNote(record);
     else if (record.type === 'blob') await this.#chat?.addBlob(record.bytes);
     else if (record.type === 'entry') this.#chat?.entries.push(record);
     else if (record.type === 'end') this.endChat(record);
@@ -47,6 +48,16 @@ class Importer {
     const chat = this.#chat;
     this.#chat = undefined;
     chat?.save(record);
+  }
+
+  /** Someone else's archive could plant a note, so each waits for the person's yes. */
+  #addNote({ id, text, at, project, chatId }: RecordOf<'note'>): void {
+    const { store, report, skip } = this.run;
+    if (store.notes.has(id)) return;
+    if (project !== null && !store.projects.find(project))
+      return skip(text, 'It is a note of a project that is not here.');
+    store.notes.save({ id, text, at, project, chatId, state: 'waiting' });
+    report.notes++;
   }
 
   /** A chat that was deleted here comes back under the same id, so the old one must be gone first. */

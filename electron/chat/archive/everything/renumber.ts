@@ -1,9 +1,14 @@
+import { type Recalled } from '#shared/chat/memory';
 import { type Call, callId, isOpen } from '#shared/chat/calls';
 import type { AttachmentSource, Chip } from '#shared/content/content';
 import { parseJson, stringifyJson } from '#shared/json/exact-json';
 import type { EntryBody } from '../../../store/entries/entry';
 import { leftOpen } from '../../../tools/endings';
 import { derivedId } from '../records';
+
+/** The entries of the other chat have new ids too. */
+const withoutEntry = (source: Recalled): Recalled =>
+  source.kind === 'chat' ? { ...source, entryId: undefined } : source;
 
 /** Entries get new ids in another database. This changes all that refers to them, and to their chat. */
 export class Renumbering {
@@ -18,6 +23,7 @@ export class Renumbering {
   body(body: EntryBody): EntryBody {
     if (body.kind === 'user')
       return { ...body, attachments: body.attachments.map((one) => this.#withSource(one)) };
+    if (body.kind === 'assistant') return { ...body, redactedAfter: undefined };
     if (body.kind !== 'summary' || body.keepFrom === undefined) return body;
     return { ...body, keepFrom: this.entries.get(body.keepFrom) };
   }
@@ -31,6 +37,9 @@ export class Renumbering {
       parent: call.parent && this.#callId(call.parent),
       // Someone else's archive could name any file here, and brings no copies.
       changes: undefined,
+      outcome: call.outcome?.recalled
+        ? { ...call.outcome, recalled: call.outcome.recalled.map(withoutEntry) }
+        : call.outcome,
       chatId: this.chatId,
       entryId,
     };

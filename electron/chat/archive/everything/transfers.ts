@@ -41,7 +41,7 @@ export class Transfers {
   /** The promise never rejects: a failure is part of the report. */
   #start(kind: Transfer['kind'], work: (run: TransferRun) => Promise<void>): Promise<void> {
     if (this.isRunning) throw new Problem('Wait for the import or export that is running, or cancel it.');
-    const counts = { progress: 0, chats: 0, grown: 0, unchanged: 0, projects: 0 };
+    const counts = { progress: 0, chats: 0, grown: 0, unchanged: 0, projects: 0, notes: 0 };
     const report: Transfer = (this.current = {
       kind,
       state: 'running',

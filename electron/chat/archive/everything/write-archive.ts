@@ -66,6 +66,8 @@ function* chatRecords(
 async function* lines(run: TransferRun, files: Files): AsyncGenerator<string> {
   const { store, report } = run;
   for await (const record of projectRecords(run, files)) yield `${stringifyJson(record)}\n`;
+  for (const { state, ...note } of store.notes.list())
+    if (state !== 'forgotten') yield `${stringifyJson({ type: 'note', ...note })}\n`;
   const ids = store.whole.ids();
   for (const [position, id] of ids.entries()) {
     report.progress = (RECORDS_SHARE * position) / ids.length;

@@ -49,6 +49,8 @@ export async function* archiveRecords(source: Source, root: string): AsyncGenera
           : { type: 'project-file', project: record.id, path, bytes };
       }
       yield record;
+    } else if (record.type === 'note') {
+      yield record;
     } else if (record.type === 'chat') {
       title = record.title;
       yield record;

@@ -13,6 +13,7 @@ import { attachmentHandlers } from './attachments';
 import { changeHandlers } from './changes';
 import { chatHandlers } from './chat';
 import { libraryHandlers } from './library';
+import { memoryHandlers } from './memory';
 import { providerHandlers } from './providers';
 import { serverHandlers } from './servers';
 import { settingsHandlers } from './settings';
@@ -31,7 +32,7 @@ export function createHandlers(
     ...appHandlers(basis, mcp, mirror, onPainted),
     ...providerHandlers(basis, model, mirror),
     ...settingsHandlers(basis, tools, model, dialogs),
-    ...libraryHandlers(basis, chats, mirror, dialogs),
+    ...libraryHandlers(basis, context, chats, mirror, dialogs),
     ...chatHandlers(basis, model, context, tools, chats, mirror, dialogs),
     ...changeHandlers(basis, tools, chats),
     ...activityHandlers(basis, dialogs),
@@ -39,6 +40,7 @@ export function createHandlers(
     ...workbookHandlers(needs),
     ...previewHandlers(needs),
     ...fileHandlers(needs),
+    ...memoryHandlers(needs),
     ...attachmentHandlers(basis, context, dialogs),
     ...serverHandlers(mcp, tools, dialogs),
     ...viewHandlers({ ...basis, ...mcp, ...context, ...tools }, window),

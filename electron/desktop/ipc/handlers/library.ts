@@ -1,3 +1,4 @@
+import { type ContextPart } from '../../../core/context';
 import type { HandlersOf } from '#shared/contract';
 import type { Mirror } from '../mirror';
 import type { Basis } from '../../../core/basis';
@@ -6,12 +7,16 @@ import type { FileDialogs } from '../file-dialogs';
 
 export function libraryHandlers(
   { store }: Basis,
+  { documents }: ContextPart,
   { organiser, projectChats, transfers }: ChatPart,
   mirror: Mirror,
   dialogs: FileDialogs,
 ): HandlersOf<'chats' | 'projects' | 'archive'> {
   return {
-    'chats.new': ({ projectId }) => mirror.open(projectChats.newChat(projectId)),
+    'chats.new': ({ projectId }) => {
+      mirror.open(projectChats.newChat(projectId));
+      documents.refreshSoon(projectId);
+    },
     'chats.move': ({ chatId, projectId }) => projectChats.move(chatId, projectId),
     'chats.open': ({ chatId, entryId }) => mirror.open(chatId, entryId),
     'chats.search': ({ query }) => store.search.find(query),
@@ -37,6 +42,7 @@ export function libraryHandlers(
     'projects.cost': ({ projectId }) => projectChats.cost(projectId),
     'projects.delete': async ({ projectId }) => {
       await projectChats.delete(projectId);
+      documents.refreshSoon(projectId);
       if (!store.chats.has(mirror.chatId)) mirror.open(projectChats.blank());
     },
     'archive.import': async () => {

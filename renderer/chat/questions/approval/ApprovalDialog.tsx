@@ -84,6 +84,9 @@ export function ApprovalDialog({ question }: { question: Question<Approval> }): 
             server={body.asksEveryTime ? undefined : server}
             offers={offers}
             onChoose={allow}
+            onDenyRest={
+              body.isFromScript && (() => void answer(question, { action: 'deny', note, scope: 'script' }))
+            }
             other={typed ? undefined : { label: 'Edit arguments', choose: beginEdit }}
           />
           {!body.asksEveryTime && (

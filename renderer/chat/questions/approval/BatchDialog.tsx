@@ -39,9 +39,18 @@ export function BatchDialog({
   const allow = async (lasting: Lasting): Promise<void> => {
     // First, or a lasting answer would let them run.
     await deny(unticked);
-    const [leader, ...others] = ticked;
+    // A script's calls start as they are answered, and a lasting answer lets them all go. So it comes last, to keep their order.
+    const before = body.isFromScript ? ticked.slice(0, -1) : [];
+    await Promise.all(before.map((question) => answer(question, { action: 'allow', scope: 'once' })));
+    const [leader, ...others] = ticked.slice(before.length);
     const [failure] = Object.values(
-      leader ? await answer(leader, { action: 'allow', ...lasting, note }) : {},
+      leader
+        ? await answer(leader, {
+            action: 'allow',
+            ...lasting,
+            note: body.isFromScript && unticked.length > 0 ? '' : note,
+          })
+        : {},
     );
     setError(failure);
     if (!failure) for (const question of others) void answer(question, { action: 'allow', scope: 'once' });
@@ -90,6 +99,10 @@ export function BatchDialog({
             server={mayLast ? first.server : undefined}
             offers={sharedOffers}
             onChoose={(lasting) => void allow(lasting)}
+            onDenyRest={
+              body.isFromScript &&
+              (() => tools.forEach((one) => void answer(one, { action: 'deny', note, scope: 'script' })))
+            }
             other={{ label: 'One by one', choose: onSplit }}
           />
           {mayLast && tools.length === 1 && body.isFromScript && (

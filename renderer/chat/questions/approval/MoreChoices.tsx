@@ -44,10 +44,12 @@ interface MoreProps {
   onChoose: (lasting: Lasting) => void;
   /** The one choice that is not an answer, such as editing the arguments. */
   other?: { label: string; choose: () => void };
+  /** For a call that a script makes. */
+  onDenyRest?: () => void;
 }
 
-export function MoreChoices({ server, offers, onChoose, other }: MoreProps): ReactNode {
-  if (server === undefined && !other) return null;
+export function MoreChoices({ server, offers, onChoose, other, onDenyRest }: MoreProps): ReactNode {
+  if (server === undefined && !other && !onDenyRest) return null;
   const wholeServer = {
     label: `Every tool of ${server ?? ''}`,
     covers: 'With any arguments, destructive tools too.',
@@ -75,6 +77,11 @@ export function MoreChoices({ server, offers, onChoose, other }: MoreProps): Rea
           {other && (
             <DropdownMenu.Item className={MENU_ROW} onSelect={other.choose}>
               {other.label}
+            </DropdownMenu.Item>
+          )}
+          {onDenyRest && (
+            <DropdownMenu.Item className={MENU_ROW} onSelect={onDenyRest}>
+              Deny for the rest of this script
             </DropdownMenu.Item>
           )}
           {server !== undefined && (

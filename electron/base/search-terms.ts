@@ -7,7 +7,7 @@ const FILLER = new Set(
 );
 
 function wordsOf(text: string): string[] {
-  return text.match(/\p{sc=Han}|[\p{L}\p{N}]+/gu) ?? [];
+  return text.match(/\p{sc=Han}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
 }
 
 const partsOf = (word: string): string[] => word.split(/(?<=\p{Ll})(?=\p{Lu})/u);

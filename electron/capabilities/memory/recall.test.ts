@@ -1,0 +1,137 @@
+import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { resultsIn, systemOf, use } from '../../../e2e/model/double.ts';
+import { temporaryFolder } from '../../../e2e/support/core.ts';
+import { started } from '../../../e2e/support/importing.ts';
+import { ROOT } from '../../../e2e/support/servers.ts';
+
+const settings = { permissions: { allow: ['trefoil_recall'] }, writeTitles: false };
+
+async function recall(app, input) {
+  await app.turn(
+    'Look',
+    use('trefoil_recall', typeof input === 'string' ? { query: input } : input),
+    'Seen.',
+  );
+  return resultsIn(app.model.last)[0].text;
+}
+
+async function withChats(...chats) {
+  const app = await started({ settings });
+  for (const turns of chats) {
+    for (const [asked, answer] of turns) await app.turn(asked, answer);
+    app.chatId = app.core.projectChats.newChat();
+  }
+  return app;
+}
+
+async function withFolder(files) {
+  const folder = temporaryFolder();
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  const app = await started({ settings });
+  const project = app.core.store.projects.create({ name: 'Work', folders: [folder], searched: [folder] });
+  app.chatId = app.core.projectChats.newChat(project);
+  return { app, folder, project };
+}
+
+test('old chats are ranked, though not every word matches, and a hit opens to its neighbours', async () => {
+  const app = await withChats(
+    [
+      ['What were the quarterly revenues in Lisbon?', 'They came to 41,200 euros.'],
+      ['Thanks', 'Gladly.'],
+    ],
+    [['Start a list of trains to Lisbon', 'Done.']],
+    [['売上高を教えて', '東京の売上高は三億円です。']],
+  );
+  const hits = await recall(app, 'that Lisbon revenue figure');
+  expect(hits).toMatch(
+    /date="\w{3} \d{4}-\d\d-\d\d \d\d:\d\d" by="user">\nWhat were the quarterly[^]*trains to Lisbon/,
+  );
+  expect(
+    app
+      .calls()
+      .at(-1)
+      .outcome.recalled.map(({ title }) => title.slice(0, 10)),
+  ).toEqual(['What were ', 'Start a li']);
+  expect(await recall(app, { open: /id="(chat-\d+)"/.exec(hits)[1] })).toMatch(/41,200 euros[^]*Gladly/);
+  expect(await recall(app, '東京の売上')).toContain('三億円');
+  expect(await recall(app, 'art')).toContain('Nothing was found');
+  expect((await recall(app, {})).match(/<chat /g)).toHaveLength(3);
+});
+
+test('it asks, like a server’s read-only tool', async () => {
+  const app = await started();
+  await app.send('Look', use('trefoil_recall', { query: 'x' }), 'Seen.');
+  expect((await app.answer({ action: 'allow', scope: 'once' })).body.labels.readOnly).toBe(true);
+  await app.idle();
+});
+
+test('documents are found by stem and in Japanese, with their heading or page, and a hit opens', async () => {
+  const filler = 'Nothing of note is said here. '.repeat(30);
+  const { app, folder } = await withFolder({
+    'hr/leave.md': `# Leave\n\n${filler}\n\n## Parents\n\n\`\`\`\n# not a heading\n\`\`\`\nA parent who adopts gets 26 weeks.\n\n## Next\n\nThe end.`,
+    'page.html': '<h1>Parking</h1><p>Bicycles go in the <b>cellar</b>.</p>',
+    '規則.txt': '有給休暇は年に二十日です。',
+  });
+  for (const name of ['report.docx', 'protected.pdf', 'password.pdf'])
+    cpSync(join(ROOT, 'e2e/support/documents/saved', name), join(folder, name));
+  const hits = await recall(app, 'adopting parents');
+  expect(hits).toMatch(/file="hr\/leave.md" at="Leave › Parents">[^]*26 weeks/);
+  expect(hits).toContain('Not searched, or only in part: password.pdf');
+  expect(await recall(app, { open: /id="(doc-\w+)"/.exec(hits)[1] })).toMatch(/Nothing of note[^]*The end/);
+  expect(await recall(app, '休暇')).toContain('二十日');
+  expect(await recall(app, 'bicycle')).toMatch(/at="Parking"[^]*in the cellar|in the \*\*cellar/);
+  expect(await recall(app, 'protected')).toContain('at="page 1"');
+  expect(await recall(app, 'report')).toContain('file="report.docx"');
+  expect(systemOf(app.model.last)).toContain(folder);
+});
+
+test('what is ignored, hidden or linked from outside is left out', async () => {
+  const outside = temporaryFolder();
+  writeFileSync(join(outside, 'a.txt'), 'quince outside');
+  const { app, folder } = await withFolder({
+    '.gitignore': 'build/\n',
+    'build/a.txt': 'quince built',
+    '.env': 'quince hidden',
+    '.git/x': 'quince',
+    'a.txt': 'quince kept',
+  });
+  symlinkSync(outside, join(folder, 'linked'));
+  symlinkSync(join(outside, 'a.txt'), join(folder, 'linked.txt'));
+  expect((await recall(app, 'quince')).match(/quince \w+/g)).toEqual(['quince kept']);
+});
+
+test('the index follows changes, outlasts damage, and goes when its folder is switched off', async () => {
+  const { app, folder, project } = await withFolder({
+    'a.txt': 'The rate is 4 percent',
+    'b.txt': 'An old rate',
+  });
+  await recall(app, 'rate');
+  writeFileSync(join(folder, 'a.txt'), 'The rate is 5 percent');
+  rmSync(join(folder, 'b.txt'));
+  await expect
+    .poll(async () => (await recall(app, 'rate')).match(/.*rate.*/g))
+    .toEqual(['The rate is 5 percent']);
+  const indexes = () => readdirSync(join(app.home, 'indexes')).filter((name) => name.endsWith('.db'));
+  writeFileSync(join(app.home, 'indexes', indexes()[0]), 'damaged '.repeat(1_000));
+  await app.start();
+  expect(await recall(app, 'rate')).toContain('5 percent');
+  app.core.projectChats.change(project, { searched: [] });
+  expect(await recall(app, 'percent')).toContain('Nothing was found');
+  expect(indexes()).toEqual([]);
+});
+
+test('pinned files can be searched instead of attached, and back', async () => {
+  const { app, folder, project } = await withFolder({ 'a.txt': 'The rate is 4 percent' });
+  const { projectChats, drafts } = app.core;
+  projectChats.change(project, { folders: [], pinned: [{ kind: 'file', path: join(folder, 'a.txt') }] });
+  projectChats.change(project, { searchesPins: true });
+  expect(drafts.chips(app.chatId)).toEqual([]);
+  expect(await recall(app, 'rate')).toContain('4 percent');
+  projectChats.change(project, { searchesPins: false });
+  expect(drafts.chips(projectChats.newChat(project))).toHaveLength(1);
+});
