@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { skillRequests } from './requests/skills';
 import { type Note } from './chat/memory';
 import { memoryRequests } from './requests/memory';
 import { FEATURES } from './chat/features';
@@ -22,6 +23,7 @@ import type {
   OpenChat,
   Page,
   Passages,
+  PromptExpansion,
   Prose,
   Segment,
 } from './chat/chat';
@@ -83,6 +85,7 @@ export const requests = {
   ...changeRequests,
   ...fileRequests,
   ...memoryRequests,
+  ...skillRequests,
   ...previewRequests,
   ...workbookRequests,
   ...documentRequests,
@@ -140,7 +143,8 @@ export const requests = {
   'projects.cost': returns<ProjectCost>()({ projectId: id }),
   'projects.delete': action({ projectId: id }),
 
-  'chats.new': action({ projectId: id.optional() }),
+  /** Gives its id. */
+  'chats.new': returns<string>()({ projectId: id.optional() }),
   /** With no project, out of the one that it is in. */
   'chats.move': action({ chatId, projectId: id.optional() }),
   'chats.open': action({ chatId, entryId: z.int().optional() }),
@@ -270,6 +274,10 @@ export const requests = {
   'servers.log': returns<LogLine[]>()({ server: text, after: z.number().optional() }),
   'servers.icon': returns<string | null>()({ server: text, theme: z.enum(['light', 'dark']) }),
   'servers.runTool': action({ server: text, tool: text, arguments: object }),
+  'servers.tryResource': returns<{ parts: Part[]; tokens: number }>()(resource),
+  'servers.tryPrompt': returns<PromptExpansion>()({ server: text, name: text, arguments: strings }),
+  'servers.watch': action({ server: text, on: z.boolean() }),
+  'servers.attachLog': action({ chatId, server: text }),
   'servers.tools': returns<ToolSummary[]>()({}),
   'servers.checkArguments': returns<string[]>()({ server: text, tool: text, arguments: object }),
   'servers.complete': returns<string[]>()({ server: text, ref: completionRef, name: text, values: strings }),
@@ -291,6 +299,8 @@ export interface AppState {
   chats: ChatSummary[];
   projects: Project[];
   notes: Note[];
+  /** Rises whenever a skill on the disk has changed. */
+  skillsRevision: number;
   /** Rises whenever a project's index of documents has made progress. */
   indexRevision: number;
   transfer: Transfer | null;

@@ -12,7 +12,7 @@ import { median, repeat } from './rig.ts';
 import { row, under } from './rows.ts';
 
 const MANUALS =
-  'ajv papaparse exceljs yaml globby fuzzysort semver commander yauzl dayjs fflate minisearch zustand debug express ws jszip markdown-it'.split(
+  'ajv papaparse exceljs yaml globby fuzzysort semver commander yauzl dayjs fflate minisearch zustand debug express yazl jszip markdown-it'.split(
     ' ',
   );
 const SAVED = join(ROOT, 'e2e/support/documents/saved');

@@ -20,7 +20,11 @@ writeFileSync(
   JSON.stringify({ mcpServers: { suite: { url: process.argv.at(-1), oauth, roots: [home] } } }),
 );
 
-const { mcp: core, close } = createCore({
+const {
+  mcp: core,
+  context: { skills, skillLoader },
+  close,
+} = createCore({
   home,
   env: {},
   terminalEnv: async () => ({}),
@@ -55,7 +59,20 @@ function started() {
   });
 }
 
+/** Loads each skill as the person would, and only then reads its other files. */
+async function loadSkills() {
+  const { signal } = new AbortController();
+  await server.session.lists.refresh('skills');
+  if (scenario.endsWith('no-prefetch')) return;
+  for (const skill of skills.all({ sees: () => true }).filter((one) => one.server)) {
+    const entry = server.catalog.skills.find(({ uri }) => uri === skill.server.uri);
+    await skillLoader.load(skill, entry, '', signal);
+    for (const { path } of entry.files) await skill.open().read(path, signal);
+  }
+}
+
 async function exercise() {
+  if (scenario.startsWith('sep-2640')) return loadSkills().catch((error) => console.error(error.message));
   const { tools, resources, prompts } = server.catalog;
   const echoed = tools.find(({ name }) => name === 'json_schema_2020_12_tool')?.inputSchema;
   const ARGUMENTS = { add_numbers: { a: 2, b: 3 }, json_schema_echo: { schema: echoed } };

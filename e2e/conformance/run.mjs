@@ -12,8 +12,12 @@ const SUITE = [
 
 await bundle('e2e/conformance/driver.ts', OUT);
 const own = process.argv.slice(2);
-const runs =
-  own.length > 0 ? [own] : ['2026-07-28', '2025-11-25'].map((revision) => ['--requirements', revision]);
+const SKILLS = ['no-prefetch', 'verify-digest', 'verify-size', 'verify-frontmatter'];
+const all = [
+  ...['2026-07-28', '2025-11-25'].map((revision) => ['--requirements', revision]),
+  ...SKILLS.map((name) => ['--scenario', `sep-2640-client-${name}`]),
+];
+const runs = own.length > 0 ? [own] : all;
 const command = `"${process.execPath}" --disable-warning=ExperimentalWarning ${OUT}/driver.js`;
 for (const args of runs) {
   const { status } = spawnSync(

@@ -1,3 +1,5 @@
+import { type SkillLoader } from '../context/skills/loader';
+import { type Skills } from '../context/skills/skills';
 import { type ProjectDocuments } from '../context/documents/documents';
 import type { ContentConverter } from '../content/converter';
 import type { Tables } from '../content/tables/tables';
@@ -25,6 +27,8 @@ export interface Services {
   tables: Tables;
   converter: ContentConverter;
   documents: ProjectDocuments;
+  skills: Skills;
+  skillLoader: SkillLoader;
   startScript: StartScript;
 }
 

@@ -59,6 +59,11 @@ export class Chat {
     this.store.chats.setOptions(this.id, { features: { ...features, [feature]: on } });
   }
 
+  switchSkill(key: string, on: boolean): void {
+    const others = (this.store.chats.get(this.id).options.skillsOff ?? []).filter((other) => other !== key);
+    this.store.chats.setOptions(this.id, { skillsOff: on ? others : [...others, key] });
+  }
+
   /** Moves the chat to the top of the list. From its first use it keeps its mode and web search, whatever the defaults become. */
   markUsed(title: string): void {
     const { mode, web } = this.scope;

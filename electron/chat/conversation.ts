@@ -212,7 +212,10 @@ export class Conversation {
   #accept(chatId: string, prepare: Work, waiting?: Waiting): Promise<void> {
     const { promise, resolve, reject } = Promise.withResolvers<undefined>();
     const work: Work = async (chat, job) => {
-      await this.workers.replier.prepareModel(chat, job);
+      await Promise.all([
+        this.workers.replier.prepareModel(chat, job),
+        this.sources.skills.refresh(chat.scope.project),
+      ]);
       const { versions } = chat.store.filesOf(chatId);
       const files = versions.all;
       await prepare(chat, job);

@@ -82,6 +82,8 @@ export function resolveScope(
   const chosenEffort = own.effort ?? defaults.effort;
   const webIsOn = own.webSearch ?? defaults.webSearch;
   const allowed = model.webTools.filter((tool) => !whyOff(tool, defaults.permissions));
+  const denying = (server: string, tool: string): string | undefined =>
+    defaults.permissions.deny.find((rule) => !splitRule(rule).condition && matcherFor(rule, server)?.(tool));
   return {
     model,
     web: {
@@ -89,9 +91,7 @@ export function resolveScope(
       isUsable: allowed.length > 0,
       limits: model.webTools.flatMap((tool) => whyOff(tool, defaults.permissions) ?? []),
     },
-    deniesQueries: defaults.permissions.deny.find(
-      (rule) => !splitRule(rule).condition && matcherFor(rule, OWN_TOOLS)?.('trefoil_query'),
-    ),
+    deniesQueries: denying(OWN_TOOLS, 'trefoil_query'),
     webTools: webIsOn ? allowed : [],
     chosenEffort,
     effort: model.efforts.find((level) => level === chosenEffort),
@@ -110,6 +110,9 @@ export function resolveScope(
     ),
     outputCharsCeiling: Math.min(LIMITS.resultCharsCeiling, share(BYTES_PER_TOKEN / 2)),
     sees,
+    deniesReads: (server) => denying(server, 'resources/read') !== undefined,
+    isSkillOn: (key) =>
+      ![defaults.skillsOff, project?.skillsOff, own.skillsOff].some((off) => off?.includes(key)),
     isOn: (server, tool) =>
       sees(server, tool) &&
       !own.switchedOff?.some((off) => off.server === server && (off.tool === undefined || off.tool === tool)),

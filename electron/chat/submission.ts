@@ -1,11 +1,9 @@
+import { type SkillSummary } from '#shared/chat/skills';
+import { type Skill } from '../context/skills/skill';
+import { type SkillLoader } from '../context/skills/loader';
+import { type Skills, type SkillScope } from '../context/skills/skills';
 import type { ContextCost, PromptExpansion, UserMessage } from '#shared/chat/chat';
-import {
-  type Command,
-  hasUnclosedQuote,
-  missingArguments,
-  parseArguments,
-  shortPromptCommand,
-} from '#shared/message/commands';
+import { type Command, hasUnclosedQuote, missingArguments, parseArguments } from '#shared/message/commands';
 import type { Chip } from '#shared/content/content';
 import { Problem } from '#shared/base/failure';
 import { formatNumber, formatTokens, isBlank } from '#shared/text/format';
@@ -25,11 +23,9 @@ export type Addition = UserMessage | PromptExpansion;
 
 function promptIn(command: Command): PromptRequest | undefined {
   if (command.kind === 'unknown')
-    throw new Problem(`No connected server has the prompt ${command.name}.`, 'servers');
+    throw new Problem(`No connected server has the prompt or skill ${command.name}.`, 'servers');
   if (command.kind === 'ambiguous') {
-    throw new Problem(
-      `${command.name} could mean ${command.candidates.map(shortPromptCommand).join(' or ')}. Say which.`,
-    );
+    throw new Problem(`${command.name} could mean ${command.candidates.join(' or ')}. Say which.`);
   }
   if (command.kind !== 'prompt') return undefined;
   const { server, name, arguments: expected } = command.prompt;
@@ -43,21 +39,36 @@ function promptIn(command: Command): PromptRequest | undefined {
   return { server, name, arguments: given };
 }
 
+function pickable(
+  skills: Skills,
+  scope: SkillScope,
+  { key, name, problem, isForPerson }: SkillSummary,
+): Skill {
+  if (problem) throw new Problem(`The skill ${name} cannot be read. ${problem}`);
+  if (!isForPerson) throw new Problem(`Only the model can load the skill ${name}.`);
+  const skill = skills.usableIn(scope).find((one) => one.key === key);
+  if (!skill) throw new Problem(`The skill ${name} is switched off.`);
+  return skill;
+}
+
 /** Where a message's attachments and prompts come from. */
 export interface Sources {
   servers: Servers;
   drafts: Drafts;
   prompts: PromptExpander;
+  skills: Skills;
+  skillLoader: SkillLoader;
 }
 
 /** What was typed, as it enters the conversation: with its attachments read and its prompt expanded. */
 export async function readSubmission(
-  { servers, drafts, prompts }: Sources,
-  { scope }: Chat,
+  { servers, drafts, prompts, skills, skillLoader }: Sources,
+  chat: Chat,
   job: Job,
   typed: { chatId: string; text: string; chips: Chip[] },
 ): Promise<Addition[]> {
   const { chatId, text } = typed;
+  const { scope } = chat;
   if (text.length > LIMITS.messageChars) {
     throw new Problem(
       `A message can be at most ${formatNumber(LIMITS.messageChars)} characters long. Attach the text as a file instead.`,
@@ -65,12 +76,17 @@ export async function readSubmission(
   }
   const needsServers = /^\s*\//.test(text) || typed.chips.length > 0 || mentionsIn(text, servers).length > 0;
   if (needsServers) await waitForServers(servers, job);
-  const prompt = promptIn(readMessage(text, servers, typed.chips, scope.sees).command);
+  const { command } = readMessage(text, servers, typed.chips, scope.sees, skills.all(scope));
+  const prompt = promptIn(command);
+  const skill = command.kind === 'skill' ? pickable(skills, scope, command.skill) : undefined;
   const attachments = await drafts.resolve(typed, job.signal);
   if (isBlank(text) && attachments.length === 0) throw new Problem('There is nothing to send.');
-  const message: UserMessage = { kind: 'user', text: prompt ? '' : text, attachments };
-  if (!prompt) return [message];
-  return [...(attachments.length > 0 ? [message] : []), await prompts.expand(chatId, prompt, job.signal)];
+  const expansion =
+    skill && command.kind === 'skill'
+      ? await skillLoader.expand(chat, skill, command.rest.trim(), job.signal)
+      : prompt && (await prompts.expand(chatId, prompt, job.signal));
+  const message: UserMessage = { kind: 'user', text: expansion ? '' : text, attachments };
+  return expansion ? [...(attachments.length > 0 ? [message] : []), expansion] : [message];
 }
 
 /** A sent message's attachments, as the chips that they were. One that was mentioned goes if its mention does. */

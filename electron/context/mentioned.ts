@@ -1,3 +1,4 @@
+import { type SkillSummary } from '#shared/chat/skills';
 import type { Chip } from '#shared/content/content';
 import type { Mention } from '#shared/message/mentions';
 import { readTyped, type TypedMessage } from '#shared/message/typed-message';
@@ -9,12 +10,14 @@ export function readMessage(
   servers: Servers,
   attached: Chip[] = [],
   sees: (server: string) => boolean = () => true,
+  skills?: SkillSummary[],
 ): TypedMessage {
   return readTyped(text, {
     servers: servers.names,
     prompts: servers.ready.flatMap(({ name, catalog }) => (sees(name) ? catalog.prompts : [])),
     listed: (server) => servers.find(server)?.catalog.resources ?? [],
     attached,
+    skills,
   });
 }
 

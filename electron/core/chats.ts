@@ -1,3 +1,4 @@
+import { type SkillEditor } from '../chat/skills/skill-editor';
 import { NoteEditor } from '../chat/memory/note-editor';
 import { Transfers } from '../chat/archive/everything/transfers';
 import { Conversation } from '../chat/conversation';
@@ -20,6 +21,7 @@ export interface ChatPart {
   titler: Titler;
   organiser: Organiser;
   noteEditor: NoteEditor;
+  skillEditor: () => Promise<SkillEditor>;
   projectChats: ProjectChats;
   transfers: Transfers;
 }
@@ -32,7 +34,7 @@ export function createChatPart(
   { toolbox, registry, dispatch, undoLog }: ToolPart,
 ): ChatPart {
   const { servers, drafts } = sources;
-  const briefing = new Briefing(servers, toolbox, registry, locale, undoLog);
+  const briefing = new Briefing(servers, toolbox, registry, locale, undoLog, sources.skills);
   const streams = new Streams();
   const replier = new Replier(models, servers, briefing);
   const conversation = new Conversation(chat, sources, briefing, { replier, dispatch, streams });
@@ -44,5 +46,20 @@ export function createChatPart(
   const noteEditor = new NoteEditor(store, organiser);
   const projectChats = new ProjectChats(home, store, chat, drafts, briefing, organiser, noteEditor);
   const transfers = new Transfers({ store, settings, drafts, organiser, projectChats });
-  return { briefing, streams, conversation, titler, organiser, noteEditor, projectChats, transfers };
+  let editor: Promise<SkillEditor> | undefined;
+  const skillEditor = (): Promise<SkillEditor> =>
+    (editor ??= import('../chat/skills/skill-editor').then(
+      ({ SkillEditor }) => new SkillEditor(sources.skills, organiser),
+    ));
+  return {
+    skillEditor,
+    briefing,
+    streams,
+    conversation,
+    titler,
+    organiser,
+    noteEditor,
+    projectChats,
+    transfers,
+  };
 }

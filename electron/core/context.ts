@@ -1,3 +1,7 @@
+import { homedir } from 'node:os';
+import { type ServerPart } from './servers';
+import { SkillLoader } from '../context/skills/loader';
+import { Skills } from '../context/skills/skills';
 import { type Platform } from './platform';
 import { ProjectDocuments } from '../context/documents/documents';
 import type { ContentConverter } from '../content/converter';
@@ -7,7 +11,6 @@ import { LocalFiles } from '../context/local-files';
 import { PromptExpander } from '../context/prompts';
 import { AttachmentReader } from '../context/reader';
 import { Suggester } from '../context/suggest';
-import type { Servers } from '../servers/servers';
 import type { Basis } from './basis';
 
 export interface ContextPart {
@@ -18,13 +21,15 @@ export interface ContextPart {
   suggester: Suggester;
   live: LiveAttachments;
   documents: ProjectDocuments;
+  skills: Skills;
+  skillLoader: SkillLoader;
 }
 
 export function createContextPart(
-  { store, scopeOf }: Basis,
-  servers: Servers,
+  { store, settings, scopeOf }: Basis,
+  { servers, questions }: ServerPart,
   converter: ContentConverter,
-  { home, startProcess }: Pick<Platform, 'home' | 'startProcess'>,
+  { home, env, startProcess }: Platform,
 ): ContextPart {
   const reader = new AttachmentReader(servers, converter, store, scopeOf);
   const localFiles = new LocalFiles();
@@ -35,6 +40,8 @@ export function createContextPart(
     localFiles,
     suggester: new Suggester(servers, localFiles, store),
     documents: new ProjectDocuments(home, store.projects, startProcess),
+    skills: new Skills(home, env.HOME ?? homedir(), settings, servers),
+    skillLoader: new SkillLoader(servers, questions, store.skillGrants, converter),
     live: new LiveAttachments(servers, reader, store.blobs),
   };
 }

@@ -49,25 +49,20 @@ export function createCore(platform: Platform, capabilities = CAPABILITIES): Cor
     fitImage: platform.fitImage,
     startProcess: processes.start,
   });
-  const context = createContextPart(basis, servers, converter, {
-    home: platform.home,
-    startProcess: processes.start,
-  });
-  const { drafts, prompts, documents } = context;
+  const context = createContextPart(basis, mcp, converter, { ...platform, startProcess: processes.start });
   const tools = createToolPart(
     basis,
     {
+      ...context,
       home: platform.home,
       servers,
       questions,
-      drafts,
       converter,
-      documents,
       startScript: platform.startScript,
     },
     capabilities,
   );
-  const chats = createChatPart(platform, basis, model.models, { servers, drafts, prompts }, tools);
+  const chats = createChatPart(platform, basis, model.models, { ...context, servers }, tools);
   const watches = [settings, model.account.file].map((file) => file.watch());
 
   const close = async (): Promise<void> => {
@@ -77,7 +72,7 @@ export function createCore(platform: Platform, capabilities = CAPABILITIES): Cor
     await chats.conversation.jobs.abandonAll();
     await tools.bench.close();
     await tools.undo.close();
-    await documents.close();
+    await context.documents.close();
     processes.close();
     await servers.close();
     chats.organiser.keep();

@@ -1,10 +1,9 @@
-import { type ProjectDocuments } from '../context/documents/documents';
+import { type ContextPart } from './context';
 import { type StartScript } from '../capabilities/scripts/process';
 import type { CapabilityList } from '../capabilities';
 import { sinceSummary } from '../chat/request/history';
 import type { ContentConverter } from '../content/converter';
 import type { Tables } from '../content/tables/tables';
-import type { Drafts } from '../context/drafts';
 import type { Questions } from '../questions/queue';
 import type { Servers } from '../servers/servers';
 import { watchSandbox } from '../tools/barriers/watch';
@@ -36,24 +35,23 @@ export interface ToolPart {
   undoLog: UndoLog;
 }
 
-interface Needs {
+interface Needs extends Pick<ContextPart, 'drafts' | 'documents' | 'skills' | 'skillLoader'> {
   home: string;
   servers: Servers;
   questions: Questions;
-  drafts: Drafts;
   converter: ContentConverter;
-  documents: ProjectDocuments;
   startScript: StartScript;
 }
 
 export function createToolPart(
   { store, settings, chat, scopeOf }: Basis,
-  { home, servers, questions, drafts, converter, documents, startScript }: Needs,
+  needs: Needs,
   list: CapabilityList,
 ): ToolPart {
+  const { home, servers, questions, drafts, converter } = needs;
   const { tables } = converter;
   const capabilities = list.map((create) =>
-    create({ calls: store.calls, store, servers, settings, tables, converter, documents, startScript }),
+    create({ ...needs, calls: store.calls, store, settings, tables }),
   );
   const ownTools = capabilities.flatMap(({ definitions }) => definitions);
   const consent = new Consent(store.chats, store.grants, settings, servers, scopeOf, ownTools);

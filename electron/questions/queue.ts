@@ -46,6 +46,7 @@ interface Pending extends Options {
 
 const ACTIONS: Record<QuestionBody['kind'], Answer['action'][]> = {
   approval: ['allow', 'deny', 'cancel'],
+  skill: ['allow', 'deny', 'cancel'],
   form: ['submit', 'decline', 'cancel'],
   url: ['done', 'decline', 'cancel'],
   sampling: ['submit', 'decline', 'cancel'],
@@ -53,6 +54,9 @@ const ACTIONS: Record<QuestionBody['kind'], Answer['action'][]> = {
 };
 const FREQUENT = { questions: 3, withinMs: 60_000 };
 const KEPT_DRAFTS = 20;
+
+/** The others are Trefoil's own questions about a server, which silencing it does not end. */
+const isFromServer = ({ kind }: QuestionBody): boolean => kind !== 'approval' && kind !== 'skill';
 
 /** Everything that waits on the person, in the order it was asked. Each question settles exactly once. */
 export class Questions {
@@ -81,7 +85,7 @@ export class Questions {
     }
 
     const frequent =
-      body.kind !== 'approval' && body.kind !== 'sampling-reply' && this.#countQuestion(asker.server);
+      isFromServer(body) && body.kind !== 'sampling-reply' && this.#countQuestion(asker.server);
     const question: Question = {
       id: randomUUID(),
       ...asker,
@@ -170,12 +174,12 @@ export class Questions {
 
   #askedBy(server: string): Pending[] {
     return [...this.#pending.values()].filter(
-      ({ question }) => question.server === server && question.body.kind !== 'approval',
+      ({ question }) => question.server === server && isFromServer(question.body),
     );
   }
 
   #refusal(server: string, body: QuestionBody): 'decline' | 'cancel' | undefined {
-    if (body.kind === 'approval') return undefined;
+    if (!isFromServer(body)) return undefined;
     if (this.#silenced.has(server)) return 'decline';
     return this.#askedBy(server).length >= LIMITS.pendingQuestionsPerServer ? 'cancel' : undefined;
   }

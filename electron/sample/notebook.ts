@@ -3,6 +3,7 @@ import { McpServer, ResourceTemplate } from '@modelcontextprotocol/sdk/server/mc
 import { SubscribeRequestSchema, UnsubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { Notes } from './notebook-notes';
+import { registerSkill } from './notebook-skill';
 import { registerTools } from './notebook-tools';
 import { type NoteShelf, noteUri } from './notes';
 
@@ -95,5 +96,6 @@ export function createNotebook(shelf: NoteShelf): McpServer {
   registerResources(server, notes);
   registerPrompts(server, notes);
   registerTools(server, notes);
+  registerSkill(server);
   return server;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type SkillEntry } from '#shared/chat/skills';
 import { asObject, asString, isObject, type JsonObject } from '#shared/json/json';
 import type { PromptSummary, ResourceSummary, ToolLabels } from '#shared/servers/servers';
 
@@ -20,6 +21,7 @@ export interface Lists {
   prompts: PromptSummary[];
   resources: ResourceSummary[];
   templates: ResourceSummary[];
+  skills: SkillEntry[];
 }
 export type ListName = keyof Lists;
 
@@ -34,6 +36,7 @@ export const emptyCatalog = (): Catalog => ({
   prompts: [],
   resources: [],
   templates: [],
+  skills: [],
   notes: {},
 });
 

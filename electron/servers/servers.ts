@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { watchSource } from './source-watch';
 import { type Dispose, Emitter } from '#shared/base/emitter';
 import { sameJson } from '#shared/json/json';
 import { JsonFile } from '../store/settings/json-file';
@@ -17,6 +18,7 @@ export class Servers {
   #connections = new Map<string, Connection>();
   readonly #stopping = new Set<Promise<void>>();
   #subscriptions: Dispose[] = [];
+  #watches: Dispose[] = [];
   #go?: Promise<void>;
 
   constructor(
@@ -71,7 +73,7 @@ export class Servers {
   }
 
   async close(): Promise<void> {
-    for (const dispose of this.#subscriptions) dispose();
+    for (const dispose of [...this.#subscriptions, ...this.#watches]) dispose();
     await Promise.all([...this.#stopping, ...this.all.map((connection) => connection.stop())]);
   }
 
@@ -105,7 +107,20 @@ export class Servers {
       const stopped: Promise<void> = connection.stop().finally(() => this.#stopping.delete(stopped));
       this.#stopping.add(stopped);
     }
+    this.#watchSources();
     this.changed.emit();
+  }
+
+  #watchSources(): void {
+    for (const dispose of this.#watches) dispose();
+    this.#watches = this.all.flatMap((connection) => {
+      const { launch, watch, disabled } = connection.config;
+      if (!watch || disabled || launch.kind !== 'local') return [];
+      return watchSource(launch, () => {
+        connection.log.add('status', 'Its files have changed, so it is restarting.');
+        connection.start();
+      });
+    });
   }
 
   #create(config: ServerConfig): Connection {

@@ -40,6 +40,8 @@ export interface ChatOptions {
   allowedServers?: StoredAllowance[];
   /** One with no `tool` is the whole server. */
   switchedOff?: { server: string; tool?: string }[];
+  /** Their keys. */
+  skillsOff?: string[];
   /** The leaves at which branches were left, the latest last. entries.ts keeps it. */
   leftAt?: number[];
 }

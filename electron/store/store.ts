@@ -20,6 +20,7 @@ import { repair } from './repair/repair';
 import { PastChats } from './search/past-chats';
 import { Search } from './search/search';
 import { TextIndex } from './search/text-index';
+import { SkillGrants } from './skill-grants';
 import { Spending } from './spending';
 import { damagedCopiesOf, removeDatabase } from './sqlite/copies';
 import { Database } from './sqlite/database';
@@ -40,6 +41,7 @@ export class Store {
   readonly spending: Spending;
   readonly grants: Grants;
   readonly notes: Notes;
+  readonly skillGrants: SkillGrants;
   readonly blobs: Blobs;
   readonly search: Search;
   readonly pastChats: PastChats;
@@ -74,6 +76,7 @@ export class Store {
     this.unsent = new Unsent(database);
     this.spending = new Spending(database);
     this.notes = new Notes(database);
+    this.skillGrants = new SkillGrants(database);
     this.blobs = new Blobs(blobs);
     this.grants = new Grants(home, database);
     for (const change of [this.entries.appended, this.entries.branched])

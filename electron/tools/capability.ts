@@ -1,3 +1,4 @@
+import { type Confirmation } from '#shared/chat/calls';
 import { type Feature } from '#shared/chat/features';
 import type { Call, Outcome } from '#shared/chat/calls';
 import type { ShownRows } from '#shared/content/content';
@@ -42,6 +43,8 @@ export interface Tool {
   consent: ConsentPolicy;
   /** Why the person must be asked about this call, whatever is allowed. */
   doubt?(args: JsonObject): string | undefined;
+  /** A question of the tool's own, which follows the usual ones. Undefined where it has none. */
+  confirm?(args: JsonObject, signal: AbortSignal): Promise<Confirmation> | undefined;
   /** For a tool that reaches into a server: the tool of that server which rules and answers take the call for. */
   standsFor?(args: JsonObject): { server: string; definition: ToolDefinition };
   run(args: JsonObject, context: CallContext): ToolResult | Promise<ToolResult>;
@@ -65,6 +68,8 @@ export interface ResultFacts {
   file?: Outcome['file'];
   note?: Outcome['note'];
   recalled?: Outcome['recalled'];
+  skill?: Outcome['skill'];
+  warnings?: string[];
   /** It was stopped, and this is what it had done by then. */
   wasStopped?: boolean;
 }

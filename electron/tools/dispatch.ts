@@ -112,6 +112,7 @@ export class Dispatch {
       server,
       definition,
       consent: tool.consent,
+      confirm: (args, signal) => tool.confirm?.(args, signal),
       doubt: (args) => tool.doubt?.(args),
       through: server && tool.definition.name,
       run: async (args, { onChildren, ...options }) => {

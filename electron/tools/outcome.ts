@@ -66,7 +66,11 @@ export class Outcomes {
     private readonly scopeOf: ScopeOf,
   ) {}
 
-  async of(call: Call, tool: ToolDefinition, { result, grid, ...facts }: Answered): Promise<Outcome> {
+  async of(
+    call: Call,
+    tool: ToolDefinition,
+    { result, grid, warnings: own = [], ...facts }: Answered,
+  ): Promise<Outcome> {
     if (isScripted(call)) return this.#forScript(call, tool, { result, ...facts });
     const { chatId } = call;
     const isError = result.isError === true;
@@ -81,7 +85,7 @@ export class Outcomes {
       call.server ?? '',
       result,
     );
-    const warnings = await structureWarnings(tool, result);
+    const warnings = [...own, ...(await structureWarnings(tool, result))];
     const contents = pieces
       .flatMap((piece) => forClaude(piece, isError))
       .filter((content) => typeof content !== 'string' || !isBlank(content));

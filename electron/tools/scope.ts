@@ -8,6 +8,9 @@ export interface ToolScope {
   project?: Project;
   model: { provider: string };
   takesTools: boolean;
+  /** A rule forbids reading this server's resources. */
+  deniesReads: (server: string) => boolean;
+  isSkillOn: (key: string) => boolean;
   uses: (feature: Feature) => boolean;
   /** Above this many tokens of definitions, tools are loaded on demand. */
   definitionTokens: number;

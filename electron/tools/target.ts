@@ -3,7 +3,7 @@ import type { JsonObject } from '#shared/json/json';
 import type { ToolDefinition } from '../servers/catalog';
 import type { Connection } from '../servers/connection';
 import type { OperationOptions } from '../servers/session/operation';
-import type { ResultFacts } from './capability';
+import type { ResultFacts, Tool } from './capability';
 import type { ScriptAllowance, ViewAllowance } from './permission/allowances';
 import type { ConsentPolicy } from './permission/decide';
 
@@ -26,6 +26,7 @@ export interface Target {
   /** The name of Trefoil's own tool that stands for this one. Rules about that name hold too. */
   through?: string;
   doubt?: (args: JsonObject) => string | undefined;
+  confirm?: Tool['confirm'];
   /** From the server's parameter names to those that the model knows. */
   renamed?: Map<string, string>;
   /** Present when a view is calling. */

@@ -14,7 +14,7 @@ import { toolAlias } from './alias';
 import type { Consent } from './permission/consent';
 import type { Rulebook } from './permission/rulebook';
 import type { ScopeOf } from './scope';
-import { type AdaptedSchema, adaptSchema } from './schema/adapt';
+import { type AdaptedSchema, adaptSchema, repairsOf } from './schema/adapt';
 
 export interface UsableTool {
   server: string;
@@ -100,6 +100,7 @@ export class Toolbox {
         inputSchema,
         declared: { input: tool.definition.inputSchema, output: tool.definition.outputSchema },
         tokens: usable?.tokens ?? 0,
+        repairs: usable ? repairsOf(tool.definition.inputSchema, usable.schema) : [],
         whyNotOffered: this.#whyNotOffered(tool),
       };
     });

@@ -1,10 +1,14 @@
 // Turns a module into the body of a function, with every line where it was. A real module could not `return`, and a
 // worker has no import maps.
 import {
+  type ExportAllDeclaration,
+  type ExportDefaultDeclaration,
+  type ExportNamedDeclaration,
   type ImportDeclaration,
   type Literal,
   type Node,
   parse,
+  type Pattern,
   type Program,
   type Token,
   tokTypes,
@@ -17,7 +21,8 @@ export const LINKS = '$trefoil';
 
 export interface Links {
   /** A module that has been loaded. Throws if it lacks one of the `names`. */
-  imported: (specifier: string, names: string[], line: number) => unknown;
+  imported: (specifier: string, names: string[], line?: number) => unknown;
+  module: { exports: object };
   load: (specifier: unknown) => Promise<unknown>;
   /** Takes the value of a statement at the top level. If that is a promise, the script waits for it. */
   started: (value: unknown) => void;
@@ -60,6 +65,47 @@ function declarationsFor({ source, specifiers, loc }: ImportDeclaration): string
   return declarations.join('') || `${module};`;
 }
 
+function namesIn(pattern: Pattern | null): string[] {
+  if (pattern?.type === 'Identifier') return [pattern.name];
+  if (pattern?.type === 'ArrayPattern') return pattern.elements.flatMap(namesIn);
+  if (pattern?.type === 'ObjectPattern')
+    return pattern.properties.flatMap((one) => namesIn(one.type === 'Property' ? one.value : one));
+  if (pattern?.type === 'RestElement') return namesIn(pattern.argument);
+  return pattern?.type === 'AssignmentPattern' ? namesIn(pattern.left) : [];
+}
+
+/** What takes the word `export` away, and the members that the module's exports get at its end. */
+function exportOf(statement: ExportAllDeclaration | ExportNamedDeclaration | ExportDefaultDeclaration): {
+  edit: Edit;
+  exported: string[];
+} {
+  const { start, end } = statement;
+  if (statement.type === 'ExportDefaultDeclaration') {
+    const { declaration } = statement;
+    const name = declaration.type.endsWith('Declaration') && 'id' in declaration && declaration.id?.name;
+    return {
+      edit: [start, declaration.start, name ? ';' : `;${LINKS}.module.exports.default = `],
+      exported: name ? [`default: ${name}`] : [],
+    };
+  }
+  const from = statement.source && `${LINKS}.imported(${JSON.stringify(statement.source.value)}, [])`;
+  const key = (node: Literal | { name: string }): string => JSON.stringify(nameOf(node));
+  if (statement.type === 'ExportAllDeclaration')
+    return {
+      edit: [start, end, ';'],
+      exported: [`${statement.exported ? `${key(statement.exported)}: ` : '...'}${from ?? ''}`],
+    };
+  const { declaration, specifiers } = statement;
+  const declared =
+    declaration?.type === 'VariableDeclaration'
+      ? declaration.declarations.flatMap(({ id }) => namesIn(id))
+      : namesIn(declaration?.id ?? null);
+  const listed = specifiers.map(
+    ({ local, exported }) => `${key(exported)}: ${from ? `${from}[${key(local)}]` : nameOf(local)}`,
+  );
+  return { edit: [start, declaration?.start ?? end, ';'], exported: [...declared, ...listed] };
+}
+
 function applied(code: string, edits: Edit[]): string {
   let [body, copied] = ['', 0];
   for (const [start, end, text] of edits.toSorted((a, b) => a[0] - b[0] || a[1] - b[1])) {
@@ -77,12 +123,21 @@ export function compile(code: string): Compiled {
   const edits: Edit[] = code.startsWith('#!') ? [[0, 0, '//']] : [];
   const imports = statements.filter((statement) => statement.type === 'ImportDeclaration');
   const specifiers = imports.map(({ source }) => String(source.value));
+  const exported: string[] = [];
 
   for (const statement of statements) {
     const { type, start, end } = statement;
     if (type === 'ImportDeclaration') edits.push([start, end, ';']);
-    if (type === 'ExportNamedDeclaration') edits.push([start, statement.declaration?.start ?? end, ';']);
-    if (type === 'ExportDefaultDeclaration') edits.push([start, statement.declaration.start, 'return ']);
+    if (
+      type === 'ExportAllDeclaration' ||
+      type === 'ExportNamedDeclaration' ||
+      type === 'ExportDefaultDeclaration'
+    ) {
+      const { edit, exported: more } = exportOf(statement);
+      edits.push(edit);
+      exported.push(...more);
+      if ('source' in statement && statement.source) specifiers.push(String(statement.source.value));
+    }
     if (type !== 'ExpressionStatement') continue;
     const last = code[end - 1] === ';' ? end - 1 : end;
     edits.push([start, start, `${LINKS}.started((`], [last, last, '));']);
@@ -96,5 +151,6 @@ export function compile(code: string): Compiled {
     if (token.type === tokTypes.num && isTooLong(textOf(token)))
       edits.push([token.start, token.end, `${textOf(token)}n`]);
   }
-  return { body: imports.map(declarationsFor).join('') + applied(code, edits), specifiers };
+  const body = `${imports.map(declarationsFor).join('')}${applied(code, edits)}\n;Object.assign(${LINKS}.module.exports, {${exported.join()}});`;
+  return { body, specifiers };
 }

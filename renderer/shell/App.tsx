@@ -12,7 +12,7 @@ import { ChatCost } from '../chat/spending/ChatCost';
 import { questionsHere, useApp, useChatId } from '../state/app';
 import { request } from '../state/bridge';
 import { runCommand } from '../state/commands';
-import { showScreen, useUi } from '../state/ui';
+import { type Screen, showScreen, useUi } from '../state/ui';
 import { Boundary, Contained } from '../ui/Boundary';
 import { Button } from '../ui/Button';
 import { Spacer } from '../ui/Modal';
@@ -45,6 +45,10 @@ const SettingsScreen = onFirstUse(
   async () => (await import('../screens/settings/SettingsScreen')).SettingsScreen,
   Spacer,
 );
+const SkillsScreen = onFirstUse(
+  async () => (await import('../screens/skills/SkillsScreen')).SkillsScreen,
+  Spacer,
+);
 const ProjectScreen = onFirstUse(
   async () => (await import('../screens/projects/ProjectScreen')).default,
   Spacer,
@@ -58,6 +62,11 @@ const SHORTCUTS: Partial<Record<string, MenuCommand>> = {
   k: 'search',
   n: 'new',
   ',': 'settings',
+};
+
+const DROP_HINTS: Partial<Record<Screen, string>> = {
+  servers: 'Drop a bundle to install it, or a file to attach it',
+  skills: 'Drop a folder or a zip to add its skills',
 };
 
 function onShortcut(event: KeyboardEvent): void {
@@ -86,6 +95,12 @@ function Workspace(): ReactNode {
     event.preventDefault();
     setDragging(event.type === 'dragover');
     if (event.type !== 'drop') return;
+    const { files: dropped, items } = event.dataTransfer;
+    if (screen === 'skills' || [...dropped].some(({ name }) => /\.skill$/i.test(name))) {
+      // They can be taken only during the event.
+      const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []);
+      return void import('../screens/skills/adding').then(({ takeSkills }) => takeSkills(entries));
+    }
     const files = takeBundles([...event.dataTransfer.files]);
     if (files.length === 0) return;
     showScreen('chat');
@@ -109,6 +124,7 @@ function Workspace(): ReactNode {
         <Contained key={screen} what="This screen" className="column flex-1 py-5">
           {screen === 'activity' && <ActivityScreen />}
           {screen === 'servers' && <ServersScreen />}
+          {screen === 'skills' && <SkillsScreen />}
           {screen === 'settings' && <SettingsScreen />}
           {screen === 'project' && <ProjectScreen />}
         </Contained>
@@ -132,7 +148,7 @@ function Workspace(): ReactNode {
         </Contained>
         {dragging && (
           <div className="bg-page/90 border-resource text-resource pointer-events-none absolute inset-3 grid place-items-center rounded-2xl border-2 border-dashed font-medium">
-            {screen === 'servers' ? 'Drop a bundle to install it, or a file to attach it' : 'Drop to attach'}
+            {DROP_HINTS[screen] ?? 'Drop to attach'}
           </div>
         )}
       </main>

@@ -47,6 +47,7 @@ export function runCommand(command: BuiltInCommand | MenuCommand): void {
       return openOverlay({ kind: command, ...currentChat() });
     case 'activity':
     case 'servers':
+    case 'skills':
     case 'settings':
       return showScreen(command);
     case 'model':

@@ -1,3 +1,4 @@
+import { type SkillProposal } from '#shared/chat/skills';
 import { type Recalled } from '#shared/chat/memory';
 import type { ChatSummary, ReturnedRun } from '#shared/chat/chat';
 import { create } from 'zustand';
@@ -7,7 +8,7 @@ import type { Project } from '#shared/chat/projects';
 import type { PromptSummary, Proposal, ResourceSummary, ToolSummary } from '#shared/servers/servers';
 import type { PreviewBlock } from '../display/previews/kinds';
 
-export type Screen = 'chat' | 'activity' | 'servers' | 'settings' | 'project';
+export type Screen = 'chat' | 'activity' | 'servers' | 'skills' | 'settings' | 'project';
 
 /** The Attach menu, when it picks a resource for a project instead of for the draft. */
 export interface Pinning {
@@ -32,6 +33,8 @@ export type Overlay =
   | { kind: 'tool'; tool: ToolSummary; returned?: ReturnedRun }
   | { kind: 'edit-server'; server: string }
   | { kind: 'review-servers'; proposal: Proposal; onAdded?: () => void }
+  | { kind: 'review-skills'; proposal: SkillProposal }
+  | { kind: 'save-skill'; title: string; text: string; isScript: boolean }
   | { kind: 'bundle-refused'; reason: string }
   | { kind: 'template'; template: ResourceSummary; onAttached?: () => void }
   | { kind: 'attachment' | 'difference'; attachment: AttachmentSummary }

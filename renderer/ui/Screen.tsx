@@ -61,7 +61,7 @@ export function Screen({
         {actions}
         <IconButton label="Back to chat" icon={X} onClick={() => showScreen('chat')} />
       </TitleBar>
-      <div ref={body} tabIndex={-1} className="min-h-0 flex-1 overflow-y-auto outline-none">
+      <div ref={body} tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
         <div className={fills ? 'flex h-full flex-col p-4' : 'column flex flex-col gap-8 py-6'}>
           {children}
         </div>

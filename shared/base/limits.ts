@@ -48,6 +48,13 @@ export const LIMITS = {
   queryMemoryMb: 512,
   queryRows: 10_000,
   queryChars: 2_000_000,
+  skillFiles: 512,
+  skillBytes: 16 * 1024 * 1024,
+  /** Above this, Claude gets only the skills' names, and searches their descriptions. */
+  skillListTokens: 2_000,
+  /** Of a folder or a zip that is added, which may hold several skills. */
+  addedSkillFiles: 5_000,
+  addedSkillBytes: 100_000_000,
   noteChars: 500,
   /** Of all the notes that one chat gets. */
   noteTokens: 2_000,

@@ -17,6 +17,11 @@ export type Approver =
   | { by: 'mode'; mode: PermissionMode }
   | { by: 'built-in' };
 
+export interface Confirmation {
+  allowed: boolean;
+  approver: Approver;
+}
+
 export interface Progress {
   progress?: number;
   total?: number;

@@ -1,3 +1,4 @@
+import { type SkillSummary } from './skills';
 import { type Feature } from './features';
 import type { Call } from './calls';
 import type { FileWritten } from './files';
@@ -87,6 +88,8 @@ export interface PromptExpansion {
   arguments: Record<string, string>;
   messages: PromptMessage[];
   tokens: number;
+  /** For a skill: its parts that will not run. */
+  limits?: string[];
 }
 
 /** For the person only; Claude never sees it. */
@@ -111,6 +114,8 @@ export interface Summary {
   text: string;
   /** The person's messages from this entry on had no reply yet, and stay as they are. */
   keepFrom?: number;
+  /** The keys of the loaded skills whose text stays too. */
+  keptSkills?: string[];
 }
 
 export interface Prose {
@@ -181,6 +186,8 @@ export interface OpenChat {
   changed: string[];
   allowances: AllowanceSummary[];
   returnedRuns: ReturnedRun[];
+  /** Those that the person can pick. */
+  skills: SkillSummary[];
 }
 
 export interface ChatSnapshot extends Page {
@@ -218,5 +225,7 @@ export interface ContextCost {
   deferred: number;
   resources: Cost[];
   prompts: Cost[];
+  /** What each skill's line costs, and its text once that is loaded. */
+  skills: (ToolCost & { key: string; loaded: number })[];
   messages: number;
 }

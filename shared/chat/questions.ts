@@ -79,7 +79,19 @@ export interface SamplingReview {
   text: string;
 }
 
-export type QuestionBody = Approval | FormRequest | BrowserStep | SamplingRequest | SamplingReview;
+/** Whether a server's skill may be loaded. */
+export interface SkillApproval {
+  kind: 'skill';
+  key: string;
+  name: string;
+  description: string;
+  limits: string[];
+  /** What differs from when the person last allowed it. */
+  changes: string[];
+}
+
+export type QuestionBody =
+  Approval | SkillApproval | FormRequest | BrowserStep | SamplingRequest | SamplingReview;
 
 export interface Question<Body extends QuestionBody = QuestionBody> {
   id: string;

@@ -1,3 +1,4 @@
+import { type LoadedSkill } from '../chat/skills';
 import type { Encoding } from '../text/encodings';
 
 /** `<chat id>/<SHA-256>`: a file in the blob folder. */
@@ -85,6 +86,7 @@ export interface Carrier {
   blocks: Block[];
   /** The names of the tables that the blocks outline or hold. */
   tables?: string[];
+  skill?: LoadedSkill;
 }
 
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;

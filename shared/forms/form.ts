@@ -182,3 +182,7 @@ export function defaultDraft(fields: Field[]): FormDraft {
 export function controlIn(draft: FormDraft, name: string): FormDraft[string] | undefined {
   return Object.hasOwn(draft, name) ? draft[name] : undefined;
 }
+
+export function textField(field: Pick<Field, 'name' | 'label' | 'description' | 'required'>): Field {
+  return { ...field, kind: 'text', secret: false };
+}

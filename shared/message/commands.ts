@@ -1,3 +1,4 @@
+import { type SkillSummary } from '../chat/skills';
 import type { Run } from '../chat/chat';
 import { stringifyJson } from '../json/exact-json';
 import { truncate } from '../text/format';
@@ -8,6 +9,7 @@ export const BUILT_IN_COMMANDS = {
   model: 'Choose a model',
   mode: 'Choose a permission mode',
   servers: 'Manage servers',
+  skills: 'Manage skills',
   activity: 'Show activity: what tools have done',
   context: 'Show what the context costs',
   compact: 'Summarise this chat to free up room',
@@ -22,7 +24,8 @@ export type Command =
   | { kind: 'text' }
   | { kind: 'built-in'; name: BuiltInCommand; rest: string }
   | { kind: 'prompt'; prompt: PromptSummary; rest: string }
-  | { kind: 'ambiguous'; name: string; candidates: PromptSummary[] }
+  | { kind: 'skill'; skill: SkillSummary; rest: string }
+  | { kind: 'ambiguous'; name: string; candidates: string[] }
   | { kind: 'unknown'; name: string };
 
 const underscored = (name: string): string => name.replace(/\s/g, '_');
@@ -40,7 +43,12 @@ function isBuiltIn(name: string): name is BuiltInCommand {
 }
 
 /** What a message that may start with `/` asks for. A path such as `/etc/hosts` is just text. */
-export function parseCommand(message: string, prompts: PromptSummary[], servers: string[] = []): Command {
+export function parseCommand(
+  message: string,
+  prompts: PromptSummary[],
+  servers: string[] = [],
+  skills: SkillSummary[] = [],
+): Command {
   const text = message.trimStart();
   const word = /^\/\S+/.exec(text)?.[0];
   if (!word) return { kind: 'text' };
@@ -54,8 +62,14 @@ export function parseCommand(message: string, prompts: PromptSummary[], servers:
   const candidates =
     qualified.length > 0 ? qualified : prompts.filter((prompt) => underscored(prompt.name) === name);
   const [prompt] = candidates;
-  if (candidates.length > 1) return { kind: 'ambiguous', name: word, candidates };
+  if (candidates.length > 1)
+    return { kind: 'ambiguous', name: word, candidates: candidates.map(shortPromptCommand) };
   if (prompt) return { kind: 'prompt', prompt, rest };
+  const skill = skills.find((one) => one.name === name);
+  if (skill) return { kind: 'skill', skill, rest };
+  const alike = skills.filter(({ ownName }) => ownName === name);
+  if (alike.length > 0)
+    return { kind: 'ambiguous', name: word, candidates: alike.map((one) => `/${one.name}`) };
   const meantAPrompt =
     name.startsWith('mcp__') || servers.some((server) => name.startsWith(`${underscored(server)}:`));
   return meantAPrompt ? { kind: 'unknown', name: word } : { kind: 'text' };

@@ -1,3 +1,4 @@
+import { type SkillSummary } from '../chat/skills';
 import { type Command, parseCommand, splitWords } from './commands';
 import type { AttachmentSource } from '../content/content';
 import { type Mention, type MentionScope, parseMentions } from './mentions';
@@ -5,6 +6,7 @@ import type { PromptSummary } from '../servers/servers';
 
 export interface TypedScope extends MentionScope {
   prompts: PromptSummary[];
+  skills?: SkillSummary[];
   /** The draft's attachments. Picking a file leaves its name in the text. */
   attached: { source: AttachmentSource }[];
 }
@@ -46,7 +48,7 @@ export function readTyped(text: string, scope: TypedScope): TypedMessage {
   const all = parseMentions(text, scope);
   const start = startOfWords(text, all, fileNames(scope));
   const words = text.slice(start);
-  const command = parseCommand(words, scope.prompts, scope.servers);
+  const command = parseCommand(words, scope.prompts, scope.servers, scope.skills);
   if (command.kind === 'text') return { command, mentions: all, start };
   if (command.kind === 'built-in') return { command, mentions: all.filter(({ end }) => end <= start), start };
 
@@ -60,5 +62,9 @@ export function readTyped(text: string, scope: TypedScope): TypedMessage {
     const piece = text.slice(from, among[index]?.start);
     return index === 0 ? piece : piece.replace(/^[,;.]?( |$)/, '');
   });
-  return { command: parseCommand(pieces.join(''), scope.prompts, scope.servers), mentions, start };
+  return {
+    command: parseCommand(pieces.join(''), scope.prompts, scope.servers, scope.skills),
+    mentions,
+    start,
+  };
 }

@@ -26,7 +26,11 @@ export const projectSetup = z.object({
   adopted: z
     .array(z.object({ path: z.string(), text: z.string().max(LIMITS.projectInstructionChars) }))
     .optional(),
-  /** The paths of those that the person does not want. */
+  /** The keys of the skills that it leaves out. */
+  skillsOff: z.array(z.string()).optional(),
+  /** The folders of skills inside its folders that the person has agreed to use. */
+  skillFolders: z.array(z.string()).optional(),
+  /** The paths of the files of instructions that the person does not want. */
   declined: z.array(z.string()).optional(),
   model: z.object({ provider: z.string(), id: z.string() }).nullable(),
   mode: z.enum(PERMISSION_MODES).nullable(),

@@ -20,6 +20,8 @@ export interface ToolSummary {
   /** As the server gave them. `inputSchema` is adapted for a form. */
   declared: { input: unknown; output?: JsonObject };
   tokens: number;
+  /** What had to be changed in its schema for the API. */
+  repairs: string[];
   /** Why Claude is not offered this tool. */
   whyNotOffered?: string;
 }
@@ -117,10 +119,12 @@ export interface ServerSummary {
   launch: string;
   status: ServerStatus;
   claims?: ServerClaims;
-  counts: { tools: number; resources: number; prompts: number };
+  counts: { tools: number; resources: number; prompts: number; skills: number };
   /** Lists that failed or were cut short, and items that were skipped. */
   notes: string[];
   roots: string[];
+  /** For a local server: whether it restarts when its source changes, and where that is, if it can be told. */
+  watch?: { isOn: boolean; folder?: string };
   /** For a local server: its limits if it has any, and the hosts that they kept it from. */
   sandbox?: {
     limits?: Sandbox;

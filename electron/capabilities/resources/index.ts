@@ -1,3 +1,6 @@
+import { rootOf } from '../../context/skills/from-server';
+import { skillsOn } from '../../store/entries/entry';
+import { type LoadedSkill, SKILL_TOOL } from '#shared/chat/skills';
 import { Problem } from '#shared/base/failure';
 import { formatNumber, truncate } from '#shared/text/format';
 import { stringifyJson } from '#shared/json/exact-json';
@@ -101,6 +104,9 @@ function ownerOf(uri: string, linkedBy: string[], running: Connection[]): string
   return owner;
 }
 
+const heldSkills = ({ path }: ChatFacts): NonNullable<LoadedSkill['held']>[] =>
+  skillsOn(path).flatMap(({ skill }) => skill.held ?? []);
+
 /** Lets Claude list and read servers' resources. */
 export function resources({ calls, servers }: { calls: Calls; servers: Servers }): Capability {
   const serverFor = (args: JsonObject, chat: ChatFacts): string => {
@@ -115,10 +121,20 @@ export function resources({ calls, servers }: { calls: Calls; servers: Servers }
     definition,
     consent: 'like-a-server',
     standsFor: (args) => ({ server: serverFor(args, chat), definition: SERVERS_OWN }),
+    doubt(args) {
+      const server = serverFor(args, chat);
+      const other = heldSkills(chat).find((held) => held.server !== server)?.server;
+      return (
+        other &&
+        `A skill from ${other} is loaded in this chat, and this reads from another server, ${server}.`
+      );
+    },
     async run({ uri, search, server: named }, { server = '', chatId, signal, onProgress }) {
       if (named && named !== server) throw new Problem('The server cannot be changed by editing the call.');
       const connection = servers.running(server);
       if (typeof uri !== 'string') return textResult(listing(connection, asString(search) ?? ''));
+      if (heldSkills(chat).some((held) => held.server === server && uri.startsWith(`${rootOf(held.entry)}/`)))
+        throw new Problem(`That is a file of a loaded skill. Read it with ${SKILL_TOOL}, which verifies it.`);
       const { contents, ...rest } = await connection.readResource(uri, { chatId, signal, onProgress });
       const blocks = asArray([contents ?? []].flat()).map((resource) => ({ type: 'resource', resource }));
       return { content: [...blocks, ...[unknownFields(rest) ?? []].flat()] };

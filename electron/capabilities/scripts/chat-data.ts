@@ -1,4 +1,7 @@
 import { isUtf8 } from 'node:buffer';
+import { decodeText } from '../../base/text';
+import { SKILL_DEFINITION, type SkillServices, sourceIn } from '../skills/tool';
+import { SKILL_PREFIX, SKILL_TOOL } from '#shared/chat/skills';
 import { Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
 import { parseJson, stringifyJson } from '#shared/json/exact-json';
@@ -7,7 +10,7 @@ import { count, formatBytes } from '#shared/text/format';
 import type { ContentConverter } from '../../content/converter';
 import { typeFromName } from '../../content/file-kind';
 import type { ToolDefinition } from '../../servers/catalog';
-import { tablesOn } from '../../store/entries/entry';
+import { skillsOn, tablesOn } from '../../store/entries/entry';
 import type { Store } from '../../store/store';
 import type { StoredVersion } from '../../store/versions';
 import { type CallContext, type ChatFacts, textResult, type Tool } from '../../tools/capability';
@@ -16,6 +19,11 @@ import { isBinaryName, refuseIfBadName, refuseIfJustEdited, tidyName, versionsOf
 import { namingTables, QUERY } from '../tables';
 import { CallError } from './call-error';
 import { type ReadBack, readBack } from './read-back';
+
+export interface DataServices extends SkillServices {
+  converter: ContentConverter;
+  store: Store;
+}
 
 /**
  * The chat's tables and files, for one script. Each use is a call of the tool that Claude would use for it, so the same
@@ -30,16 +38,15 @@ export class ChatData {
   constructor(
     private readonly chat: ChatFacts,
     private readonly context: CallContext,
-    private readonly converter: ContentConverter,
-    private readonly store: Store,
+    private readonly services: DataServices,
   ) {}
 
   async query(sql: string, valuesJson: string): Promise<string> {
     let json = '';
     await this.#callAs(QUERY, 'query()', { sql, values: parseJson(valuesJson) }, async (args, { signal }) => {
-      const records = await this.converter.tables
+      const records = await this.services.converter.tables
         .records({ chatId: this.chat.id, signal }, String(args.sql), stringifyJson(args.values ?? []))
-        .catch(namingTables(tablesOn(this.store.entries.path(this.chat.id))));
+        .catch(namingTables(tablesOn(this.services.store.entries.path(this.chat.id))));
       json = records.json;
       for (const caution of records.cautions) this.cautions.add(caution);
       return textResult(count(records.rowCount, 'row'));
@@ -55,10 +62,12 @@ export class ChatData {
   }
 
   async read(name: string): Promise<Uint8Array> {
+    if (name.startsWith(SKILL_PREFIX)) return this.#readSkillFile(name.slice(SKILL_PREFIX.length));
     return this.context.files.versions.bytes(await this.#open(name, 'files.read()'));
   }
 
   async text(name: string): Promise<string> {
+    if (name.startsWith(SKILL_PREFIX)) return decodeText(await this.read(name));
     const text = this.context.files.versions.text(await this.#open(name, 'files.text()'));
     if (text === undefined)
       throw new Problem(`No text could be read from ${name}. files.read() gives its bytes.`);
@@ -80,12 +89,12 @@ export class ChatData {
         const name = tidyName(String(args.name));
         refuseIfBadName(files.versions, name);
         const naming = { name, mimeType: typeFromName(name) };
-        const piece = await this.converter.fromBytes({ chatId, signal }, bytes, naming);
+        const piece = await this.services.converter.fromBytes({ chatId, signal }, bytes, naming);
         if (piece.part.kind === 'text' && isBinaryName(name))
           throw new Problem(
             `${name} was not saved, because this is text and no such file. Pass its bytes, and for base64, Buffer.from(text, 'base64').`,
           );
-        const blob = await this.store.blobs.put(chatId, bytes);
+        const blob = await this.services.store.blobs.put(chatId, bytes);
         const { part, tables } = piece;
         const size = bytes.length;
         const asBytes = {
@@ -97,7 +106,7 @@ export class ChatData {
         } as const;
         const binary = part.kind === 'text' && isUtf8(bytes) ? undefined : 'size' in part ? part : asBytes;
         signal.throwIfAborted();
-        refuseIfJustEdited(this.store.entries.path(chatId), files.versions.latest(name));
+        refuseIfJustEdited(this.services.store.entries.path(chatId), files.versions.latest(name));
         const { version, number } = files.versions.addStored({
           name,
           by: 'model',
@@ -111,6 +120,30 @@ export class ChatData {
       },
     );
     return '';
+  }
+
+  /** `named` is a skill's name, a slash and a path. */
+  async #readSkillFile(named: string): Promise<Uint8Array> {
+    const loaded = skillsOn(this.chat.path).map(({ skill }) => skill.name);
+    const name = loaded.sort((a, b) => b.length - a.length).find((one) => named.startsWith(`${one}/`));
+    if (name === undefined)
+      throw new Problem(
+        `${SKILL_PREFIX}${named} is not a file of a loaded skill. Load the skill first, with ${SKILL_TOOL}.`,
+      );
+    let bytes: Uint8Array = new Uint8Array();
+    await this.#callAs(
+      SKILL_DEFINITION,
+      SKILL_PREFIX + named,
+      { name, file: named.slice(name.length + 1) },
+      async (args, { signal }) => {
+        bytes = await sourceIn(this.chat, String(args.name), this.services).source.read(
+          String(args.file),
+          signal,
+        );
+        return textResult(`${formatBytes(bytes.length)} was read.`);
+      },
+    );
+    return bytes;
   }
 
   async #open(name: string, as: string): Promise<StoredVersion> {

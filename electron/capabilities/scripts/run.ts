@@ -1,17 +1,13 @@
 import type { JsonObject } from '#shared/json/json';
 import type { ScriptAnswer, ScriptError, ScriptRequest } from '#shared/scripts/messages';
 import { count, truncate } from '#shared/text/format';
-import type { ContentConverter } from '../../content/converter';
-import type { Store } from '../../store/store';
 import { type CallContext, type ChatFacts, textResult, type ToolResult } from '../../tools/capability';
-import { ChatData } from './chat-data';
+import { ChatData, type DataServices } from './chat-data';
 import type { StartScript } from './process';
 import { Supervisor } from './supervisor';
 import { callableIn, callTool } from './tool-calls';
 
-export interface ScriptServices {
-  converter: ContentConverter;
-  store: Store;
+export interface ScriptServices extends DataServices {
   startScript: StartScript;
 }
 
@@ -58,9 +54,9 @@ export async function runScript(
   code: string,
   chat: ChatFacts,
   context: CallContext,
-  { converter, store, startScript }: ScriptServices,
+  services: ScriptServices,
 ): Promise<ToolResult> {
-  const data = new ChatData(chat, context, converter, store);
+  const data = new ChatData(chat, context, services);
   const answer = (request: ScriptRequest): Promise<ScriptAnswer> => {
     switch (request.kind) {
       case 'tool':
@@ -81,7 +77,7 @@ export async function runScript(
     context.onProgress?.({ message: text.slice(-LINE_CHARS).trimEnd().split('\n').at(-1) });
   const supervisor = new Supervisor(answer, showLastLine);
   const error = await supervisor.run(
-    startScript,
+    services.startScript,
     { type: 'run', code, tools: callableIn(chat) },
     context.signal,
   );

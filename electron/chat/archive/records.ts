@@ -77,6 +77,7 @@ export const travellingOptions = z
     effort: z.enum([...EFFORTS, 'default']),
     mode: z.enum(PERMISSION_MODES),
     features: z.partialRecord(z.enum(FEATURES), z.boolean()),
+    skillsOff: z.array(text),
     switchedOff: z.array(z.object({ server: text, tool: text.optional() })),
     uses: z.array(
       z.object({

@@ -1,3 +1,4 @@
+import { type Skills } from '../../context/skills/skills';
 import { holdsWithdrawnNote, markOf, noteNews, notesFor } from '../memory/briefing';
 import type { Attachment } from '#shared/content/content';
 import { isBlank, truncate } from '#shared/text/format';
@@ -44,6 +45,7 @@ export class Briefing {
     readonly registry: Registry,
     private readonly locale: () => string,
     private readonly undoLog: UndoLog,
+    readonly skills: Skills,
   ) {}
 
   serverInstructions({ scope: { isOn } }: Chat): ServerInstructions[] {

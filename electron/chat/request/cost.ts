@@ -1,3 +1,4 @@
+import { isOverBudget, lineOf } from '../../context/skills/listing';
 import { notesFor } from '../memory/briefing';
 import { quoteNotes } from '../../context/notes';
 import { FEATURES } from '#shared/chat/features';
@@ -7,7 +8,7 @@ import type { Carrier } from '#shared/content/content';
 import { blockTokens, jsonTokens, sum, textTokens } from '../../content/tokens';
 import { inFormFor } from '../../model/api/blocks';
 import type { ModelTraits } from '../../model/traits';
-import type { Entry } from '../../store/entries/entry';
+import { type Entry, type Path, skillsOn } from '../../store/entries/entry';
 import { handlingOf } from '../../store/entries/reply-blocks';
 import { isWebResult } from '../../store/entries/web-blocks';
 import type { Chat } from '../chat';
@@ -38,6 +39,26 @@ export function unreadTokens(carriers: Carrier[], model: ModelTraits): number {
 }
 
 const tokensOf = (costs: Cost[]): number => sum(costs.map(({ tokens }) => tokens));
+
+/** These are parts of the tools, the prompts and the messages, and add nothing to the total. */
+function skillCosts(
+  { scope }: Chat,
+  { skills }: Briefing,
+  visible: Path,
+  scale: (tokens: number) => number,
+): ContextCost['skills'] {
+  const listed = scope.uses('skills') ? skills.usableIn(scope).filter(({ isForModel }) => isForModel) : [];
+  const deferred = isOverBudget(listed);
+  const loads = skillsOn(visible);
+  return skills.switchableIn(scope).map((skill) => ({
+    key: skill.key,
+    name: skill.name,
+    on: scope.isSkillOn(skill.key),
+    deferred,
+    tokens: listed.includes(skill) ? scale(textTokens(lineOf(skill))) : 0,
+    loaded: scale(blockTokens(loads.find((one) => one.skill.key === skill.key)?.blocks ?? [])),
+  }));
+}
 
 function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => number): ContextCost {
   const { toolbox, servers } = briefing;
@@ -101,6 +122,7 @@ function estimate(chat: Chat, briefing: Briefing, scale: (tokens: number) => num
     deferred: scale(sum(offer.deferred.map(({ tokens }) => tokens))),
     resources,
     prompts,
+    skills: skillCosts(chat, briefing, visible, scale),
     messages,
   };
 }

@@ -1,14 +1,17 @@
+import { blockTokens } from '../../content/tokens';
+import { type Summary } from '#shared/chat/chat';
 import type { Attachment, Block, Carrier, MediaBlock } from '#shared/content/content';
 import { sameJson } from '#shared/json/json';
-import type {
-  ApiTool,
-  Entry,
-  EntryBody,
-  Path,
-  ServerInstructions,
-  Setup,
-  Situation,
-  ToolChange,
+import {
+  type ApiTool,
+  type Entry,
+  type EntryBody,
+  type Path,
+  type ServerInstructions,
+  type Setup,
+  type Situation,
+  skillsOn,
+  type ToolChange,
 } from '../../store/entries/entry';
 
 type OfKind<Kind extends EntryBody['kind']> = Extract<Entry, { kind: Kind }>;
@@ -78,12 +81,30 @@ function withoutDeclined(path: Path): Path {
   return replaced.size === 0 ? path : path.flatMap((entry) => replaced.get(entry) ?? entry);
 }
 
-/** What Claude still sees: pinned files, the latest summary, the messages that it spared, and everything after it. */
+function keptSkills(path: Path, { id, keptSkills: keys = [] }: Entry<Summary>): Entry[] {
+  const before = keys.length > 0 ? skillsOn(path.filter((entry) => entry.id < id)) : [];
+  return before
+    .filter(({ skill }) => keys.includes(skill.key))
+    .map(({ skill, blocks }) => ({
+      id: 0,
+      kind: 'prompt',
+      server: '',
+      name: skill.name,
+      arguments: {},
+      messages: [{ role: 'user', parts: [], blocks, skill }],
+      tokens: blockTokens(blocks),
+    }));
+}
+
+/** What Claude still sees: pinned files, loaded skills, the latest summary, the messages that it spared, and everything after it. */
 export function sinceSummary(path: Path): Path {
   const summary = lastOf(path, 'summary');
   const isKept = (entry: Entry): boolean =>
     !summary || entry.id > summary.id || (entry.id >= (summary.keepFrom ?? Infinity) && isFromPerson(entry));
-  const visible = [...(summary ? [summary] : []), ...withoutDeclined(path).filter(isKept)];
+  const visible = [
+    ...(summary ? [...keptSkills(path, summary), summary] : []),
+    ...withoutDeclined(path).filter(isKept),
+  ];
   const inSight = attachmentsOn(visible);
   const attachments = pinnedOn(path).filter((pin) => !inSight.includes(pin));
   return attachments.length > 0 ? [{ id: 0, kind: 'user', text: '', attachments }, ...visible] : visible;

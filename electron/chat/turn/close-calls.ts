@@ -37,11 +37,11 @@ export function closeCalls(chat: Chat): void {
     const results = uses.map(({ id }, position) => {
       let call = store.calls.get(chat.id, callId(last.id, position));
       if (call && isOpen(call)) call = store.calls.save({ ...call, ...leftOpen(call), progress: undefined });
-      const { isError, blocks, tables } =
+      const { isError, blocks, tables, skill } =
         call?.outcome ?? textOutcome(`The result of this call was not recorded. ${MAY_HAVE_RUN}`, true);
       loaded.push(...(call?.outcome?.loaded ?? []));
       const told = call ? [...prefaceOf(call), ...blocks, ...effectsOf(chat, call)] : blocks;
-      return { toolUseId: id, isError, tables, blocks: told };
+      return { toolUseId: id, isError, tables, skill, blocks: told };
     });
     chat.append({ kind: 'results', results, ...(loaded.length > 0 && { loaded }) });
   });

@@ -4,8 +4,8 @@ import { isBlank } from '#shared/text/format';
 import { ApiError } from '../../model/api/api-error';
 import { quote } from '../../content/quoting';
 import { StreamedReply } from '../../model/api/reply';
-import { headWithin, sum } from '../../content/tokens';
-import type { Entry } from '../../store/entries/entry';
+import { blockTokens, headWithin, sum } from '../../content/tokens';
+import { type Entry, type Path, skillsOn } from '../../store/entries/entry';
 import { lastOf, pinnedOn, sinceSummary } from '../request/history';
 import type { Job } from '../jobs';
 import { asPlainMessages } from '../archive/plain-text';
@@ -14,6 +14,7 @@ import type { Models } from '../../model/models';
 import type { Chat } from '../chat';
 
 const FULL = 0.9;
+const SKILL_SHARE = 0.25;
 
 const SMALLEST_PIECE_TOKENS = 500;
 /** In a small window, a piece must leave room for the summary before it and for the new one. */
@@ -80,6 +81,15 @@ async function writeSummary(
   return summary;
 }
 
+/** The latest that are still switched on, for as long as they leave most of the window free. */
+function skillsToKeep({ scope }: Chat, summarised: Path): string[] {
+  let room = scope.model.window * SKILL_SHARE;
+  return skillsOn(summarised)
+    .toReversed()
+    .filter(({ skill, blocks }) => scope.isSkillOn(skill.key) && (room -= blockTokens(blocks)) >= 0)
+    .map(({ skill }) => skill.key);
+}
+
 /**
  * Replaces, for Claude, the conversation by its summary. Pinned files, and messages that have no reply yet, stay as they
  * are. False if there was nothing to summarise.
@@ -103,6 +113,16 @@ export async function summarise(chat: Chat, models: Models, job: Job, wishes = '
     messages.map(({ role, text: words }) => `${role}: ${words}`).join('\n\n'),
     wishes.trim().toWellFormed(),
   );
-  await job.keep(() => chat.append({ kind: 'summary', text, keepFrom: answeredUpTo + 1 }));
+  await job.keep(() =>
+    chat.append({
+      kind: 'summary',
+      text,
+      keepFrom: answeredUpTo + 1,
+      keptSkills: skillsToKeep(
+        chat,
+        visible.filter(({ id }) => id <= answeredUpTo),
+      ),
+    }),
+  );
   return true;
 }

@@ -38,7 +38,7 @@ export class Mirror {
   #costLater?: NodeJS.Timeout;
   #callsLater?: NodeJS.Timeout;
   #callsRevision = 0;
-  #indexRevision = 0;
+  #revision = 0;
 
   constructor(
     private readonly core: Core,
@@ -60,7 +60,8 @@ export class Mirror {
       chats: () => store.chats.list(),
       projects: () => store.projects.list(),
       notes: () => store.notes.list(),
-      indexRevision: () => ++this.#indexRevision,
+      skillsRevision: () => ++this.#revision,
+      indexRevision: () => ++this.#revision,
       transfer: () => transfers.current,
       undoable: () => organiser.undoable,
       activities: () => conversation.jobs.activities,
@@ -103,6 +104,7 @@ export class Mirror {
       payload: { ...page, chatId, focus, draft, streaming: streams.soFar(chatId) },
     });
     this.#invalidate('chat', 'cost', 'spending');
+    this.#refreshSkills();
     if (this.#memory.get('chat') !== chatId) saveIfPossible(() => this.#memory.set('chat', chatId));
   }
 
@@ -119,6 +121,7 @@ export class Mirror {
   /** From now on, the open chat has its cost counted and its provider's models listed. Launch waits for neither. */
   notePainted(): void {
     this.#hasPainted = true;
+    this.#refreshSkills();
     this.#invalidate('chat', 'cost');
   }
 
@@ -156,6 +159,7 @@ export class Mirror {
       [basis.store.projects, 'projects', 'chat', 'cost'],
       [basis.store.notes, 'notes', 'cost'],
       [context.documents, 'indexRevision'],
+      [context.skills, 'skillsRevision', 'chat', 'cost'],
       [mcp.servers, 'servers'],
       [mcp.questions, 'questions', 'servers'],
       [tools.toolbox, 'servers', 'cost'],
@@ -221,6 +225,10 @@ export class Mirror {
       this.send({ name: 'chat.item', payload: item });
       this.#sentAttachments.push(...attachmentsOf([item]));
     });
+  }
+
+  #refreshSkills(): void {
+    if (this.#hasPainted) void this.core.context.skills.refresh(this.core.basis.scopeOf(this.chatId).project);
   }
 
   #watchAttachments(): void {

@@ -1,3 +1,5 @@
+import { sourceFolderOf } from '../../servers/source-watch';
+import { summaryOf } from '../../context/skills/skills';
 import { describePlace } from '../../servers/adding/secret-places';
 import type { ContextCost, OpenChat } from '#shared/chat/chat';
 import type { ServerSummary, ServersState } from '#shared/servers/servers';
@@ -106,9 +108,14 @@ export function serversState({
         resources:
           catalog.resources.filter(isAttachable).length + catalog.templates.filter(isAttachable).length,
         prompts: catalog.prompts.length,
+        skills: catalog.skills.length,
       },
       notes: [...config.notes, ...Object.values(catalog.notes).flat(), ...toolbox.faults(name)],
       roots: config.roots,
+      watch:
+        config.launch.kind === 'local'
+          ? { isOn: config.watch === true, folder: sourceFolderOf(config.launch) }
+          : undefined,
       sandbox:
         config.launch.kind === 'local'
           ? {
@@ -150,7 +157,7 @@ export function costState(chat: Chat, briefing: Briefing): ContextCost {
 }
 
 export function openChatState(
-  { context: { drafts, live }, tools: { consent }, chats: { conversation } }: Core,
+  { context: { drafts, live, skills }, tools: { consent }, chats: { conversation } }: Core,
   chat: Chat,
 ): OpenChat {
   const { id, store } = chat;
@@ -173,6 +180,10 @@ export function openChatState(
     chips: chipsState(chat, drafts),
     changed: live.staleIds,
     allowances: consent.allowances.list(id),
+    skills: skills
+      .usableIn(chat.scope)
+      .filter(({ isForPerson }) => isForPerson)
+      .map(summaryOf),
     returnedRuns: conversation.returnedRuns.of(id),
   };
 }

@@ -55,7 +55,9 @@ export function notifyInBackground(
       chatId ?? mirror.chatId,
       body.kind === 'approval'
         ? `A tool from ${server} needs your consent.`
-        : `${server} has a question for you.`,
+        : body.kind === 'skill'
+          ? `A skill from ${server} needs your consent.`
+          : `${server} has a question for you.`,
     );
   });
   conversation.jobs.idle.on(({ chatId, stopped }) => {

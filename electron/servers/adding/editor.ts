@@ -178,6 +178,10 @@ export class ServerEditor {
     ]);
   }
 
+  watch(name: string, on: boolean): void {
+    this.servers.file.set([...this.#config(name).path, 'watch'], on || undefined);
+  }
+
   /** Null switches the sandbox off, and its limits are saved. */
   sandbox(name: string, choice: unknown): void {
     this.#write(name, withSandbox(this.#written(name), choice, this.servers.history.lastSandboxOf(name)));

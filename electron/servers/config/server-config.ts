@@ -48,6 +48,8 @@ export interface ServerConfig {
   /** The limits of a sandbox that is switched off. They have no effect. */
   savedSandbox?: Sandbox;
   alwaysLoad?: boolean;
+  /** It restarts when its source files change. */
+  watch?: boolean;
   /** Overrides version negotiation. */
   protocol?: 'legacy' | 'modern';
   /** Messages for the person about parts of this config that have no effect. */
@@ -128,6 +130,7 @@ const serverSchema = lenient({
   disabled: flag,
   enabled: flag,
   alwaysLoad: flag,
+  watch: flag.catch(undefined),
   protocol: z.enum(['auto', 'legacy', 'modern'], 'must be "auto", "legacy" or "modern"').optional(),
   timeout: z.coerce.number('must be a number of milliseconds').optional(),
   roots: z.array(z.string(), 'must be a list of folders').default([]),
@@ -179,7 +182,7 @@ function readServer(raw: unknown): Omit<ServerConfig, 'name' | 'path'> {
         .map(({ path, message }) => `${path.length > 0 ? `"${path.join('.')}"` : 'It'} ${message}.`)
         .join(' '),
     );
-  const { timeout, roots, savedSandbox, alwaysLoad, protocol } = data;
+  const { timeout, roots, savedSandbox, alwaysLoad, watch, protocol } = data;
   const tooShort = timeout !== undefined && timeout < SHORTEST_TIMEOUT_MS;
   const launch = toLaunch(data);
   const notes = [
@@ -198,6 +201,7 @@ function readServer(raw: unknown): Omit<ServerConfig, 'name' | 'path'> {
     roots,
     savedSandbox,
     alwaysLoad,
+    watch,
     protocol: protocol === 'auto' ? undefined : protocol,
     notes: notes.filter((note) => note !== false),
   };

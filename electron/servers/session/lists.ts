@@ -1,7 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Client, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
+import { type SkillEntry } from '#shared/chat/skills';
+import { SkillRequests } from './skills';
 import { toldApart } from '#shared/content/resource-names';
-import { asArray, asObject } from '#shared/json/json';
+import { asArray, asObject, sameJson } from '#shared/json/json';
 import {
   type Catalog,
   emptyCatalog,
@@ -27,18 +29,24 @@ function pageOf(result: unknown, key: string): RawPage {
 const paramsFor = (cursor?: string): { cursor: string } | undefined =>
   cursor === undefined ? undefined : { cursor };
 
-/** Keeps one server's four lists up to date. */
+/** Keeps one server's lists up to date. */
 export class LiveLists {
   catalog: Catalog;
   readonly #fetching = new Map<ListName, Promise<void>>();
   readonly #stale = new Set<ListName>();
+  readonly #skills: SkillRequests;
 
   constructor(
     private readonly client: Client,
     private readonly server: string,
     private readonly onChange: () => void,
   ) {
+    this.#skills = new SkillRequests(client);
     this.catalog = { ...emptyCatalog(), instructions: client.getInstructions() };
+  }
+
+  get offersSkills(): boolean {
+    return this.#skills.isOffered;
   }
 
   /** Settles when the tool list reflects every change announced so far. */
@@ -47,10 +55,26 @@ export class LiveLists {
   }
 
   async refresh(...names: ListName[]): Promise<void> {
-    const offered = names.filter(
-      (name) => this.client.getServerCapabilities()?.[name === 'templates' ? 'resources' : name],
+    const offered = names.filter((name) =>
+      name === 'skills'
+        ? this.offersSkills
+        : this.client.getServerCapabilities()?.[name === 'templates' ? 'resources' : name],
     );
     await Promise.all(offered.map((name) => this.#refreshOne(name)));
+  }
+
+  /** The skill as it is now. A server need not list every skill, and announces no change to one. */
+  async getSkill(uri: string, signal?: AbortSignal): Promise<SkillEntry> {
+    const entry = await this.#skills.get(uri, signal);
+    const { skills } = this.catalog;
+    const known = skills.find((one) => one.uri === entry.uri);
+    if (sameJson(known, entry)) return entry;
+    this.catalog = {
+      ...this.catalog,
+      skills: known ? skills.with(skills.indexOf(known), entry) : [...skills, entry],
+    };
+    this.onChange();
+    return entry;
   }
 
   #refreshOne(name: ListName): Promise<void> {
@@ -94,6 +118,8 @@ export class LiveLists {
     switch (name) {
       case 'tools':
         return this.#fetchTools();
+      case 'skills':
+        return this.#skills.list();
       case 'prompts':
         return readAllPages(
           'prompt',

@@ -199,17 +199,17 @@ export class Session {
     client.setNotificationHandler('notifications/prompts/list_changed', () => void lists.refresh('prompts'));
     client.setNotificationHandler(
       'notifications/resources/list_changed',
-      () => void lists.refresh('resources', 'templates'),
+      () => void lists.refresh('resources', 'templates', 'skills'),
     );
     client.setNotificationHandler('notifications/resources/updated', ({ params }) =>
       owner.onResourceChange(params.uri, true),
     );
 
     const listening = this.#subscriptions.toLists(
-      () => void lists.refresh('tools', 'prompts', 'resources', 'templates'),
+      () => void lists.refresh('tools', 'prompts', 'resources', 'templates', 'skills'),
     );
     await Promise.race([listening, delay(OTHER_LISTS_MS)]);
-    const others = lists.refresh('prompts', 'resources', 'templates');
+    const others = lists.refresh('prompts', 'resources', 'templates', 'skills');
     await Promise.all([lists.refresh('tools'), Promise.race([others, delay(OTHER_LISTS_MS)])]);
   }
 

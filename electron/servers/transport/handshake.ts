@@ -55,6 +55,7 @@ async function greet(
         elicitation: { form: {}, url: {} },
         sampling: {},
         extensions: {
+          'io.modelcontextprotocol/skills': {},
           'io.modelcontextprotocol/tasks': {},
           'io.modelcontextprotocol/ui': { mimeTypes: [VIEW_TYPE] },
         },

@@ -3,6 +3,7 @@ import type {
   BetaWebFetchTool20250910,
   BetaWebSearchTool20250305,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import { type LoadedSkill } from '#shared/chat/skills';
 import type { Notice, PromptExpansion, Summary, UserMessage } from '#shared/chat/chat';
 import type { FileWritten } from '#shared/chat/files';
 import type { BlobId, Carrier } from '#shared/content/content';
@@ -162,4 +163,14 @@ export function tablesOn(path: Path): string[] {
     entry.kind === 'file' ? [entry] : carriersOf(entry),
   );
   return [...new Set(holders.flatMap(({ tables = [] }) => tables))];
+}
+
+export type SkillCarrier = Carrier & { skill: LoadedSkill };
+
+/** The latest loading of each skill, oldest first. */
+export function skillsOn(path: Path): SkillCarrier[] {
+  const loads = path
+    .flatMap(carriersOf)
+    .filter((carrier): carrier is SkillCarrier => carrier.skill !== undefined);
+  return loads.filter(({ skill }, at) => !loads.slice(at + 1).some((later) => later.skill.key === skill.key));
 }

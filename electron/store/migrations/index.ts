@@ -7,7 +7,7 @@ import { dailyCopyOf, removeDatabase, removeScratch, scratchOf } from '../sqlite
 import { Damaged, isDamage } from '../sqlite/faults';
 import { initial } from './001-initial';
 import { realTables } from './002-real-tables';
-import { scriptsAndNotes } from './003-scripts-and-notes';
+import { scriptsNotesAndSkills } from './003-scripts-notes-and-skills';
 
 /** It runs in a transaction. Whatever it does to the files in `home` must be safe to do twice. */
 type Migration = (sqlite: DatabaseSync, home: string) => void;
@@ -16,7 +16,7 @@ type Migration = (sqlite: DatabaseSync, home: string) => void;
 const MIGRATIONS: readonly Migration[] = [
   (sqlite) => sqlite.exec(initial),
   realTables,
-  (sqlite) => sqlite.exec(scriptsAndNotes),
+  (sqlite) => sqlite.exec(scriptsNotesAndSkills),
 ];
 
 const CENSUS = `SELECT format('%d chats, %d entries and %d calls',

@@ -65,6 +65,8 @@ const settingsSchema = z.object({
   // Claude Code has this key too, with themes of its own, which must not make the file unreadable.
   theme: keyword(THEMES).catch('system'),
   folders: list,
+  skillFolders: list,
+  skillsOff: list,
   registries: list
     .pipe(z.array(z.string().refine(isWebAddress, 'must be an address that starts with https:// or http://')))
     .transform((addresses) => [...new Set(addresses)]),

@@ -8,7 +8,7 @@ import { parseCount } from './values';
 import type { Store } from '../store';
 
 const NUMERIC_VARIABLES = ['MAX_MCP_OUTPUT_TOKENS', 'MCP_TIMEOUT', 'MCP_TOOL_TIMEOUT'] as const;
-type ListPath = ['folders'] | ['permissions', RuleList | 'trustedServers'];
+type ListPath = ['folders' | 'skillsOff' | 'skillFolders'] | ['permissions', RuleList | 'trustedServers'];
 
 /** settings.json, and the environment variables that win over it. */
 export class Settings extends JsonFile<SettingsValues> {

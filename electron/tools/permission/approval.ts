@@ -96,7 +96,17 @@ export class Approvals {
         } else {
           const approver =
             isAnswered || assessment.verdict === 'ask' ? ({ by: 'person' } as const) : assessment.approver;
-          const permission: Permission = { allowed: true, approver, target, arguments: args };
+          const confirming = target.confirm?.(args, signal);
+          if (confirming) show('asking');
+          const confirmed = confirming && (await confirming);
+          if (confirmed?.allowed === false)
+            return delivering({ allowed: false, approver: confirmed.approver });
+          const permission: Permission = {
+            allowed: true,
+            approver: confirmed?.approver ?? approver,
+            target,
+            arguments: args,
+          };
           return isAnswered
             ? delivering(permission)
             : { ...permission, ...(strangers.length > 0 && { strangers }) };

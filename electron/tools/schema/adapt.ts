@@ -1,7 +1,7 @@
 import { stringifyJson } from '#shared/json/exact-json';
 import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
-import { isObject, type JsonObject } from '#shared/json/json';
+import { asObject, isObject, type JsonObject, sameJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
 import type { ApiTool } from '../../store/entries/entry';
 import { sha256 } from '../../base/hash';
@@ -78,4 +78,17 @@ export function restoreNames(input: JsonObject, renamed: Map<string, string>): J
   return Object.fromEntries(
     Object.entries(input).map(([name, value]) => [originals.get(name) ?? name, value]),
   );
+}
+
+/** What had to be changed in a schema, in words for its author. */
+export function repairsOf(given: unknown, { renamed }: AdaptedSchema): string[] {
+  const { $schema, ...original } = asObject(given);
+  const { $schema: dialect, ...modern } = modernise(original);
+  const merged = Object.keys(original).filter((key) => MERGED.has(key));
+  return [
+    original.type !== 'object' && 'its type was not "object"',
+    !sameJson(modern, original) && 'some keywords were rewritten for JSON Schema 2020-12',
+    merged.length > 0 && `${merged.join(' and ')} at its top was flattened`,
+    renamed.size > 0 && `${[...renamed.keys()].join(', ')} had to be renamed`,
+  ].filter((repair) => typeof repair === 'string');
 }

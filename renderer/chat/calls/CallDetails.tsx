@@ -1,5 +1,6 @@
 import { Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { titleOf } from './call-words';
 import { asString } from '#shared/json/json';
 import { RUN_TOOL } from '#shared/scripts/script';
 import { CodeBlock } from '../../display/code/CodeBlock';
@@ -11,7 +12,7 @@ import { LongText } from '../../display/content/LongText';
 import { Parts } from '../../display/content/Parts';
 import { useSpeaker } from '../../state/app';
 import { act } from '../../state/bridge';
-import { showScreen } from '../../state/ui';
+import { openOverlay, showScreen } from '../../state/ui';
 import { Button } from '../../ui/Button';
 import { Fold } from '../../ui/Fold';
 import { Thumbnail } from '../../display/image-viewer/Thumbnail';
@@ -69,7 +70,7 @@ export function CallDetails({ call, decidedBy }: { call: Call; decidedBy?: strin
           )}
         </Titled>
       )}
-      {outcome?.raw && code === undefined && (
+      {outcome?.raw && code === undefined && !outcome.skill && (
         <Fold
           heading={
             <span className="text-muted text-sm">
@@ -98,6 +99,17 @@ export function CallDetails({ call, decidedBy }: { call: Call; decidedBy?: strin
               .filter(Boolean)
               .join(' · ')}
           </span>
+        )}
+        {code !== undefined && call.state === 'done' && (
+          <Button
+            small
+            className="text-ink"
+            onClick={() =>
+              openOverlay({ kind: 'save-skill', title: titleOf(call), text: code, isScript: true })
+            }
+          >
+            Save as skill
+          </Button>
         )}
         {origin === 'person' && outcome?.raw && (
           <Button small icon={Paperclip} className="text-ink" onClick={attachResult}>

@@ -7,9 +7,15 @@ import { readDraft } from './read-draft';
 
 /** While a prompt's arguments are typed: which one comes next. */
 export function ArgumentHint({ text }: { text: string }): ReactNode {
-  const hasPrompts = useApp((state) => state.servers.prompts).length > 0;
-  if (!hasPrompts) return null;
+  const canPick = useApp(({ servers, chat }) => servers.prompts.length + chat.skills.length > 0);
+  if (!canPick) return null;
   const { command } = readDraft(text);
+  if (command.kind === 'skill')
+    return (
+      <p role="status" className="text-muted truncate px-4 pb-1 text-sm">
+        {command.skill.argumentHint ?? command.skill.description}
+      </p>
+    );
   if (command.kind !== 'prompt' || command.prompt.arguments.length === 0) return null;
   const expected = command.prompt.arguments;
   const current = expected[argumentAtEnd(command.rest, expected)];

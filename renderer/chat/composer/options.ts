@@ -1,5 +1,6 @@
 import fuzzysort from 'fuzzysort';
-import { Braces, File, FileText, MessageSquare, SquareSlash, Terminal } from 'lucide-react';
+import { BookMarked, Braces, File, FileText, MessageSquare, SquareSlash, Terminal } from 'lucide-react';
+import { type SkillSummary } from '#shared/chat/skills';
 import {
   BUILT_IN_COMMANDS,
   type BuiltInCommand,
@@ -62,6 +63,19 @@ export function promptOptions(prompts: PromptSummary[], choose: (prompt: PromptS
     names: [prompt.name, prompt.title ?? '', shortPromptCommand(prompt), promptCommand(prompt)],
     detail: [prompt.title, prompt.description].filter(Boolean).join(': '),
     choose: () => choose(prompt),
+  }));
+}
+
+export function skillOptions(skills: SkillSummary[], choose: (skill: SkillSummary) => void): Option[] {
+  return skills.map((skill) => ({
+    group: 'Skills',
+    icon: BookMarked,
+    tint: 'text-prompt',
+    label: `/${skill.name}`,
+    names: [skill.ownName, `/${skill.name}`],
+    detail: skill.description,
+    aside: skill.kind === 'folder' ? skill.origin.split(/[/\\]/).slice(-2).join('/') : skill.origin,
+    choose: () => choose(skill),
   }));
 }
 

@@ -9,6 +9,7 @@ export function readDraft(text: string): TypedMessage {
   return readTyped(text, {
     servers: servers.servers.map(({ name }) => name),
     prompts: promptsHere(state),
+    skills: chat.skills,
     listed: (server) =>
       chat.chips.flatMap(({ source }) =>
         source.kind === 'resource' && source.server === server ? source : [],

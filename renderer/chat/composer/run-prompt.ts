@@ -1,10 +1,11 @@
+import { type SkillSummary } from '#shared/chat/skills';
 import type { ReturnedRun } from '#shared/chat/chat';
 import { commandLine } from '#shared/message/commands';
 import type { PromptSummary } from '#shared/servers/servers';
 import { confirmLosses } from '../attachments/losses';
 import { useApp } from '../../state/app';
 import { act, request } from '../../state/bridge';
-import { saveDraft, takeDraft, useDraft } from '../../state/draft';
+import { saveDraft, setDraft, takeDraft, useDraft } from '../../state/draft';
 import { openOverlay, showFailure, showScreen, useUi } from '../../state/ui';
 import { readDraft } from './read-draft';
 
@@ -64,4 +65,10 @@ export function runPrompt(prompt: PromptSummary, values: Record<string, string>,
 export function pickPrompt(prompt: PromptSummary): void {
   if (prompt.arguments.length > 0) openOverlay({ kind: 'prompt', prompt });
   else runPrompt(prompt, {});
+}
+
+/** What was typed already becomes its arguments. */
+export function pickSkill({ name }: SkillSummary): void {
+  showScreen('chat');
+  setDraft(`/${name} ${useDraft.getState().text}`);
 }

@@ -13,7 +13,7 @@ import { projectHere, usePromptsHere } from '../../state/projects';
 import { useRequest } from '../../state/requests';
 import { openOverlay } from '../../state/ui';
 import { grouped, type Option } from '../../ui/OptionList';
-import { commandOptions, promptOptions, search, suggestionOption } from './options';
+import { commandOptions, promptOptions, search, skillOptions, suggestionOption } from './options';
 import { endOfQuery, isGoodMatch } from './picking';
 import { readDraft } from './read-draft';
 
@@ -81,7 +81,7 @@ function useMentions(text: string, caret: number, replace: Replace): Suggesting 
     if (target.kind === 'template')
       return openOverlay({ kind: 'template', template: target, onAttached: () => put('') });
     // After a prompt's command the chip is enough, and a name would be taken for an argument.
-    const isNamed = command.kind !== 'prompt';
+    const isNamed = command.kind !== 'prompt' && command.kind !== 'skill';
     const mention = isNamed && target.kind === 'resource' ? mentionOf(target.server, target.uri) : undefined;
     put(mention ?? (isNamed && target.kind === 'file' ? target.name : ''));
     if (!mention) attach(target);
@@ -109,7 +109,12 @@ function useCommands(draft: string, replace: Replace, submit: () => void): Sugge
   const prompts = usePromptsHere();
   const { start } = readDraft(draft);
   const text = draft.slice(start);
-  if (!/^\/[^\s/]{0,200}$/.test(text)) return undefined;
+  const { skills, project: projectId } = useApp((state) => state.chat);
+  const isCommand = /^\/[^\s/]{0,200}$/.test(text);
+  useEffect(() => {
+    if (isCommand) act('skills.refresh', { projectId });
+  }, [isCommand, projectId]);
+  if (!isCommand) return undefined;
   const complete = (prompt: PromptSummary): void => {
     replace(start, draft.length, `${promptCommand(prompt)} `);
     if (prompt.arguments.length === 0) submit();
@@ -119,9 +124,17 @@ function useCommands(draft: string, replace: Replace, submit: () => void): Sugge
     runCommand(command);
   });
   const options = grouped(
-    search(text.slice(1).replace(':', ' '), [...promptOptions(prompts, complete), ...commands], 200),
+    search(
+      text.slice(1).replace(':', ' '),
+      [
+        ...promptOptions(prompts, complete),
+        ...skillOptions(skills, ({ name }) => replace(start, draft.length, `/${name} `)),
+        ...commands,
+      ],
+      200,
+    ),
   );
-  const { kind } = parseCommand(text, prompts);
+  const { kind } = parseCommand(text, prompts, [], skills);
   // A path such as /etc loosely matches many commands.
   const isLoose = !text
     .slice(1)
@@ -135,7 +148,7 @@ function useCommands(draft: string, replace: Replace, submit: () => void): Sugge
         start,
         options,
         loading: false,
-        preferred: isLoose || kind === 'prompt' || kind === 'built-in' ? -1 : 0,
+        preferred: isLoose || kind === 'prompt' || kind === 'skill' || kind === 'built-in' ? -1 : 0,
         notes: [],
       };
 }

@@ -109,6 +109,36 @@ function ServerCost({ cost }: { cost: ContextCost['servers'][number] }): ReactNo
   );
 }
 
+/** A skill's line is also counted under Tools, and its text under Prompts or Messages. */
+function SkillCosts({ skills }: Pick<ContextCost, 'skills'>): ReactNode {
+  const chatId = useChatId();
+  const costOf = ({ tokens, loaded, deferred }: ContextCost['skills'][number]): number =>
+    loaded + (deferred ? 0 : tokens);
+  return (
+    <>
+      <Heading
+        name="Skills"
+        tint="text-prompt"
+        when="part of the others"
+        tokens={skills.reduce((sum, skill) => sum + costOf(skill), 0)}
+      />
+      {skills.map((skill) => (
+        <Row key={skill.key} tokens={costOf(skill)}>
+          <Switch
+            label={`Use ${skill.name} in this chat`}
+            on={skill.on}
+            onChange={(on) => act('skills.switch', { key: skill.key, chatId, on })}
+          />
+          <span className="truncate" title={skill.name}>
+            {skill.name}
+          </span>
+          {skill.loaded > 0 && <span className="text-muted text-sm">loaded</span>}
+        </Row>
+      ))}
+    </>
+  );
+}
+
 function Breakdown({ cost }: { cost: ContextCost }): ReactNode {
   const draft = useDraftCosts();
   const resources = [...cost.resources, ...draft.attachments];
@@ -156,6 +186,7 @@ function Breakdown({ cost }: { cost: ContextCost }): ReactNode {
       <Costs costs={resources} />
       <Heading name="Prompts" tint="text-prompt" when="once picked" tokens={totalOf(cost.prompts)} />
       <Costs costs={cost.prompts} />
+      <SkillCosts skills={cost.skills} />
       <Heading name="Messages" tokens={cost.messages + draft.text} />
       <p className="text-muted my-4 text-xs">These are estimates. They get closer with each reply.</p>
       <Button small onClick={() => runCommand('compact')}>

@@ -43,9 +43,9 @@ function canFold(call?: Call): boolean {
   const hasEnded = call?.state === 'done' || (call?.state === 'failed' && isRead(call));
   if (!hasEnded || call.origin !== 'model' || call.view || !call.outcome || ranWithStrangers(call))
     return false;
-  const { parts, warnings, file, note, recalled } = call.outcome;
+  const { parts, warnings, file, note, skill, recalled } = call.outcome;
   // A script's own line already sums up its calls.
-  if (file || note || recalled?.length || call.tool === RUN_TOOL) return false;
+  if (file || note || skill || recalled?.length || call.tool === RUN_TOOL) return false;
   // A stored result that is damaged stays in sight, where its card says so.
   if (!Array.isArray(parts) || !Array.isArray(warnings)) return false;
   const isPlain = parts.every(({ kind, onlyShown }) => !onlyShown && (kind === 'text' || kind === 'data'));

@@ -1,13 +1,18 @@
 import type { ReactNode } from 'react';
+import { onFirstUse } from '../../ui/later';
 import type { Question } from '#shared/chat/questions';
 import { Approvals } from './approval/Approvals';
 import { BrowserDialog, FormDialog, SamplingDialog } from './ServerQuestions';
+
+const SkillDialog = onFirstUse(async () => (await import('./SkillDialog')).default);
 
 export function QuestionDialog({ question }: { question: Question }): ReactNode {
   const { body } = question;
   switch (body.kind) {
     case 'approval':
       return <Approvals question={{ ...question, body }} />;
+    case 'skill':
+      return <SkillDialog question={{ ...question, body }} />;
     case 'form':
       return <FormDialog question={{ ...question, body }} />;
     case 'url':

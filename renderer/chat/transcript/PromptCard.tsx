@@ -7,9 +7,9 @@ import { Speaker } from '../../ui/Speaker';
 
 export function PromptCard({ prompt, isLast }: { prompt: PromptExpansion; isLast: boolean }): ReactNode {
   const [open, setOpen] = useState(false);
-  const { name, server, messages, tokens } = prompt;
+  const { name, server, messages, tokens, limits } = prompt;
   return (
-    <div role="group" aria-label={`Prompt ${name}`} className="rounded-xl border">
+    <div role="group" aria-label={`${limits ? 'Skill' : 'Prompt'} ${name}`} className="rounded-xl border">
       <button
         type="button"
         aria-expanded={open}
@@ -25,7 +25,7 @@ export function PromptCard({ prompt, isLast }: { prompt: PromptExpansion; isLast
           {Object.values(prompt.arguments).join('  ')}
         </span>
         <span className="text-muted shrink-0 text-sm tabular-nums">
-          {count(messages.length, 'message')} · {countTokens(tokens)}
+          {limits ? 'Skill' : count(messages.length, 'message')} · {countTokens(tokens)}
         </span>
       </button>
       {open && (
@@ -45,6 +45,9 @@ export function PromptCard({ prompt, isLast }: { prompt: PromptExpansion; isLast
             </div>
           ))}
         </div>
+      )}
+      {limits && limits.length > 0 && (
+        <p className="text-tool border-t px-3 py-2 text-sm">{limits.join(' ')}</p>
       )}
       {isLast && messages.at(-1)?.role === 'assistant' && (
         <p className="text-muted border-t px-3 py-2 text-sm">

@@ -1,6 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { openOverlay } from '../../state/ui';
 import { type FileVersion, mayOpenOutside } from '#shared/chat/files';
 import { useChatId } from '../../state/app';
 import { act, request } from '../../state/bridge';
@@ -17,6 +18,13 @@ export function FileMenu({ file: { name, version, isText } }: { file: FileVersio
     if (!response.ok) throw new Error(response.failure.message);
     return response.value.text ?? '';
   };
+  const saveAsSkill = async (): Promise<void> =>
+    openOverlay({
+      kind: 'save-skill',
+      title: name.replace(/\.\w+$/, ''),
+      text: await markdown(),
+      isScript: /\.[cm]?js$/.test(name),
+    });
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
@@ -38,6 +46,11 @@ export function FileMenu({ file: { name, version, isText } }: { file: FileVersio
           <DropdownMenu.Item className={MENU_ROW} onSelect={() => act('files.save', { chatId, version })}>
             Save as it is
           </DropdownMenu.Item>
+          {isText && (
+            <DropdownMenu.Item className={MENU_ROW} onSelect={() => void saveAsSkill()}>
+              Save as skill
+            </DropdownMenu.Item>
+          )}
           {mayOpenOutside(name) && (
             <DropdownMenu.Item className={MENU_ROW} onSelect={() => act('files.open', { chatId, version })}>
               Open

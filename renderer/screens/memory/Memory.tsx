@@ -40,7 +40,7 @@ function NoteRow({ note: { id, text, at, project, state, chatId } }: { note: Not
         )}
         <Select
           aria-label="Used in"
-          className="ml-auto w-40 [&>select]:h-7"
+          className="ml-auto w-40 [&>select]:py-0.5"
           value={project ?? ''}
           options={[['', 'Every chat'], ...projects.map((one) => [one.id, one.name] as const)]}
           onChange={(to) => act('memory.change', { id, change: { project: to || null } })}

@@ -1,5 +1,6 @@
 import { SquarePen } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { SkillList } from '../skills/SkillList';
 import { Memory } from '../memory/Memory';
 import { InstructionFiles } from './InstructionFiles';
 import { Folders } from './Folders';
@@ -12,7 +13,7 @@ import { newChat } from '../../state/commands';
 import { useRequest } from '../../state/requests';
 import { showScreen, useUi } from '../../state/ui';
 import { Button } from '../../ui/Button';
-import { Screen } from '../../ui/Screen';
+import { Screen, Section } from '../../ui/Screen';
 import { Callout } from '../../ui/Status';
 import { Pinned } from './Pinned';
 import { ProjectServers } from './ProjectServers';
@@ -96,6 +97,9 @@ function Setup({ project }: { project: Project }): ReactNode {
       <Folders project={project} />
       <Memory projectId={projectId} />
       <ProjectServers project={project} />
+      <Section title="Skills" hint="Switch a skill off to hide it from this project.">
+        <SkillList projectId={projectId} />
+      </Section>
       <Deletion project={project} />
     </Screen>
   );

@@ -1,5 +1,6 @@
 import { FolderPlus, Pencil, RotateCw, Trash2 } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
+import { Labelled } from '../../ui/forms/Labelled';
 import { formatNumber } from '#shared/text/format';
 import type { ServerSummary } from '#shared/servers/servers';
 import { act } from '../../state/bridge';
@@ -13,7 +14,6 @@ import { ServerDetails, ServerHeading } from './about/ServerHeading';
 import { BundleSettings } from './BundleSettings';
 import { setDraft, useDraft } from './drafts';
 import { firstClick } from './first-click';
-import { Prompts, Resources } from './Offers';
 import { useReveal } from './reveal';
 import { SecretInputs } from './SecretInputs';
 import { needsAttention } from './status';
@@ -21,6 +21,10 @@ import { Troubles } from './Troubles';
 import { SandboxRow } from './sandbox/SandboxRow';
 
 const Tools = lazy(() => import('./tools/Tools'));
+const Check = lazy(() => import('./tools/Check'));
+const Resources = lazy(async () => ({ default: (await import('./offers/Offers')).Resources }));
+const Prompts = lazy(async () => ({ default: (await import('./offers/Offers')).Prompts }));
+const Skills = lazy(async () => ({ default: (await import('./offers/Offers')).Skills }));
 const ServerLog = lazy(() => import('./log/ServerLog'));
 
 function Roots({ server, roots }: { server: string; roots: string[] }): ReactNode {
@@ -49,6 +53,29 @@ function Roots({ server, roots }: { server: string; roots: string[] }): ReactNod
   );
 }
 
+function Watch({ summary: { name: server, watch } }: { summary: ServerSummary }): ReactNode {
+  if (!watch) return null;
+  const { isOn, folder } = watch;
+  const description = folder
+    ? `It watches the source files and skills in ${folder}.`
+    : 'Give its entry a "cwd", so that Trefoil knows where they are.';
+  return (
+    <div className="pb-1 text-sm">
+      <Labelled inline label="Restart when its files change" description={description}>
+        {(control) => (
+          <input
+            {...control}
+            type="checkbox"
+            checked={isOn}
+            disabled={!folder && !isOn}
+            onChange={({ target }) => act('servers.watch', { server, on: target.checked })}
+          />
+        )}
+      </Labelled>
+    </div>
+  );
+}
+
 interface CardProps {
   summary: ServerSummary;
   /** While it shows its log, the card has the screen to itself. */
@@ -72,7 +99,8 @@ export function ServerCard({ summary, showsLog, onShowLog }: CardProps): ReactNo
     { name: 'Tools', amount: counts.tools, content: <Tools server={server} /> },
     { name: 'Resources', amount: counts.resources, content: <Resources server={server} /> },
     { name: 'Prompts', amount: counts.prompts, content: <Prompts server={server} /> },
-  ];
+    { name: 'Skills', amount: counts.skills, content: <Skills server={server} /> },
+  ].filter(({ amount }) => amount > 0);
   const settings = <BundleSettings summary={summary} onClose={() => setTab()} />;
   // A server that waits for a secret, or has refused one, asks for it already.
   const isAsking = 'inputs' in status && Boolean(status.inputs?.length);
@@ -89,8 +117,18 @@ export function ServerCard({ summary, showsLog, onShowLog }: CardProps): ReactNo
       amount: roots.length || undefined,
       content: <Roots server={server} roots={roots} />,
     },
+    ...(counts.tools > 0 ? [{ name: 'Check', amount: undefined, content: <Check server={server} /> }] : []),
     { name: 'Log', amount: undefined, content: <ServerLog server={server} /> },
-    { name: 'Details', amount: undefined, content: <ServerDetails summary={summary} /> },
+    {
+      name: 'Details',
+      amount: undefined,
+      content: (
+        <>
+          <ServerDetails summary={summary} />
+          <Watch summary={summary} />
+        </>
+      ),
+    },
   ];
   const confirmRemoval = (
     <>

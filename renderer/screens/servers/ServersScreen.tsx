@@ -1,17 +1,18 @@
-import { ArrowLeft } from 'lucide-react';
+import { ArrowLeft, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useApp } from '../../state/app';
 import { act } from '../../state/bridge';
 import { Button } from '../../ui/Button';
 import { EmptyList, Screen, Section } from '../../ui/Screen';
 import { Callout } from '../../ui/Status';
-import { AddServer } from './adding/AddServer';
+import { AddServer, useAdding } from './adding/AddServer';
 import { revealCard } from './reveal';
 import { ServerCard } from './ServerCard';
 
 export function ServersScreen(): ReactNode {
   const { servers, problem, hasSample } = useApp((state) => state.servers);
   const [logOf, setLogOf] = useState<string>();
+  const isAdding = useAdding((state) => state.isOpen) || servers.length === 0;
   const alone = servers.find(({ name }) => name === logOf);
   if (logOf !== undefined && !alone) setLogOf(undefined);
   const closeLog = (): void => {
@@ -23,20 +24,45 @@ export function ServersScreen(): ReactNode {
       Open mcp.json
     </Button>
   );
+  const add = servers.length > 0 && !alone && (
+    <Button
+      small
+      icon={Plus}
+      aria-expanded={isAdding}
+      onClick={() => useAdding.setState({ isOpen: !isAdding })}
+      className="aria-expanded:bg-chosen"
+    >
+      Add
+    </Button>
+  );
   return (
-    <Screen title="Servers" actions={openFile} fills={alone !== undefined}>
-      <div hidden={alone !== undefined}>
+    <Screen
+      title="Servers"
+      actions={
+        <>
+          {openFile}
+          {add}
+        </>
+      }
+      fills={alone !== undefined}
+    >
+      {isAdding && !alone && (
         <Section title="Add a server">
           <AddServer />
+          {!hasSample && (
+            <Button className="self-start" onClick={() => act('servers.addSample', {})}>
+              Try the sample server
+            </Button>
+          )}
         </Section>
-      </div>
+      )}
       <div className="flex min-h-0 flex-1 flex-col gap-3">
         {alone ? (
           <Button small look="quiet" icon={ArrowLeft} className="self-start" onClick={closeLog}>
             Back to the list
           </Button>
         ) : (
-          <h2 className="font-semibold">Your servers</h2>
+          isAdding && <h2 className="font-semibold">Your servers</h2>
         )}
         {problem && (
           <Callout tone="error" actions={openFile}>
@@ -56,11 +82,6 @@ export function ServersScreen(): ReactNode {
             onShowLog={(shown) => (shown ? setLogOf(summary.name) : closeLog())}
           />
         ))}
-        {!hasSample && !alone && (
-          <Button className="self-start" onClick={() => act('servers.addSample', {})}>
-            Try the sample server
-          </Button>
-        )}
       </div>
     </Screen>
   );

@@ -1,4 +1,7 @@
 import type { ReactNode } from 'react';
+import { Speaker } from '../../ui/Speaker';
+import { firstClick } from './first-click';
+import { askClaude } from './log/hand-over';
 import type { ServerSummary, SignInState } from '#shared/servers/servers';
 import { SecretStorage } from '../settings/NoKeyring';
 import { act } from '../../state/bridge';
@@ -95,7 +98,17 @@ export function Troubles({
   return (
     <>
       {status.state === 'failed' && (
-        <Callout tone="error" actions={retry}>
+        <Callout
+          tone="error"
+          actions={
+            <>
+              <Button small className="bg-raised" onClick={firstClick(() => void askClaude(server))}>
+                Ask <Speaker />
+              </Button>
+              {retry}
+            </>
+          }
+        >
           {status.reason}
           {retryAt && (
             <span aria-hidden>

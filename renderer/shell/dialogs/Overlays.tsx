@@ -25,6 +25,8 @@ const NewProject = onFirstUse(async () => (await import('../../screens/projects/
 const MoveChat = onFirstUse(async () => (await import('../../screens/projects/ProjectDialogs')).MoveChat);
 const TransferDialog = onFirstUse(async () => (await import('../../screens/archive/TransferDialog')).default);
 const PassageDialog = onFirstUse(async () => (await import('../../chat/memory/PassageDialog')).PassageDialog);
+const ReviewSkills = onFirstUse(async () => (await import('../../screens/skills/SkillDialogs')).ReviewSkills);
+const SaveAsSkill = onFirstUse(async () => (await import('../../screens/skills/SkillDialogs')).SaveAsSkill);
 const ReadAs = onFirstUse(async () => (await import('../../chat/attachments/ReadAs')).default);
 const ChangeDialogs = onFirstUse(
   async () => (await import('../../chat/changes/ChangeDialogs')).ChangeDialogs,
@@ -60,6 +62,10 @@ function Chosen({ overlay }: { overlay: Overlay }): ReactNode {
       return <LinkPreview {...overlay} />;
     case 'passage':
       return <PassageDialog passage={overlay.passage} />;
+    case 'review-skills':
+      return <ReviewSkills proposal={overlay.proposal} />;
+    case 'save-skill':
+      return <SaveAsSkill {...overlay} />;
     case 'losses':
       return <ConfirmLosses send={overlay.send} />;
     case 'read-as':

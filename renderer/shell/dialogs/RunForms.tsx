@@ -1,14 +1,15 @@
 import { Braces, SquareSlash, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { templateFields } from '../../ui/forms/template-fields';
 import type { ReturnedRun } from '#shared/chat/chat';
-import { draftOf, fieldsOf } from '#shared/forms/form';
+import { draftOf, fieldsOf, textField } from '#shared/forms/form';
 import type { JsonObject } from '#shared/json/json';
-import { expandTemplate, templateVariables } from '#shared/message/templates';
+import { expandTemplate } from '#shared/message/templates';
 import type { PromptSummary, ResourceSummary, ToolSummary } from '#shared/servers/servers';
 import { runPrompt } from '../../chat/composer/run-prompt';
 import { Labels } from '../../display/content/Labels';
-import { CompletedFields, textField } from '../../ui/forms/CompletedFields';
+import { CompletedFields } from '../../ui/forms/CompletedFields';
 import { Fields, type FormState, useForm } from '../../ui/forms/Fields';
 import { useChatId } from '../../state/app';
 import { act, request } from '../../state/bridge';
@@ -102,15 +103,7 @@ export function TemplateForm({
   onAttached?: () => void;
 }): ReactNode {
   const { server, uri } = template;
-  const fields = templateVariables(uri).map(({ name, required, isList }) =>
-    textField({
-      name,
-      label: name,
-      required,
-      description: isList ? 'Separate several with commas.' : undefined,
-    }),
-  );
-  const form = useForm(fields);
+  const form = useForm(templateFields(uri));
   const submit = (values: JsonObject): void => {
     // The composer can be edited only once this dialog is gone.
     flushSync(() => attach({ ...template, kind: 'resource', uri: expandTemplate(uri, values) }));

@@ -1,25 +1,33 @@
+import { act } from '../../state/bridge';
 import { SECTION_NAMES, SETTINGS_SECTIONS, showSettings } from '../../screens/settings/sections';
 import { LIMITS } from '#shared/base/limits';
 import {
+  Download,
   Folder,
   FolderPlus,
   MessageSquare,
+  RotateCw,
   Settings,
   TextSearch,
-  Wrench,
-  Download,
   Upload,
+  Wrench,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isSeenIn } from '#shared/chat/projects';
-import { commandOptions, promptOptions, search, suggestionOption } from '../../chat/composer/options';
-import { pickPrompt } from '../../chat/composer/run-prompt';
+import {
+  commandOptions,
+  promptOptions,
+  search,
+  skillOptions,
+  suggestionOption,
+} from '../../chat/composer/options';
+import { pickPrompt, pickSkill } from '../../chat/composer/run-prompt';
 import { startTransfer } from '../../screens/archive/actions';
 import { useApp } from '../../state/app';
 import { attach, newChat, openChat, runCommand } from '../../state/commands';
 import { projectHere, usePromptsHere } from '../../state/projects';
 import { useRequest } from '../../state/requests';
-import { openOverlay } from '../../state/ui';
+import { closeOverlay, openOverlay } from '../../state/ui';
 import { ModalFrame } from '../../ui/Modal';
 import { grouped, type Option, OptionList, useCursor } from '../../ui/OptionList';
 import { SearchBox } from '../../ui/SearchBox';
@@ -38,6 +46,8 @@ export function Palette(): ReactNode {
   const projects = useApp((state) => state.projects);
   const project = useApp(projectHere);
   const promptsHere = usePromptsHere();
+  const skills = useApp((state) => state.chat.skills);
+  useRequest('skills.refresh', { projectId: project?.id });
   const tools = useRequest('servers.tools', {}, servers);
   const resources = useRequest(
     'resources.suggest',
@@ -104,7 +114,22 @@ export function Palette(): ReactNode {
         }),
     }),
   );
-  const prompts = promptOptions(promptsHere, pickPrompt);
+  const prompts = [...promptOptions(promptsHere, pickPrompt), ...skillOptions(skills, pickSkill)];
+  const restarts = servers.servers.flatMap(({ name: server, status }): Option[] =>
+    status.state === 'off'
+      ? []
+      : [
+          {
+            group: 'Commands',
+            icon: RotateCw,
+            label: `Restart ${server}`,
+            choose: () => {
+              closeOverlay();
+              act('servers.restart', { server });
+            },
+          },
+        ],
+  );
   const sections = SECTION_NAMES.map((name): Option => ({
     group: 'Settings',
     icon: Settings,
@@ -112,7 +137,7 @@ export function Palette(): ReactNode {
     detail: SETTINGS_SECTIONS[name],
     choose: () => showSettings(name),
   }));
-  const actions = [...commands, ...prompts, ...toolOptions, ...sections];
+  const actions = [...commands, ...prompts, ...toolOptions, ...sections, ...restarts];
   const own = query.trim()
     ? search(query, [...actions, ...projectOptions, ...chatOptions], MATCHES)
     : [

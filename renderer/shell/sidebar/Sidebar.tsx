@@ -1,4 +1,4 @@
-import { History, Search, Settings, SquarePen } from 'lucide-react';
+import { BookMarked, History, Search, Settings, SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { TransferRow } from '../../screens/archive/TransferRow';
 import { useApp } from '../../state/app';
@@ -37,6 +37,12 @@ export function Sidebar(): ReactNode {
           icon={History}
           current={screen === 'activity'}
           onClick={() => showScreen('activity')}
+        />
+        <Row
+          label="Skills"
+          icon={BookMarked}
+          current={screen === 'skills'}
+          onClick={() => showScreen('skills')}
         />
         <ServerRows />
         <Row

@@ -18,10 +18,6 @@ interface Source {
   form: FormState;
 }
 
-export function textField(field: Pick<Field, 'name' | 'label' | 'description' | 'required'>): Field {
-  return { ...field, kind: 'text', secret: false };
-}
-
 function CompletedField({
   field: { name, ...field },
   server,

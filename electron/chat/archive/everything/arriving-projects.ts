@@ -68,7 +68,16 @@ export class ArrivingProjects {
         const isAllowed = mode && !isLooser(mode, settings.value.permissions.defaultMode);
         const proposed = proposedBy(setup);
         store.projects.create(
-          { ...setup, name, pinned, folders: [], searched: [], proposed, mode: isAllowed ? mode : null },
+          {
+            ...setup,
+            name,
+            pinned,
+            folders: [],
+            searched: [],
+            skillFolders: [],
+            proposed,
+            mode: isAllowed ? mode : null,
+          },
           id,
         );
         if (proposed) report.awaiting.push(id);

@@ -1,6 +1,6 @@
 import { type Recalled } from '#shared/chat/memory';
 import { type Call, callId, isOpen } from '#shared/chat/calls';
-import type { AttachmentSource, Chip } from '#shared/content/content';
+import type { AttachmentSource, Carrier, Chip } from '#shared/content/content';
 import { parseJson, stringifyJson } from '#shared/json/exact-json';
 import type { EntryBody } from '../../../store/entries/entry';
 import { leftOpen } from '../../../tools/endings';
@@ -9,6 +9,9 @@ import { derivedId } from '../records';
 /** The entries of the other chat have new ids too. */
 const withoutEntry = (source: Recalled): Recalled =>
   source.kind === 'chat' ? { ...source, entryId: undefined } : source;
+
+const withoutApproval = <Holder extends Carrier>(holder: Holder): Holder =>
+  holder.skill?.held ? { ...holder, skill: { ...holder.skill, held: undefined } } : holder;
 
 /** Entries get new ids in another database. This changes all that refers to them, and to their chat. */
 export class Renumbering {
@@ -23,6 +26,9 @@ export class Renumbering {
   body(body: EntryBody): EntryBody {
     if (body.kind === 'user')
       return { ...body, attachments: body.attachments.map((one) => this.#withSource(one)) };
+    // Someone else's archive must not claim that the person has approved a server's skill.
+    if (body.kind === 'results') return { ...body, results: body.results.map(withoutApproval) };
+    if (body.kind === 'prompt') return { ...body, messages: body.messages.map(withoutApproval) };
     if (body.kind === 'assistant') return { ...body, redactedAfter: undefined };
     if (body.kind !== 'summary' || body.keepFrom === undefined) return body;
     return { ...body, keepFrom: this.entries.get(body.keepFrom) };

@@ -10,6 +10,7 @@ import type { Mirror } from '../mirror';
 import { activityHandlers } from './activity';
 import { appHandlers } from './app';
 import { attachmentHandlers } from './attachments';
+import { authoringHandlers } from './authoring';
 import { changeHandlers } from './changes';
 import { chatHandlers } from './chat';
 import { libraryHandlers } from './library';
@@ -17,6 +18,7 @@ import { memoryHandlers } from './memory';
 import { providerHandlers } from './providers';
 import { serverHandlers } from './servers';
 import { settingsHandlers } from './settings';
+import { skillHandlers } from './skills';
 import { viewHandlers } from './views';
 
 /** Gives each group of handlers the parts of the core that it needs. */
@@ -41,6 +43,8 @@ export function createHandlers(
     ...previewHandlers(needs),
     ...fileHandlers(needs),
     ...memoryHandlers(needs),
+    ...skillHandlers(needs),
+    ...authoringHandlers(needs),
     ...attachmentHandlers(basis, context, dialogs),
     ...serverHandlers(mcp, tools, dialogs),
     ...viewHandlers({ ...basis, ...mcp, ...context, ...tools }, window),

@@ -16,6 +16,7 @@ export function libraryHandlers(
     'chats.new': ({ projectId }) => {
       mirror.open(projectChats.newChat(projectId));
       documents.refreshSoon(projectId);
+      return mirror.chatId;
     },
     'chats.move': ({ chatId, projectId }) => projectChats.move(chatId, projectId),
     'chats.open': ({ chatId, entryId }) => mirror.open(chatId, entryId),

@@ -1,3 +1,4 @@
+import { type AuthoringRequest } from './authoring';
 import type { HandlersOf } from '#shared/contract';
 import { isBundleName } from '#shared/servers/bundles';
 import type { ServerPart } from '../../../core/servers';
@@ -13,7 +14,7 @@ export function serverHandlers(
   { servers, icons, editor, bundles, catalogue, questions, vault, sandboxes, pathsToOpen }: ServerPart,
   { bench, toolbox }: ToolPart,
   dialogs: FileDialogs,
-): HandlersOf<'servers' | 'catalogue' | 'question'> {
+): Omit<HandlersOf<'servers' | 'catalogue' | 'question'>, AuthoringRequest> {
   return {
     ...catalogue,
     'servers.proposePaste': ({ text, replacing, name }) => editor.proposePaste(text, replacing, name),

@@ -15,8 +15,9 @@ const CatalogueResults = lazy(async () => ({
 }));
 
 /** Outlives the screen, but is never saved: it may hold a secret. */
-const useTyped = create(() => ({ text: '' }));
-const setText = (text: string): void => useTyped.setState({ text });
+export const useAdding = create(() => ({ text: '', isOpen: false }));
+const finish = (): void => useAdding.setState({ text: '', isOpen: false });
+const setText = (text: string): void => useAdding.setState({ text });
 
 /** Plain words may name a server in the catalogue. Anything else is read as a README's snippet. */
 async function propose(text: string): Promise<Response<Proposal | null>> {
@@ -25,9 +26,12 @@ async function propose(text: string): Promise<Response<Proposal | null>> {
 }
 
 export function AddServer(): ReactNode {
-  const { text } = useTyped();
+  const { text } = useAdding();
   const [failure, setFailure] = useState<string>();
-  const review = (asked: Promise<Response<Proposal | null>>, onAdded?: () => void): void =>
+  const review = (
+    asked: Promise<Response<Proposal | null>>,
+    onAdded = (): void => useAdding.setState({ isOpen: false }),
+  ): void =>
     void asked.then((response) => {
       setFailure(response.ok ? undefined : response.failure.message);
       if (response.ok && response.value)
@@ -35,7 +39,7 @@ export function AddServer(): ReactNode {
     });
   const onSubmit = (event: SubmitEvent): void => {
     event.preventDefault();
-    review(propose(text), () => setText(''));
+    review(propose(text), finish);
   };
   return (
     <form onSubmit={onSubmit} className="flex flex-col gap-3">
@@ -79,7 +83,7 @@ export function AddServer(): ReactNode {
         <Suspense>
           <CatalogueResults
             query={text.trim()}
-            onChoose={(json) => review(request('catalogue.propose', { json }), () => setText(''))}
+            onChoose={(json) => review(request('catalogue.propose', { json }), finish)}
           />
         </Suspense>
       )}

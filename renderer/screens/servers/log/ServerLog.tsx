@@ -1,4 +1,7 @@
+import { Paperclip } from 'lucide-react';
 import { memo, type ReactNode, useDeferredValue, useMemo, useRef, useState } from 'react';
+import { attachLog } from './hand-over';
+import { Button } from '../../../ui/Button';
 import { formatNumber } from '#shared/text/format';
 import type { LogLine } from '#shared/servers/servers';
 import { useFollow } from '../../../chat/transcript/use-follow';
@@ -78,6 +81,9 @@ export default function ServerLog({ server }: { server: string }): ReactNode {
           onChange={({ target }) => setTyped(target.value)}
           className="control py-1 text-sm"
         />
+        <Button small icon={Paperclip} onClick={() => attachLog(server)}>
+          Attach to chat
+        </Button>
         <CopyButton label="Copy the log" write={() => navigator.clipboard.writeText(asText(exchanges))} />
       </div>
       {failure && <Callout tone="error">{failure.message}</Callout>}

@@ -6,12 +6,11 @@ import { act } from '../../../state/bridge';
 import { useSubmit } from '../../../state/requests';
 import { Button } from '../../../ui/Button';
 import { Callout } from '../../../ui/Status';
-import { Switch } from '../../../ui/Switch';
 import { firstClick } from '../first-click';
 import { ClosedPaths } from './ClosedPaths';
 import { SandboxFields, withoutBlanks } from './SandboxFields';
 
-/** On a card. Switching it on opens the editor, and nothing changes until that is saved. */
+/** On a card. Nothing changes until its editor is saved. */
 export function SandboxRow({
   summary: { name: server, revision, sandbox },
 }: {
@@ -26,16 +25,11 @@ export function SandboxRow({
   if (!sandbox) return null;
   const { limits, blocked, ended } = sandbox;
   const close = (): void => setDraft(undefined);
-  const toggle = (on: boolean): void => {
-    if (on) offer.submit({ server }, setDraft);
-    else if (limits) save.submit({ server, sandbox: null }, close);
-    else close();
-  };
+  const begin = (): void => offer.submit({ server }, setDraft);
   const failure = offer.failure ?? save.failure;
   return (
     <>
       <div className="text-muted flex min-h-7 items-center gap-2 text-sm">
-        <Switch label={`Sandbox ${server}`} on={Boolean(limits ?? draft)} onChange={toggle} />
         <span className="min-w-0 wrap-anywhere">
           {limits ? (
             <Revealed text={describeSandbox(limits)} />
@@ -47,9 +41,14 @@ export function SandboxRow({
             'Not sandboxed'
           )}
         </span>
-        {limits && !draft && (
-          <Button small look="quiet" onClick={() => setDraft(limits)}>
-            Limits
+        {!draft && (
+          <Button
+            small
+            look="quiet"
+            aria-label={limits ? undefined : `Sandbox ${server}`}
+            onClick={() => (limits ? setDraft(limits) : begin())}
+          >
+            {limits ? 'Limits' : 'Sandbox…'}
           </Button>
         )}
       </div>
@@ -64,6 +63,16 @@ export function SandboxRow({
         >
           <SandboxFields limits={draft} onChange={setDraft} />
           <div className="flex justify-end gap-2">
+            {limits && (
+              <Button
+                small
+                look="quiet"
+                className="mr-auto"
+                onClick={() => save.submit({ server, sandbox: null }, close)}
+              >
+                Turn the sandbox off
+              </Button>
+            )}
             <Button small onClick={close}>
               Cancel
             </Button>
@@ -82,7 +91,7 @@ export function SandboxRow({
               <Button small look="quiet" onClick={() => act('servers.sandbox', { server, sandbox: null })}>
                 Leave it off
               </Button>
-              <Button small className="bg-raised" onClick={() => toggle(true)}>
+              <Button small className="bg-raised" onClick={() => begin()}>
                 Put it back
               </Button>
             </>

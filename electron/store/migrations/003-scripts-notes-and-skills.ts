@@ -1,4 +1,4 @@
-export const scriptsAndNotes = `
+export const scriptsNotesAndSkills = `
 -- A script's calls are found by their script, and are left out when a chat is opened.
 ALTER TABLE calls ADD script_id TEXT;
 CREATE INDEX calls_by_script ON calls (script_id, at) WHERE script_id IS NOT NULL;
@@ -14,4 +14,6 @@ CREATE TABLE notes (
   chat_id TEXT,
   changed_at INTEGER NOT NULL,
   undone_in TEXT
-) STRICT;`;
+) STRICT;
+
+CREATE TABLE skill_grants (server TEXT NOT NULL, uri TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (server, uri)) STRICT;`;

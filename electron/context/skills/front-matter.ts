@@ -1,0 +1,53 @@
+import { isMap, parseDocument } from 'yaml';
+import { Problem } from '#shared/base/failure';
+import { asObject, type JsonObject } from '#shared/json/json';
+
+export interface SkillText {
+  fields: JsonObject;
+  body: string;
+}
+
+const FRONT_MATTER = /^(\s*---[ \t]*\n)([^]*?)^---[ \t]*(?:\n|$(?![^]))/my;
+/** A key at the top level, and a value that may go on in indented lines. */
+const FIELD = /^([\w-]+):[ \t]+(\S.*(?:\n[ \t]+\S.*)*)/gm;
+/** These hold a sentence, whatever YAML would make of it: `[file]` is no list, and `# 3` no comment. */
+const PROSE = new Set(['description', 'when_to_use', 'argument-hint']);
+
+function strictly(yaml: string, linesBefore: number): JsonObject {
+  const document = parseDocument(yaml, { uniqueKeys: false });
+  const [error] = document.errors;
+  if (error) {
+    const line = (error.linePos?.[0].line ?? 1) + linesBefore;
+    throw new Problem(`Line ${line} of SKILL.md: ${error.message.replace(/ at line \d+[^]*/, '')}.`);
+  }
+  if (document.contents !== null && !isMap(document.contents))
+    throw new Problem(
+      `Line ${linesBefore + 1} of SKILL.md: the front matter must be lines such as "name: my-skill".`,
+    );
+  return asObject(document.toJS());
+}
+
+/** People write values as plain text, with colons and brackets, so those are put in quotes. Each keeps its lines. */
+function withQuotes(yaml: string): string {
+  return yaml.replace(FIELD, (field, key: string, value: string) => {
+    const isYaml = parseDocument(field).errors.length === 0;
+    const isMarked = /^[|>]/.test(value) || (isYaml && /^["']/.test(value));
+    return isMarked || (isYaml && !PROSE.has(key))
+      ? field
+      : `${key}: '${value.trimEnd().replaceAll("'", "''")}'`;
+  });
+}
+
+/** With `isStrict`, the front matter is read as YAML alone, as a server's must be. Throws a Problem that names the line. */
+export function readSkillText(given: string, isStrict = false): SkillText {
+  const text = given.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  FRONT_MATTER.lastIndex = 0;
+  const [whole, opening = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
+  if (whole === undefined) {
+    if (/^\s*---[ \t]*\n[\w-]+:/.test(text))
+      throw new Problem('Line 1 of SKILL.md: the front matter has no closing "---".');
+    return { fields: {}, body: text.trim() };
+  }
+  const fields = strictly(isStrict ? yaml : withQuotes(yaml), opening.split('\n').length - 1);
+  return { fields, body: text.slice(whole.length).trim() };
+}

@@ -1,0 +1,37 @@
+import { type ReactNode, useState } from 'react';
+import { Contained } from '../../../ui/Boundary';
+import { classes } from '../../../ui/classes';
+import { Chevron } from '../../../ui/Fold';
+
+interface RowProps {
+  name: string;
+  tint: string;
+  aside?: string;
+  description?: string;
+  /** It is not rendered, and so asks the server nothing, until the row is opened. */
+  children: ReactNode;
+}
+
+export function OfferRow({ name, tint, aside, description, children }: RowProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <li className="py-2">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="flex w-full items-center gap-1.5 rounded text-left"
+      >
+        <Chevron open={open} />
+        <bdi className={classes('min-w-0 flex-1 truncate font-medium', tint)}>{name}</bdi>
+        <span className="text-muted max-w-1/2 truncate">{aside}</span>
+      </button>
+      <div className="flex flex-col gap-2 pl-5">
+        {description && (
+          <p className={classes('text-muted wrap-anywhere', !open && 'line-clamp-1')}>{description}</p>
+        )}
+        {open && <Contained what="This">{children}</Contained>}
+      </div>
+    </li>
+  );
+}
