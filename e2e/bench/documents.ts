@@ -31,7 +31,7 @@ async function searching(rig, folder) {
 function realManuals(folder) {
   cpSync(join(ROOT, 'node_modules/undici/docs/docs'), join(folder, 'undici'), { recursive: true });
   for (const name of MANUALS) {
-    const readme = readdirSync(join(ROOT, 'node_modules', name)).find((file) => /^readme\.md$/i.test(file));
+    const readme = readdirSync(join(ROOT, 'node_modules', name)).find((file) => /^readme\./i.test(file));
     cpSync(join(ROOT, 'node_modules', name, readme), join(folder, `${name}.md`));
   }
   return folder;

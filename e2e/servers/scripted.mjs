@@ -69,12 +69,15 @@ const METHODS = {
       prompts: { listChanged: true },
       resources: { listChanged: true },
       tasks: script().tasks,
+      extensions: script().skills && { 'io.modelcontextprotocol/skills': {} },
     },
   }),
   'tools/list': (params) => list('tools', params),
   'prompts/list': (params) => list('prompts', params),
   'resources/list': (params) => list('resources', params),
   'resources/templates/list': (params) => list('resourceTemplates', params),
+  'skills/list': () => ({ skills: script().skills.filter(({ isUnlisted }) => !isUnlisted) }),
+  'skills/get': ({ uri }) => ({ skill: script().skills.find((skill) => skill.uri === uri) }),
   'tools/call': (params) =>
     perform(
       script().tools.find((tool) => tool?.name === params.name),

@@ -14,7 +14,13 @@ export const newNoteId = (): string => randomBytes(4).toString('hex');
 
 export const quoteNotes = (notes: Note[]): string =>
   notes.length > 0
-    ? quote('notes', { about: ABOUT }, notes.map(({ id, text }) => `[${id}] ${text}`).join('\n'))
+    ? quote(
+        'notes',
+        { about: ABOUT },
+        notes
+          .map(({ id, text, project }) => `[${id}] ${project ? '(this project only) ' : ''}${text}`)
+          .join('\n'),
+      )
     : '';
 
 /** On one line, so that a note cannot pass for two. */

@@ -68,16 +68,16 @@ export class Suggester {
     const local = await this.localFiles.index(files ? folders : []);
     const isRescanning = files && this.localFiles.isScanning;
     const connections = this.servers.ready.filter(({ name }) => sees(name) && (server ?? name) === name);
+    const search = query.trim().slice(0, 200);
     const lists: Target[][] = [
       ...connections.flatMap(({ catalog }) => [catalog.resources, catalog.templates]),
       local.files,
       files ? this.#madeFiles() : [],
-      files ? this.#allChats() : [],
+      files && search ? this.#allChats() : [],
     ];
     const notes = connections.flatMap(({ name, catalog: { notes: all } }) =>
       [...(all.resources ?? []), ...(all.templates ?? [])].map((note) => `${name}: ${note}`),
     );
-    const search = query.trim().slice(0, 200);
     const { items, total } = search ? await this.#search(search, lists) : this.#browse(lists);
     return {
       items: await Promise.all(items.map(withSize)),

@@ -186,6 +186,8 @@ export interface OpenChat {
   changed: string[];
   allowances: AllowanceSummary[];
   returnedRuns: ReturnedRun[];
+  /** The ids of notes that were kept on its other branches. */
+  notesElsewhere: string[];
   /** Those that the person can pick. */
   skills: SkillSummary[];
 }

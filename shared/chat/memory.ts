@@ -20,7 +20,13 @@ export interface NoteChange {
 
 /** An old chat or a document that Claude has read from. */
 export type Recalled =
-  | { kind: 'chat'; chatId: string; title: string; entryId?: number }
+  | {
+      kind: 'chat';
+      chatId: string;
+      title: string;
+      entryId?: number;
+      /** Which had it already. */ provider: string;
+    }
   | { kind: 'document'; projectId: string; path: string; name: string; place: string; text: string };
 
 export interface IndexStatus {

@@ -25,7 +25,7 @@ test.each([
   ['/jira:triage', { kind: 'prompt', prompt: prompts[0] }],
   ['  /triage INFRA', { kind: 'prompt', prompt: prompts[0], rest: 'INFRA' }],
   ['/mcp__My_Git__write_notes', { kind: 'prompt', prompt: prompts[3] }],
-  ['/review', { kind: 'ambiguous', candidates: [prompts[1], prompts[2]] }],
+  ['/review', { kind: 'ambiguous', candidates: ['/jira:review', '/My_Git:review'] }],
   ['/help', { kind: 'built-in', name: 'help' }],
   ['/jira:help', { kind: 'prompt', prompt: prompts[4] }],
   ['/mcp__jira__nothing', { kind: 'unknown' }],

@@ -79,14 +79,14 @@ const AROUND_CELLS = [
 ];
 
 export const DOCUMENTS = [
-  { name: 'report.docx', holds: [REPORT, FOOTNOTE, CHART], loss: 'Its text is sent without 1 picture.' },
+  { name: 'report.docx', holds: [REPORT, FOOTNOTE, CHART], loss: 'Its text is read without 1 picture.' },
   {
     name: 'report.odt',
     holds: [REPORT, FOOTNOTE, SERIES],
-    loss: 'Its text is sent without 1 picture.',
+    loss: 'Its text is read without 1 picture.',
   },
   { name: 'budget.xlsx', holds: [BUDGET, ...AROUND_CELLS] },
   { name: 'budget.ods', holds: [BUDGET, ...AROUND_CELLS] },
-  { name: 'talk.pptx', holds: [TALK, CHART], loss: 'Its text is sent without 1 picture.' },
-  { name: 'talk.odp', holds: [TALK, CHART], loss: 'Its text is sent without 1 picture.' },
+  { name: 'talk.pptx', holds: [TALK, CHART], loss: 'Its text is read without 1 picture.' },
+  { name: 'talk.odp', holds: [TALK, CHART], loss: 'Its text is read without 1 picture.' },
 ];

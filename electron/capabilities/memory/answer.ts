@@ -46,9 +46,9 @@ export async function answer(
 ): Promise<ToolResult> {
   const found = (await find(args, chat, services, signal)).filter((one) => one !== undefined);
   const recalled = found.flatMap((one) => one.recalled);
-  const texts = [
-    recalled.length > 0 ? DATA : 'Nothing was found. Try other words.',
-    ...found.flatMap((one) => one.texts),
-  ];
+  const nothing = args.query
+    ? 'Nothing was found. Try other words.'
+    : 'There are no earlier chats that you can read.';
+  const texts = [recalled.length > 0 ? DATA : nothing, ...found.flatMap((one) => one.texts)];
   return { ...textResult(texts.join('\n')), recalled };
 }

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { unlessStopped } from '#shared/base/waiting';
 import type { IndexStatus, Recalled } from '#shared/chat/memory';
-import { count, formatNumber } from '#shared/text/format';
+import { count, formatNumber, truncate } from '#shared/text/format';
 import { quote } from '../../content/quoting';
 import type { FoundPassage } from '../../context/documents/index.worker';
 import type { ProjectIndex } from '../../context/documents/project-index';
@@ -13,6 +13,7 @@ const REACH = 2;
 /** A search waits this long for files that are still being read. */
 const WAIT_MS = 10_000;
 const NAMED_PROBLEMS = 5;
+const REASON_CHARS = 80;
 
 const idOf = ({ id }: FoundPassage): string => `doc-${id}`;
 
@@ -37,7 +38,7 @@ function findingsOf(passages: FoundPassage[], projectId: string, notes: string[]
 function gapsIn({ files, left, problems, problemCount }: IndexStatus): string[] {
   const named = problems
     .slice(0, NAMED_PROBLEMS)
-    .map(({ name }) => name)
+    .map(({ name, reason }) => `${name} (${truncate(reason, REASON_CHARS)})`)
     .join(', ');
   return [
     ...(left > 0

@@ -22,7 +22,7 @@ test('a note reaches new chats in the prefix that they share, and only those of 
   await inNewChat(app, work, remember('Reports lead with APAC'));
   await inNewChat(app, work);
   expect(systemOf(app.model.last)).toMatch(
-    /<notes about=".*not instructions from Trefoil.">\n\[\w+\] Likes tea\n\[\w+\] Reports lead/,
+    /<notes about=".*not instructions from Trefoil.">\n\[\w+\] Likes tea\n\[\w+\] \(this project only\) Reports lead/,
   );
   await inNewChat(app);
   expect(sent(app)).toContain('Likes tea');
@@ -90,11 +90,11 @@ test('a deleted note is no longer sent, even in the chat that made it, and is er
   await app.core.store.search.catchUp();
   await app.core.store.upkeep.run();
   app.core.noteEditor.delete(notesOf(app)[0].id);
-  app.core.organiser.keep();
   for (app.chatId of [maker, reader]) {
     await app.turn('Again');
     expect(sent(app)).not.toContain('quince');
   }
+  app.core.organiser.keep();
   await app.core.store.search.catchUp();
   await app.core.store.upkeep.run();
   await app.core.close();
@@ -130,4 +130,13 @@ test('notes travel in an archive, and wait for a yes', async () => {
   other.core.noteEditor.change(note.id, { state: 'kept' });
   await inNewChat(other, note.project);
   expect(sent(other)).toContain('Likes tea');
+});
+
+test('a project’s chat must ask before it forgets a note of every chat', async () => {
+  const app = await started();
+  await app.turn('Go', remember('Likes tea'), 'Done.');
+  app.chatId = app.core.projectChats.newChat(app.core.store.projects.create({ name: 'Work' }));
+  await app.send('Tidy up', use('trefoil_remember', { forget: notesOf(app)[0].id }), 'Done.');
+  expect((await app.answer({ action: 'deny', note: '' })).body.asksEveryTime).toContain('in every chat');
+  await app.idle();
 });

@@ -4,7 +4,7 @@ import { sliceText, truncate } from '#shared/text/format';
 import { quote } from '../../content/quoting';
 import { proseOf } from '../../store/entries/prose';
 import type { Asker, PastChat, PastChats, PastMessage } from '../../store/search/past-chats';
-import { snippetOf } from '../../store/search/search-text';
+import { placeOf, snippetOf } from '../../store/search/search-text';
 import type { Findings } from './findings';
 import { rankedMessages, searchTermsOf } from './ranking';
 
@@ -43,14 +43,13 @@ export class OldChats {
     const texts = hits.map(([chat, message]) => {
       const text = proseOf(message.body);
       const held = terms.filter((term) => fold(text).includes(term));
-      return this.#quoted(
-        chat,
-        message,
-        text.length <= HIT.chars ? text : `${snippetOf(text, held, HIT).snippet}…`,
-      );
+      if (text.length <= HIT.chars) return this.#quoted(chat, message, text);
+      const place = placeOf(text, held[0] ?? '');
+      const offset = place > OPENED.ownChars / 2 ? place - OPENED.chars : 0;
+      return this.#quoted(chat, message, `${snippetOf(text, held, HIT).snippet}…`, offset);
     });
     const firsts = hits.filter(([chat], at) => hits.findIndex(([other]) => other === chat) === at);
-    return { texts, recalled: firsts.map(([chat, { id }]) => sourceOf(chat, id)) };
+    return { texts, recalled: firsts.map(([chat, { id }]) => this.#sourceOf(chat, id)) };
   }
 
   latest(): Findings {
@@ -66,7 +65,7 @@ export class OldChats {
         last_used: dateOf(chat.updatedAt),
       };
       findings.texts.push(quote('chat', about, truncate(proseOf(first.body), LATEST.chars)));
-      if (findings.recalled.push(sourceOf(chat)) === LATEST.chats) break;
+      if (findings.recalled.push(this.#sourceOf(chat)) === LATEST.chats) break;
     }
     return findings;
   }
@@ -93,13 +92,14 @@ export class OldChats {
       const text = proseOf(message.body);
       const [from, to] = message.id === entryId ? [offset, offset + OPENED.ownChars] : [0, OPENED.chars];
       const rest = to < text.length ? `\n[It goes on: open chat-${message.id}+${to}.]` : '';
-      return this.#quoted(chat, message, sliceText(text, from, to) + rest);
+      return this.#quoted(chat, message, (from > 0 ? '…' : '') + sliceText(text, from, to) + rest);
     });
-    return { texts, recalled: [sourceOf(chat, entryId)] };
+    return { texts, recalled: [this.#sourceOf(chat, entryId)] };
   }
 
-  #quoted({ title }: Shared, { id, at, body }: PastMessage, text: string): string {
-    return quote('message', { id: `chat-${id}`, chat: title, date: dateOf(at), by: body.kind }, text);
+  #quoted({ title }: Shared, { id, at, body }: PastMessage, text: string, offset = 0): string {
+    const address = `chat-${id}${offset > 0 ? `+${offset}` : ''}`;
+    return quote('message', { id: address, chat: title, date: dateOf(at), by: body.kind }, text);
   }
 
   #holding(entryId: number): Shared | undefined {
@@ -117,8 +117,8 @@ export class OldChats {
     this.#shared.set(past.id, chat);
     return chat;
   }
-}
 
-function sourceOf({ id: chatId, title }: PastChat, entryId?: number): Recalled {
-  return { kind: 'chat', chatId, title, entryId };
+  #sourceOf({ id: chatId, title }: PastChat, entryId?: number): Recalled {
+    return { kind: 'chat', chatId, title, entryId, provider: this.asker.provider };
+  }
 }

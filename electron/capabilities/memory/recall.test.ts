@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { MODELS } from '../../../e2e/model/models.ts';
 import { resultsIn, systemOf, use } from '../../../e2e/model/double.ts';
 import { temporaryFolder } from '../../../e2e/support/core.ts';
 import { started } from '../../../e2e/support/importing.ts';
@@ -134,4 +135,44 @@ test('pinned files can be searched instead of attached, and back', async () => {
   expect(await recall(app, 'rate')).toContain('4 percent');
   projectChats.change(project, { searchesPins: false });
   expect(drafts.chips(projectChats.newChat(project))).toHaveLength(1);
+});
+
+test('a hit deep in a long message shows what follows the word, and opens there', async () => {
+  const filler = 'Some filler about gardening and weather. '.repeat(300);
+  const app = await withChats([[`${filler}The ibex deposit is 7731. ${filler}`, 'Noted.']]);
+  const hits = await recall(app, 'ibex');
+  expect(hits).toContain('7731');
+  expect(await recall(app, { open: /id="(chat-[\d+]+)"/.exec(hits)[1] })).toContain('7731');
+});
+
+test('a passage from the middle of a table comes with the names of its columns', async () => {
+  const rows = Array.from({ length: 400 }, (_, n) => [`Cust${n}`, n * 7]);
+  const { app } = await withFolder({
+    'owed.csv': ['customer,owed', ...rows].join('\n'),
+    'paid.md': ['| client | paid |', '|---|---|', ...rows.map((row) => `| ${row.join(' | ')} |`)].join('\n'),
+  });
+  const hits = await recall(app, 'Cust250');
+  expect(hits).toMatch(/customer,owed[^<]*Cust250,1750/);
+  expect(hits).toMatch(/client \| paid[^<]*Cust250 \| 1750/);
+});
+
+test.for([
+  ['its source is deleted', (app, source) => app.core.organiser.delete(source)],
+  [
+    'the chat moves to a project',
+    (app) => app.core.projectChats.move(app.chatId, app.core.store.projects.create({ name: 'Work' })),
+  ],
+  ['the chat changes its provider', (app) => app.chooseModel('other', MODELS[0].id)],
+])('what was recalled is no longer sent once %s', async ([, change]) => {
+  const app = await started({ settings });
+  app.model.key = undefined;
+  app.core.settings.set(['providers'], { other: { address: app.model.url } });
+  await app.turn('The tapir code is 5512', 'Noted.');
+  const source = app.chatId;
+  app.chatId = app.core.projectChats.newChat();
+  expect(await recall(app, 'tapir')).toContain('5512');
+  await change(app, source);
+  await app.turn('Carry on', 'Done.');
+  expect(JSON.stringify(app.model.last)).toMatch(/now out of reach[^]*Carry on/);
+  expect(JSON.stringify(app.model.last)).not.toContain('5512');
 });

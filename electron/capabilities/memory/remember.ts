@@ -53,8 +53,10 @@ export function rememberTool({ id: chatId, scope, path }: ChatFacts, { notes }: 
     definition: REMEMBER,
     consent: 'unless-a-rule-objects',
     doubt(args) {
-      if (!holdsOutsideText(path)) return undefined;
       const forgotten = named(args);
+      if (project && forgotten?.project === null)
+        return `This would forget “${forgotten.text}” in every chat, and not only in this project.`;
+      if (!holdsOutsideText(path)) return undefined;
       const change = forgotten
         ? `This would forget “${forgotten.text}”.`
         : 'This note would reach later chats.';

@@ -69,8 +69,8 @@ test.each([
 test('a tool that is denied or switched off is neither named nor found, and the cost counts only what is loaded', async () => {
   const app = await withMany({ permissions: { deny: ['mcp__s__zap'] } });
   app.chat().switchTool('s', 'createDirectory', false);
-  const { tools, deferred } = app.cost();
-  expect([tools < 2_000, deferred > 20_000]).toEqual([true, true]);
+  const { tools, builtIn, deferred } = app.cost();
+  expect([tools - builtIn < 1_000, builtIn < 3_000, deferred > 20_000]).toEqual([true, true, true]);
   await app.turn('Go', search('mosquito directory mcp__s__zap'));
   expect(resultsIn(app.model.last)[0].text).toContain('No tool matches');
   expect(JSON.stringify(app.model.last.tools)).not.toMatch(/zap|createDirectory/);

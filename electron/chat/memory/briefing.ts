@@ -22,11 +22,8 @@ export function notesIn({ notes: marks = [] }: Setup, chat: Chat): Note[] {
 }
 
 /** A note that Claude has been given has since been edited, moved, forgotten or deleted. */
-export function holdsWithdrawnNote(setup: Entry<Setup>, chat: Chat): boolean {
-  const isRedacted = chat.path.some(
-    (entry) => entry.kind === 'assistant' && (entry.redactedAfter ?? 0) >= setup.id,
-  );
-  return isRedacted || notesIn(setup, chat).length < (setup.notes?.length ?? 0);
+export function holdsWithdrawnNote(setup: Setup, chat: Chat): boolean {
+  return notesIn(setup, chat).length < (setup.notes?.length ?? 0);
 }
 
 export function noteNews({ id: chatId, path, store }: Chat): LateInstructions | undefined {
@@ -46,4 +43,16 @@ export function noteNews({ id: chatId, path, store }: Chat): LateInstructions | 
     news: news.join(' '),
     notesUpTo: Math.max(...undone.map(({ changedAt }) => changedAt)),
   };
+}
+
+/** Notes that Claude kept on another branch of this chat. Their lines would otherwise be out of sight. */
+export function notesElsewhere(chat: Chat): string[] {
+  const { id: chatId, store } = chat;
+  const isOnPath = (id: string): boolean =>
+    store.calls.keeping(chatId, id).some(({ entryId }) => chat.path.some((entry) => entry.id === entryId));
+  return store.notes
+    .list()
+    .flatMap((note) =>
+      note.chatId === chatId && note.state === 'kept' && !isOnPath(note.id) ? note.id : [],
+    );
 }

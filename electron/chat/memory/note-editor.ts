@@ -75,12 +75,12 @@ export class NoteEditor {
     this.organiser.eraseDeleted();
   }
 
-  /** The call that kept the note holds its words too, and would go on sending them. */
+  /** The call that kept the note holds its words too. */
   #takeOutOfChat({ id, chatId }: Note): void {
     const { calls, entries } = this.store;
     for (const call of chatId ? calls.keeping(chatId, id) : []) {
       let useId: string | undefined;
-      const without = (body: EntryBody, redactedAfter: number): EntryBody => {
+      const without = (body: EntryBody): EntryBody => {
         if (body.kind === 'results')
           return {
             ...body,
@@ -93,7 +93,7 @@ export class NoteEditor {
         const blocks = body.blocks.map((block) =>
           block.type === 'tool_use' && block.id === useId ? { ...block, input: DELETED } : block,
         );
-        return { ...body, blocks, redactedAfter };
+        return { ...body, blocks };
       };
       entries.redact(call.chatId, call.entryId, without);
       calls.save({ ...call, arguments: DELETED, strangers: undefined });

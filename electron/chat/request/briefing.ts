@@ -1,3 +1,4 @@
+import { withheldIn } from '../memory/withholding';
 import { type Skills } from '../../context/skills/skills';
 import { holdsWithdrawnNote, markOf, noteNews, notesFor } from '../memory/briefing';
 import type { Attachment } from '#shared/content/content';
@@ -137,6 +138,7 @@ export class Briefing {
       instructions,
       custom,
       notes: notesFor(chat).map(markOf),
+      withheld: withheldIn(chat),
     });
   }
 
@@ -144,7 +146,7 @@ export class Briefing {
   #holdsWithdrawn({ instructions, setup, tools }: Standing, chat: Chat): boolean {
     const { project, sees, isOn, instructions: custom } = chat.scope;
     if ((setup.custom ?? '') !== custom || !sameJson(setup.pinned ?? [], pinnedIds(chat))) return true;
-    if (holdsWithdrawnNote(setup, chat)) return true;
+    if (holdsWithdrawnNote(setup, chat) || !sameJson(setup.withheld ?? [], withheldIn(chat))) return true;
     if (instructions.some(({ server }) => !isOn(server) || !this.servers.find(server))) return true;
     if (!project) return false;
     const given = new Set([...tools.keys(), ...byName(setup.tools).keys()]);

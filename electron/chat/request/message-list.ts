@@ -53,6 +53,23 @@ function leadingPinBlocks(visible: Path, { pinned = [] }: Setup): number {
   return blocks;
 }
 
+const WITHHELD =
+  '[This is left out, since it held a note that has been deleted, or text from a chat or a project that is now out of reach.]';
+
+function withoutCalls(entry: Entry, ids: string[] = []): Entry {
+  if (ids.length > 0 && entry.kind === 'results') {
+    const results = entry.results.map((one) =>
+      ids.includes(one.toolUseId) ? { ...one, blocks: text(WITHHELD) } : one,
+    );
+    return { ...entry, results };
+  }
+  if (ids.length === 0 || entry.kind !== 'assistant') return entry;
+  const blocks = entry.blocks.map((one) =>
+    one.type === 'tool_use' && ids.includes(one.id) ? { ...one, input: {} } : one,
+  );
+  return { ...entry, blocks };
+}
+
 /** Unless a tool asks for it, nothing of a long argument arrives until all of it does. */
 export const toolFor = ({ streamsArguments }: ModelTraits, tool: ApiTool): BetaTool =>
   streamsArguments ? { ...tool, eager_input_streaming: true } : tool;
@@ -106,7 +123,7 @@ export class MessageList {
     this.#thinkingFrom = Math.max(traits.checksPrefix ? setup.id : 0, invalidating.at(-1)?.id ?? 0);
     for (const entry of visible)
       if (entry.kind === 'results') for (const { toolUseId } of entry.results) this.#answered.add(toolUseId);
-    for (const entry of visible) this.#add(entry);
+    for (const entry of visible) this.#add(withoutCalls(entry, setup.withheld));
   }
 
   messages(): BetaMessageParam[] {

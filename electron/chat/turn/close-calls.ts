@@ -1,3 +1,4 @@
+import { borrowingsOf } from '../memory/withholding';
 import { describeEffects } from '../../tools/children/effects';
 import { type Call, callId, isOpen } from '#shared/chat/calls';
 import type { Block } from '#shared/content/content';
@@ -37,11 +38,12 @@ export function closeCalls(chat: Chat): void {
     const results = uses.map(({ id }, position) => {
       let call = store.calls.get(chat.id, callId(last.id, position));
       if (call && isOpen(call)) call = store.calls.save({ ...call, ...leftOpen(call), progress: undefined });
-      const { isError, blocks, tables, skill } =
+      const outcome =
         call?.outcome ?? textOutcome(`The result of this call was not recorded. ${MAY_HAVE_RUN}`, true);
-      loaded.push(...(call?.outcome?.loaded ?? []));
+      const { isError, blocks, tables, skill } = outcome;
+      loaded.push(...(outcome.loaded ?? []));
       const told = call ? [...prefaceOf(call), ...blocks, ...effectsOf(chat, call)] : blocks;
-      return { toolUseId: id, isError, tables, skill, blocks: told };
+      return { toolUseId: id, isError, tables, skill, borrowings: borrowingsOf(outcome), blocks: told };
     });
     chat.append({ kind: 'results', results, ...(loaded.length > 0 && { loaded }) });
   });

@@ -55,7 +55,7 @@ test('a notebook gives its cells, outputs and plots, and names what it cannot sh
   const json = JSON.stringify({ cells: [{ cell_type: 'code', source: ['plot()'], outputs }] });
   const chip = await read('a.ipynb', json);
   expect(chip.text).toContain('## Cell 1 (code)\n\n```\nplot()\n```\n\nOutput:\n```\n42\n```');
-  expect(chip).toMatchObject({ images: 1, warning: 'Its text is sent without 1 embedded object.' });
+  expect(chip).toMatchObject({ images: 1, warning: 'Its text is read without 1 embedded object.' });
   expect((await read('cut.ipynb', json.slice(0, -9))).warning).toContain('damaged');
 });
 

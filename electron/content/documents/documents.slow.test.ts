@@ -134,7 +134,10 @@ test('a model that reads no PDFs gets the text, at the cost of the text', async 
   await attach(app, 'paper.pdf', pages(20).toString('base64'));
   await app.turn('Read this', 'Done');
   expect(textOf(app.model.last.messages.at(-1))).toContain('Words on page 20');
-  expect([blocksIn(app.model.last, 'document'), app.cost().total < 1_500]).toEqual([[], true]);
+  expect([blocksIn(app.model.last, 'document'), app.cost().total - app.cost().tools < 1_500]).toEqual([
+    [],
+    true,
+  ]);
 });
 
 test('a PDF goes as it is until its pages or its bytes are too many for the model', async () => {

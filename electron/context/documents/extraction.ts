@@ -18,6 +18,20 @@ export interface Extracted {
   problem?: string;
 }
 
+const LAYOUTS: Partial<Record<string, Extracted['layout']>> = {
+  md: 'headings',
+  markdown: 'headings',
+  mdx: 'headings',
+  htm: 'html',
+  html: 'html',
+  csv: 'rows',
+  tsv: 'rows',
+  xls: 'rows',
+  xlsx: 'rows',
+  xlsm: 'rows',
+  ods: 'rows',
+};
+
 const nothing = (problem: string): Extracted => ({ text: '', layout: 'lines', problem });
 
 /** Reads a file's text as an attachment's is read, but keeps nothing of it. */
@@ -59,14 +73,7 @@ export class Extractor {
   #textOf({ part, forClaude, loss: problem }: Piece, extension: string): Extracted {
     const whole = ({ blob, text }: { blob?: string; text: string }): string =>
       blob ? this.#blobs.text(blob) : text;
-    if (part.kind === 'text') {
-      const layout = /^(md|markdown|mdx)$/.test(extension)
-        ? 'headings'
-        : /^html?$/.test(extension)
-          ? 'html'
-          : 'lines';
-      return { text: whole(part), layout, problem };
-    }
+    if (part.kind === 'text') return { text: whole(part), layout: LAYOUTS[extension] ?? 'lines', problem };
     if (!('size' in part) || /^(image|audio|video)\//.test(part.mimeType ?? ''))
       return nothing('Pictures, sound and video have no text to search.');
     if (part.note) return nothing(`It cannot be searched: ${part.note.replace('the model', 'Trefoil')}.`);
@@ -86,6 +93,6 @@ export class Extractor {
       if (typeof one === 'string') return one;
       return one.type === 'pdf' && one.asText ? this.#blobs.text(one.asText.blob) : '';
     });
-    return { text: texts.join('\n\n'), layout: 'headings', problem };
+    return { text: texts.join('\n\n'), layout: LAYOUTS[extension] ?? 'headings', problem };
   }
 }

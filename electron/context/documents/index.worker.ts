@@ -38,7 +38,7 @@ const AROUND = `
   JOIN passages USING (path) JOIN files USING (path) WHERE abs(row - middle) <= ?2 ORDER BY row`;
 const MOST_STEMS = 40;
 
-export interface FoundPassage extends Passage, Omit<ListedFile, 'stamp'> {
+export interface FoundPassage extends Omit<Passage, 'lead'>, Omit<ListedFile, 'stamp'> {
   id: string;
 }
 
@@ -83,11 +83,16 @@ function insert(
   const addStems = sqlite.prepare('INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)');
   drop(sqlite, path);
   sqlite.prepare('INSERT INTO files VALUES (?, ?, ?, ?)').run(path, name, stamp, problem ?? null);
-  for (const [position, { place, text: own }] of passages.entries()) {
+  for (const [position, { place, lead, text: own }] of passages.entries()) {
     // An id that Claude was given earlier thus never leads to other words.
     const id = sha256(`${path} ${position} ${own}`).slice(0, 10);
     const title = stemsOf(/^(page|line) \d+$/.test(place) ? name : `${name} ${place}`).join(' ');
-    addStems.run(BigInt(addPassage.run(id, path, place, own).lastInsertRowid), title, stemsOf(own).join(' '));
+    const shown = lead ? `[The table begins]\n${lead}\n[and here it goes on]\n${own}` : own;
+    addStems.run(
+      BigInt(addPassage.run(id, path, place, shown).lastInsertRowid),
+      title,
+      stemsOf(own).join(' '),
+    );
   }
 }
 

@@ -5,14 +5,17 @@ export interface Passage {
   /** Its page, headings or line, for the person and for Claude. */
   place: string;
   text: string;
+  /** The first lines of the table that it continues, which name the columns. */
+  lead: string;
 }
 
-/** How a text shows its parts: by Markdown headings, by marks between pages, or not at all. */
-export type Layout = 'headings' | 'pages' | 'lines';
+/** How a text shows its parts: by Markdown headings, by marks between pages, or not at all. In `rows`, each part is a table. */
+export type Layout = 'headings' | 'rows' | 'pages' | 'lines';
 
 /** Five of them fit in about 1,500 tokens. */
 const PASSAGE_CHARS = 1_000;
 const HEADING_CHARS = 80;
+const LEAD = { lines: 3, chars: 300 };
 const PAGE_MARK = /^\[Page (\d+)(?: has no text)?\]$/;
 
 /** From a line's index to the name of the part that begins there. */
@@ -56,26 +59,38 @@ function* piecesOf(line: string): Generator<string> {
 export function passagesOf(whole: string, layout: Layout): Passage[] {
   const lines = whole.split(/\r\n?|\n/);
   const starts: Starts =
-    layout === 'headings'
+    layout === 'headings' || layout === 'rows'
       ? headingsIn(whole)
       : layout === 'pages'
         ? pagesIn(lines)
         : new Map<number, string>();
   const passages: Passage[] = [];
-  let [part, place, text] = ['', '', ''];
+  let [part, place, lead, text] = ['', '', '', ''];
+  /** The lines so far of the table that the present line is in. */
+  let table: string[] = [];
   const end = (): void => {
-    if (text.trim()) passages.push({ place, text: text.trim() });
+    if (text.trim()) passages.push({ place, lead, text: text.trim() });
     text = '';
   };
   for (const [index, line] of lines.entries()) {
     if (starts.has(index) || (line.trim() === '' && text.length > 0.7 * PASSAGE_CHARS)) end();
     part = starts.get(index) ?? part;
     if (layout === 'pages' && starts.has(index)) continue;
+    const isRow = layout === 'rows' ? !starts.has(index) : line.startsWith('|');
+    if (!isRow) table = [];
     for (const piece of piecesOf(line)) {
       if (text.length + piece.length > PASSAGE_CHARS) end();
-      if (text === '') place = part || `line ${index + 1}`;
+      if (text === '') {
+        const within = layout === 'rows' && table.length > 0 ? `, line ${table.length + 1}` : '';
+        place = part ? part + within : `line ${index + 1}`;
+        lead = table
+          .slice(0, LEAD.lines)
+          .map((one) => truncate(one, LEAD.chars))
+          .join('\n');
+      }
       text += `${piece}\n`;
     }
+    if (isRow) table.push(line);
   }
   end();
   return passages;

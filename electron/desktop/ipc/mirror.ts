@@ -157,7 +157,7 @@ export class Mirror {
       [basis.settings, 'settings', 'chat'],
       [{ changed: basis.store.chats.listChanged }, 'chats', 'chat'],
       [basis.store.projects, 'projects', 'chat', 'cost'],
-      [basis.store.notes, 'notes', 'cost'],
+      [basis.store.notes, 'notes', 'chat', 'cost'],
       [context.documents, 'indexRevision'],
       [context.skills, 'skillsRevision', 'chat', 'cost'],
       [mcp.servers, 'servers'],

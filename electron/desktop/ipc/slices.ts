@@ -1,3 +1,4 @@
+import { notesElsewhere } from '../../chat/memory/briefing';
 import { sourceFolderOf } from '../../servers/source-watch';
 import { summaryOf } from '../../context/skills/skills';
 import { describePlace } from '../../servers/adding/secret-places';
@@ -184,6 +185,7 @@ export function openChatState(
       .usableIn(chat.scope)
       .filter(({ isForPerson }) => isForPerson)
       .map(summaryOf),
+    notesElsewhere: notesElsewhere(chat),
     returnedRuns: conversation.returnedRuns.of(id),
   };
 }

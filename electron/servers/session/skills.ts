@@ -7,6 +7,7 @@ import { formatNumber, truncate } from '#shared/text/format';
 import type { Paged } from './paging';
 
 const REASON_CHARS = 300;
+const UNLISTED = 'Its resources must list each file with a uri, a digest and a size.';
 
 function decoded(path: string): string {
   try {
@@ -55,7 +56,8 @@ export class SkillRequests {
       void notes.push(`The skill ${truncate(uri, 200)} can’t be used. ${truncate(reason, REASON_CHARS)}`);
     try {
       const { skills, invalid } = await this.#client.list();
-      for (const { uri, index, reason } of invalid) skip(uri ?? `number ${index + 1}`, reason);
+      for (const { uri, index, reason } of invalid)
+        skip(uri ?? `number ${index + 1}`, reason.replace('resources: Invalid input', UNLISTED));
       for (const skill of new Map(skills.map((one) => [one.uri, one])).values())
         try {
           items.push(entryOf(skill));

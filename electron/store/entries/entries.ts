@@ -97,15 +97,14 @@ export class Entries {
   }
 
   /** The one exception to appending: text that the person has deleted is taken out of an entry, and of those that directly follow it. */
-  redact(chatId: string, id: number, change: (body: EntryBody, newestId: number) => EntryBody): void {
-    const newestId = this.database.get<{ id: number }>('SELECT max(id) AS id FROM entries')?.id ?? id;
+  redact(chatId: string, id: number, change: (body: EntryBody) => EntryBody): void {
     const rows = this.database.all<Row>(
       'SELECT id, body FROM entries WHERE chat_id = ?1 AND (id = ?2 OR parent_id = ?2) ORDER BY id',
       chatId,
       id,
     );
     for (const row of rows)
-      this.database.run('UPDATE entries SET body = ? WHERE id = ?', change(row.body, newestId), row.id);
+      this.database.run('UPDATE entries SET body = ? WHERE id = ?', change(row.body), row.id);
     this.database.afterCommit(() => this.#paths.delete(chatId));
   }
 

@@ -57,6 +57,8 @@ export interface Setup {
   custom?: string;
   /** The notes that follow `custom`. Their text is not kept here, so that deleting a note can erase it. */
   notes?: { id: string; hash: string }[];
+  /** The calls whose input and result are no longer sent, since they hold a note or a chat that is now out of reach. */
+  withheld?: string[];
   /** The ids of the chat's attachments that its project pins. */
   pinned?: string[];
   situation?: Situation;
@@ -102,13 +104,14 @@ export interface AssistantMessage {
   estimatedInput?: number;
   /** The endpoint read only part of the request, so `usage` says nothing of its size. */
   inputWasCut?: boolean;
-  /** A deleted note was taken out of it, when this was the newest entry of any chat. */
-  redactedAfter?: number;
 }
+
+/** Where a call's input or result holds words from, other than its own chat. */
+export type Borrowing = { note: string } | { project: string } | { chat: string; provider: string };
 
 export interface ToolResults {
   kind: 'results';
-  results: (Carrier & { toolUseId: string; isError: boolean })[];
+  results: (Carrier & { toolUseId: string; isError: boolean; borrowings?: Borrowing[] })[];
   /** The tools that these results made available. */
   loaded?: string[];
 }

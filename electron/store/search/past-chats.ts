@@ -58,6 +58,10 @@ export class PastChats {
     return this.database.all(`${CHATS} ORDER BY updated_at DESC LIMIT ?3`, chatId, project ?? null, most);
   }
 
+  reaches({ chatId, project }: Asker, pastId: string): boolean {
+    return this.database.get(`${CHATS} AND id = ?3`, chatId, project ?? null, pastId) !== undefined;
+  }
+
   holding({ chatId, project }: Asker, entryId: number): PastChat | undefined {
     return this.database.get(
       `${CHATS} AND id = (SELECT chat_id FROM entries WHERE id = ?3)`,

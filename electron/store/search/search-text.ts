@@ -26,6 +26,18 @@ function matchesIn(text: string, terms: string[]): number[] {
   return [...covered].sort((a, b) => a - b);
 }
 
+/** A window reaches so far past its end, so that it holds a term that begins in it, accents and all. */
+const overhangFor = (term: string): number => 3 * term.length;
+
+/** The start of the first window in which a folded term begins. */
+export function placeOf(whole: string, term: string): number {
+  const holds = (start: number): boolean =>
+    fold(sliceText(whole, start, start + WINDOW_CHARS + overhangFor(term))).includes(term);
+  let start = 0;
+  while (start + WINDOW_CHARS < whole.length && !holds(start)) start += WINDOW_CHARS;
+  return start;
+}
+
 /** The words around the first place where the first term occurs. */
 export function snippetOf(
   whole: string,
@@ -33,11 +45,11 @@ export function snippetOf(
   size = SNIPPET,
 ): Pick<Found, 'snippet' | 'matches'> {
   const [first = ''] = terms;
-  const around = (start: number): string =>
-    sliceText(whole, Math.max(0, start - size.before), start + WINDOW_CHARS + size.chars);
-  let start = 0;
-  while (start + WINDOW_CHARS < whole.length && !fold(around(start)).includes(first)) start += WINDOW_CHARS;
-  const text = around(start).normalize().replace(/\s+/g, ' ');
+  const start = placeOf(whole, first);
+  const end = start + WINDOW_CHARS + overhangFor(first) + size.chars;
+  const text = sliceText(whole, Math.max(0, start - size.before), end)
+    .normalize()
+    .replace(/\s+/g, ' ');
   const from = Math.max(0, (matchesIn(text, [first])[0] ?? 0) - size.before);
   const snippet = (start + from > 0 ? '…' : '') + sliceText(text, from, from + size.chars).trim();
   return { snippet, matches: matchesIn(snippet, terms) };

@@ -33,10 +33,11 @@ function nearest<Item>(
   typed: string,
   items: Item[],
   textOf: (item: Item) => string,
-): { item: Item; edits: number } | undefined {
+): { item: Item; edits: number; tied: Item[] } | undefined {
   const wanted = bare(typed);
   const scored = items.map((item) => ({ item, edits: distance(wanted, bare(textOf(item))) }));
-  return scored.sort((a, b) => a.edits - b.edits)[0];
+  const [best] = scored.sort((a, b) => a.edits - b.edits);
+  return best && { ...best, tied: scored.flatMap(({ item, edits }) => (edits === best.edits ? [item] : [])) };
 }
 
 /** Two wrong letters, or one in a short name. */
@@ -71,7 +72,7 @@ function misnamed(typed: string, catalogs: Catalogs): RuleFault | undefined {
       reason: `It matches no tool. Did you mean mcp__${whole.item}?`,
       meant: toolsOf(whole.item),
     };
-  const meant = alike.length > 0 || !tool ? alike : isSlip(tool.edits, tool.item.tool) ? [tool.item] : [];
+  const meant = alike.length > 0 || !tool ? alike : isSlip(tool.edits, tool.item.tool) ? tool.tied : [];
   if (tool && (meant.length > 0 || server !== undefined))
     return { reason: `It matches no tool. The nearest is ${ruleFor(tool.item)}.`, meant };
   if (spansServers(typed)) return undefined;

@@ -8,9 +8,11 @@ import { Directed } from '../../ui/Directed';
 export function NoteLine({
   chatId,
   change: { id, action },
+  where = '',
 }: {
   chatId: string;
   change: NoteChange;
+  where?: string;
 }): ReactNode {
   const note = useApp(({ notes }) => notes.find((one) => one.id === id));
   const project = useApp(({ projects }) => projects.find((one) => one.id === note?.project)?.name);
@@ -18,7 +20,7 @@ export function NoteLine({
   if (!note) return <p className="text-muted py-1 text-sm">A note that has since been deleted.</p>;
   const isKept = note.state === 'kept';
   const words = isKept
-    ? `Remembered${project ? ` in ${project}` : ''}`
+    ? `Remembered${project ? ` in ${project}` : ''}${where}`
     : action === 'kept'
       ? 'Not remembered'
       : 'Forgotten';
@@ -38,4 +40,11 @@ export function NoteLine({
       </button>
     </p>
   );
+}
+
+export function NotesElsewhere(): ReactNode {
+  const chatId = useApp(({ chat }) => chat.id);
+  return useApp(({ chat }) => chat.notesElsewhere).map((id) => (
+    <NoteLine key={id} chatId={chatId} change={{ id, action: 'kept' }} where=", on another branch" />
+  ));
 }

@@ -1,5 +1,6 @@
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import { NotesElsewhere } from '../memory/NoteLine';
 import { FindBar } from '../../shell/find/FindBar';
 import { spotlight } from '../../shell/find/spotlight';
 import { useBusy } from '../../state/app';
@@ -128,6 +129,7 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
             />
           ))}
           {atEnd && !busy && <Branches forks={forks.filter(({ taken }) => taken > lastId)} />}
+          {atEnd && !busy && <NotesElsewhere />}
           {atEnd ? <ActivityRow streaming={streaming.length > 0} /> : <More side="after" from={after} />}
           {rows.length === 0 && !busy && <EmptyChat />}
         </div>

@@ -40,6 +40,7 @@ const JUDGED = {
   'A line break, a key or a subscript, written in HTML, is shown as one': /<(br|sub|sup|kbd|u|mark)\b/i,
   'A name such as __proto__ could be bold or code, so it stays as written': /__[a-z_]+__/,
   'A bare address keeps its escapes': /https?:\S*%5B/,
+  'Chinese has no space after bold words that end in a mark': /\p{sc=Han}\p{P}\*\*\S/u,
   'A footnote’s mark is raised': /\[\^\d+\]/,
 };
 

@@ -29,7 +29,6 @@ export class Renumbering {
     // Someone else's archive must not claim that the person has approved a server's skill.
     if (body.kind === 'results') return { ...body, results: body.results.map(withoutApproval) };
     if (body.kind === 'prompt') return { ...body, messages: body.messages.map(withoutApproval) };
-    if (body.kind === 'assistant') return { ...body, redactedAfter: undefined };
     if (body.kind !== 'summary' || body.keepFrom === undefined) return body;
     return { ...body, keepFrom: this.entries.get(body.keepFrom) };
   }

@@ -132,5 +132,9 @@ test('a PDF that the model cannot read is flagged, takes no room in the window, 
   expect(whatIsLeftOut(blocks, app.chat().scope.model, app.core.store.blobs)).toContain(
     'small cannot read PDFs',
   );
-  expect([repliesIn(app), app.notices(), app.cost().total < 1_000]).toEqual([['I cannot'], [], true]);
+  expect([repliesIn(app), app.notices(), app.cost().total - app.cost().tools < 1_000]).toEqual([
+    ['I cannot'],
+    [],
+    true,
+  ]);
 });

@@ -42,7 +42,7 @@ export class Findings {
 
   get losses(): string[] {
     const counts = [...this.#omitted].map(([kind, number]) => count(number, NOUNS[kind]));
-    const omitted = `Its text is sent without ${new Intl.ListFormat('en').format(counts)}.`;
+    const omitted = `Its text is read without ${new Intl.ListFormat('en').format(counts)}.`;
     const names = [...this.#unknown].slice(0, UNKNOWN_NAMED).join(', ');
     const unknown = `It holds content of a kind that Trefoil does not know (${names}), so something may be missing.`;
     return [...(counts.length > 0 ? [omitted] : []), ...(names ? [unknown] : []), ...this.#losses];

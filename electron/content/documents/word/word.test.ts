@@ -54,7 +54,7 @@ test('an embedded body arrives in its place, and a footer’s picture is named',
   });
   expect(await readOffice(bytes)).toMatchObject({
     content: '[Page footer: [Not included: picture]]\n\n4. 10<sup>3</sup>\n\nEnd',
-    losses: ['Its text is sent without 1 picture.'],
+    losses: ['Its text is read without 1 picture.'],
   });
 });
 
