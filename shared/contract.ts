@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { skillRequests } from './requests/skills';
-import { type Note } from './chat/memory';
+import type { Note } from './chat/memory';
 import { memoryRequests } from './requests/memory';
 import { FEATURES } from './chat/features';
 import { fileRequests } from './requests/files';

@@ -91,7 +91,11 @@ export default {
     {
       files: ['**/*.{ts,tsx}'],
       excludeFiles: TESTS,
-      rules: { 'typescript/explicit-function-return-type': ['error', { allowExpressions: true }] },
+      rules: {
+        'typescript/explicit-function-return-type': ['error', { allowExpressions: true }],
+        // Otherwise the module would be loaded, though only its types are wanted.
+        'typescript/no-import-type-side-effects': 'error',
+      },
     },
     { files: inRepository('renderer/**'), rules: HOOKS },
     ...layerRules,

@@ -3,8 +3,8 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync,
 import { join } from 'node:path';
 import { listPackage } from '@electron/asar';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
-import { expectScriptToMakeFile, expectWallsToHold } from '../support/scripts.ts';
 import { packDeb } from '../../build/deb.mjs';
+import { expectScriptToMakeFile, expectWallsToHold } from '../support/scripts.ts';
 import { use } from '../model/double.ts';
 import { expect, test } from '../support/app.ts';
 import { packFilesystem } from '../support/bundles.ts';

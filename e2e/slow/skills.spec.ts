@@ -64,13 +64,22 @@ test('an author builds, breaks and reloads a server that has a skill', async ({ 
   expect(JSON.stringify(model.last)).toContain('End with the ask: more chairs');
 });
 
-test('a card tries its resources and prompts', async ({ trefoil }) => {
+test('a card tries its resources and prompts, and checks its tools', async ({ trefoil }) => {
   const page = await trefoil.launch({ servers: { notebook: sample } });
   await trefoil.pick('Servers');
-  for (const tab of [/^Tools/, /^Resources/, /^Prompts/]) {
-    await trefoil.button(tab, page.getByRole('region', { name: 'notebook' })).click();
-    await trefoil.inspect(`card-${tab.source.slice(1)}`);
-  }
+  const card = page.getByRole('region', { name: 'notebook' });
+  await trefoil.button(/^Resources/, card).click();
+  await trefoil.button(/Lisbon/, card).click();
+  await expect(card).toContainText(/About \d+ tokens/);
+  await trefoil.inspect('card-resource');
+  await trefoil.button(/^Prompts/, card).click();
+  await card.getByRole('list', { name: 'prompts' }).getByRole('button').first().click();
+  await card.getByRole('combobox').or(card.getByRole('textbox')).first().fill('Lisbon trip');
+  await trefoil.button('Try it').click();
+  await expect(card).toContainText('As the user');
+  await trefoil.inspect('card-prompt');
+  await trefoil.button(/^Check/, card).click();
+  await expect(card).toContainText(/for 4 tools. The largest: write_note/);
 });
 
 test('the person adds, edits, removes and saves skills', async ({ trefoil, model }) => {
@@ -89,7 +98,7 @@ test('the person adds, edits, removes and saves skills', async ({ trefoil, model
   await expect(row('lore')).toBeVisible();
   await trefoil.answerFileDialogs(join(trefoil.folder, 'given/tax'));
   await trefoil.button('Add a folder').click();
-  await expect(trefoil.dialog).toContainText(/not its 1 program[^]*tax.js/);
+  await expect(trefoil.dialog).toContainText(/tax.py will not run[^]*tax.js/);
   await trefoil.inspect('skill-review');
   await trefoil.answer('Add skill');
   await trefoil.button(/^tax/, row('tax')).click();
@@ -109,7 +118,7 @@ test('the person adds, edits, removes and saves skills', async ({ trefoil, model
   expect(resultsIn(model.last)[0].text).toBe('42');
   await trefoil.turn(
     'Write it down',
-    use('trefoil_file', { action: 'write', name: 'Month end.md', content: 'Close the books.' }),
+    use('trefoil_file', { action: 'write', name: 'Month end.md', text: 'Close the books.' }),
   );
   await trefoil.inspect('skill-picked');
   await trefoil.button('Save').click();

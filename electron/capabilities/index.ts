@@ -1,6 +1,6 @@
-import { type SkillLoader } from '../context/skills/loader';
-import { type Skills } from '../context/skills/skills';
-import { type ProjectDocuments } from '../context/documents/documents';
+import type { SkillLoader } from '../context/skills/loader';
+import type { Skills } from '../context/skills/skills';
+import type { ProjectDocuments } from '../context/documents/documents';
 import type { ContentConverter } from '../content/converter';
 import type { Tables } from '../content/tables/tables';
 import type { Servers } from '../servers/servers';

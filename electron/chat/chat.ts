@@ -1,4 +1,4 @@
-import { type Feature } from '#shared/chat/features';
+import type { Feature } from '#shared/chat/features';
 import type { Notice } from '#shared/chat/chat';
 import { type Remedy, toFailure } from '#shared/base/failure';
 import type { Entry, EntryBody, Path } from '../store/entries/entry';

@@ -1,13 +1,13 @@
-import { type SkillSummary } from '#shared/chat/skills';
-import { type Skill } from '../context/skills/skill';
-import { type SkillLoader } from '../context/skills/loader';
-import { type Skills, type SkillScope } from '../context/skills/skills';
+import type { SkillSummary } from '#shared/chat/skills';
 import type { ContextCost, PromptExpansion, UserMessage } from '#shared/chat/chat';
 import { type Command, hasUnclosedQuote, missingArguments, parseArguments } from '#shared/message/commands';
 import type { Chip } from '#shared/content/content';
 import { Problem } from '#shared/base/failure';
 import { formatNumber, formatTokens, isBlank } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
+import type { Skill } from '../context/skills/skill';
+import type { SkillLoader } from '../context/skills/loader';
+import type { Skills, SkillScope } from '../context/skills/skills';
 import { mentionsIn, readMessage } from '../context/mentioned';
 import type { PromptExpander, PromptRequest } from '../context/prompts';
 import { sum, textTokens } from '../content/tokens';

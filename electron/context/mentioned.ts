@@ -1,4 +1,4 @@
-import { type SkillSummary } from '#shared/chat/skills';
+import type { SkillSummary } from '#shared/chat/skills';
 import type { Chip } from '#shared/content/content';
 import type { Mention } from '#shared/message/mentions';
 import { readTyped, type TypedMessage } from '#shared/message/typed-message';

@@ -1,4 +1,4 @@
-import { type SkillEditor } from '../chat/skills/skill-editor';
+import type { SkillEditor } from '../chat/skills/skill-editor';
 import { NoteEditor } from '../chat/memory/note-editor';
 import { Transfers } from '../chat/archive/everything/transfers';
 import { Conversation } from '../chat/conversation';

@@ -1,8 +1,6 @@
 import { homedir } from 'node:os';
-import { type ServerPart } from './servers';
 import { SkillLoader } from '../context/skills/loader';
 import { Skills } from '../context/skills/skills';
-import { type Platform } from './platform';
 import { ProjectDocuments } from '../context/documents/documents';
 import type { ContentConverter } from '../content/converter';
 import { Drafts } from '../context/drafts';
@@ -11,6 +9,8 @@ import { LocalFiles } from '../context/local-files';
 import { PromptExpander } from '../context/prompts';
 import { AttachmentReader } from '../context/reader';
 import { Suggester } from '../context/suggest';
+import type { ServerPart } from './servers';
+import type { Platform } from './platform';
 import type { Basis } from './basis';
 
 export interface ContextPart {

@@ -1,4 +1,4 @@
-import { type StartScript } from '../capabilities/scripts/process';
+import type { StartScript } from '../capabilities/scripts/process';
 import type { StartProcess } from '../base/workers/jobs';
 import type { FitImage } from '../content/images';
 import type { StartNode } from '../servers/transport/own-node';

@@ -1,5 +1,4 @@
-import { type ContextPart } from './context';
-import { type StartScript } from '../capabilities/scripts/process';
+import type { StartScript } from '../capabilities/scripts/process';
 import type { CapabilityList } from '../capabilities';
 import { sinceSummary } from '../chat/request/history';
 import type { ContentConverter } from '../content/converter';
@@ -19,6 +18,7 @@ import { Consent } from '../tools/permission/consent';
 import { Registry } from '../tools/registry';
 import { ToolRunner } from '../tools/runner';
 import { Toolbox } from '../tools/toolbox';
+import type { ContextPart } from './context';
 import type { Basis } from './basis';
 
 export interface ToolPart {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type SkillEntry } from '#shared/chat/skills';
+import type { SkillEntry } from '#shared/chat/skills';
 import { asObject, asString, isObject, type JsonObject } from '#shared/json/json';
 import type { PromptSummary, ResourceSummary, ToolLabels } from '#shared/servers/servers';
 

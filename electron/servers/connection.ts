@@ -1,4 +1,3 @@
-import type { Dialling } from './transport/dialling';
 import { type Dispose, Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
 import { formatDuration, truncate } from '#shared/text/format';
@@ -8,6 +7,8 @@ import type { Sandbox } from '#shared/servers/sandbox';
 import type { ServerStatus } from '#shared/servers/servers';
 import { unlessStopped } from '#shared/base/waiting';
 import type { Settings } from '../store/settings/settings';
+import { LONGEST_TIMER_MS } from '../base/timer';
+import type { Dialling } from './transport/dialling';
 import { type About, readAbout } from './about/claims';
 import { BackOff } from './back-off';
 import { type Catalog, emptyCatalog, type ToolDefinition } from './catalog';
@@ -19,7 +20,6 @@ import type { Authorization } from './oauth/authorization';
 import { ownKeyOf } from './oauth/own-key';
 import { NotRun, type OperationOptions, SessionExpired, SignInNeeded } from './session/operation';
 import type { Session, SessionOwner } from './session/session';
-import { LONGEST_TIMER_MS } from '../base/timer';
 import { Waiting } from './config/variables';
 
 export type ServerServices = Dialling &

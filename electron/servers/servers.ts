@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { watchSource } from './source-watch';
 import { type Dispose, Emitter } from '#shared/base/emitter';
 import { sameJson } from '#shared/json/json';
 import { JsonFile } from '../store/settings/json-file';
+import { watchSource } from './source-watch';
 import { type ConfigFile, interpretConfigFile, NO_SERVERS } from './config/config-file';
 import { EntryHistory } from './config/history';
 import { Connection, type ServerServices } from './connection';

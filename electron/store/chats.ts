@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Feature } from '#shared/chat/features';
+import type { Feature } from '#shared/chat/features';
 import type { Pin } from '#shared/chat/projects';
 import type { ChatSummary } from '#shared/chat/chat';
 import { Emitter } from '#shared/base/emitter';

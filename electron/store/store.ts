@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Versions } from './versions';
 import { Emitter } from '#shared/base/emitter';
 import type { Call } from '#shared/chat/calls';
 import type { DamagedCopy } from '#shared/settings/settings';
 import type { StartProcess } from '../base/workers/jobs';
+import { Versions } from './versions';
 import { ActivityLog } from './activity/activity';
 import { Blobs } from './blobs';
 import { Calls, NO_ENTRY } from './calls';

@@ -1,5 +1,5 @@
-import { type Confirmation } from '#shared/chat/calls';
-import { type Feature } from '#shared/chat/features';
+import type { Confirmation } from '#shared/chat/calls';
+import type { Feature } from '#shared/chat/features';
 import type { Call, Outcome } from '#shared/chat/calls';
 import type { ShownRows } from '#shared/content/content';
 import type { JsonObject } from '#shared/json/json';
@@ -63,7 +63,8 @@ export interface CallContext extends OperationOptions {
 export interface ResultFacts {
   /** The tools that it makes available to Claude. */
   loaded?: string[];
-  /** What the person sees in place of its text. */
+  /** What the person sees in place of its text: other words, or rows. */
+  shown?: string;
   grid?: ShownRows;
   file?: Outcome['file'];
   note?: Outcome['note'];

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { type Keep } from '../store/sqlite/faults';
-import { type TakeTurn } from './permission/approval';
-import { Children } from './children/children';
 import type { Call } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
 import { asObject, type JsonObject } from '#shared/json/json';
+import type { Keep } from '../store/sqlite/faults';
 import { NotRun } from '../servers/session/operation';
 import type { Servers } from '../servers/servers';
 import type { Store } from '../store/store';
+import type { TakeTurn } from './permission/approval';
+import { Children } from './children/children';
 import type { Tool } from './capability';
 import { isReadOnly, requiresInteraction } from './permission/offers';
 import type { Registry } from './registry';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { textTokens } from '../content/tokens';
-import { applyLimit, outputLimit } from './limit';
 import { searchText } from '../capabilities/outputs/search-text';
+import { applyLimit, outputLimit } from './limit';
 
 const image = (tokens) => ({ type: 'image', blob: '', mediaType: 'image/png', tokens });
 const declaring = (chars) => ({ 'anthropic/maxResultSizeChars': chars });

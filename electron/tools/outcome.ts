@@ -1,4 +1,3 @@
-import { forScript } from './children/result';
 import { stringifyJson } from '#shared/json/exact-json';
 import { type Call, isScripted, type Outcome } from '#shared/chat/calls';
 import type { Part } from '#shared/content/content';
@@ -13,6 +12,7 @@ import { piecesOfResult } from '../content/result';
 import { blockTokens, sum, textTokens } from '../content/tokens';
 import type { ToolDefinition } from '../servers/catalog';
 import type { Store } from '../store/store';
+import { forScript } from './children/result';
 import { applyLimit, outputLimit } from './limit';
 import type { ScopeOf } from './scope';
 import type { Answered } from './target';
@@ -69,7 +69,7 @@ export class Outcomes {
   async of(
     call: Call,
     tool: ToolDefinition,
-    { result, grid, warnings: own = [], ...facts }: Answered,
+    { result, shown, grid, warnings: own = [], ...facts }: Answered,
   ): Promise<Outcome> {
     if (isScripted(call)) return this.#forScript(call, tool, { result, ...facts });
     const { chatId } = call;
@@ -95,8 +95,10 @@ export class Outcomes {
 
     const limited = applyLimit(contents, limit, call.id);
     const blocks = await this.converter.toBlocks(chatId, limited.contents);
-    const parts = pieces
-      .map(({ part }): Part => (grid && part.kind === 'text' ? { ...part, grid } : part))
+    const seen =
+      shown === undefined ? pieces.map(({ part }) => part) : [await this.converter.textPart(chatId, shown)];
+    const parts = seen
+      .map((part): Part => (grid && part.kind === 'text' ? { ...part, grid } : part))
       .filter((part) => part.kind !== 'text' || part.blob !== undefined || !isBlank(part.text));
     if (call.origin === 'model') this.store.calls.recordLinks(chatId, parts);
     if (parts.length > SHOWN_PARTS)

@@ -1,6 +1,6 @@
-import { jsonTokens, sum, textTokens } from '../content/tokens';
-import { type Feature } from '#shared/chat/features';
+import type { Feature } from '#shared/chat/features';
 import { asObject } from '#shared/json/json';
+import { jsonTokens, sum, textTokens } from '../content/tokens';
 import type { Servers } from '../servers/servers';
 import type { ApiTool } from '../store/entries/entry';
 import type { Capability, ChatFacts, Tool } from './capability';

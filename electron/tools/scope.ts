@@ -1,5 +1,5 @@
-import { type Project } from '#shared/chat/projects';
-import { type Feature } from '#shared/chat/features';
+import type { Project } from '#shared/chat/projects';
+import type { Feature } from '#shared/chat/features';
 import type { PermissionMode } from '#shared/settings/settings';
 
 /** The part of a chat's scope that bears on its tools. */

@@ -1,4 +1,4 @@
-import { type ChildSummary } from '#shared/chat/calls';
+import type { ChildSummary } from '#shared/chat/calls';
 import type { JsonObject } from '#shared/json/json';
 import type { ToolDefinition } from '../servers/catalog';
 import type { Connection } from '../servers/connection';

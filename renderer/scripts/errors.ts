@@ -1,5 +1,5 @@
-import type { ScriptError } from '#shared/scripts/messages';
 import inspect from 'object-inspect';
+import type { ScriptError } from '#shared/scripts/messages';
 
 /** The name that the script has in stack traces. */
 export const SCRIPT_FILE = 'trefoil-script';

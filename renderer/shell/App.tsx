@@ -3,11 +3,9 @@ import type { MenuCommand } from '#shared/contract';
 import { Banners } from '../chat/transcript/Banners';
 import { Composer } from '../chat/composer/Composer';
 import { upload } from '../chat/composer/uploads';
-import { ProxySignIn } from './proxy/ProxySignIn';
 import { ProjectCrumb } from '../screens/projects/ProjectCrumb';
 import { answer, refusalOf } from '../chat/questions/answer';
 import { takeBundles } from '../screens/servers/adding/open-bundle';
-import { Sidebar } from './sidebar/Sidebar';
 import { ChatCost } from '../chat/spending/ChatCost';
 import { questionsHere, useApp, useChatId } from '../state/app';
 import { request } from '../state/bridge';
@@ -20,6 +18,8 @@ import { hasModifier } from '../ui/input/keys';
 import { afterFirstPaint, onFirstUse } from '../ui/later';
 import { TitleBar } from '../ui/Screen';
 import { Callout } from '../ui/Status';
+import { ProxySignIn } from './proxy/ProxySignIn';
+import { Sidebar } from './sidebar/Sidebar';
 
 // The composer is painted first, so that typing need not wait for a chat's code or its layout.
 const Transcript = afterFirstPaint(

@@ -1,7 +1,7 @@
-import { type SkillProposal } from '#shared/chat/skills';
-import { type Recalled } from '#shared/chat/memory';
-import type { ChatSummary, ReturnedRun } from '#shared/chat/chat';
 import { create } from 'zustand';
+import type { SkillProposal } from '#shared/chat/skills';
+import type { Recalled } from '#shared/chat/memory';
+import type { ChatSummary, ReturnedRun } from '#shared/chat/chat';
 import type { AttachmentSummary, BlobId } from '#shared/content/content';
 import type { Failure } from '#shared/base/failure';
 import type { Project } from '#shared/chat/projects';

@@ -1,11 +1,11 @@
-import { type NoteChange, type Recalled } from './memory';
-import type { Stranger } from './addresses';
-import type { FileChange } from './changes';
-import type { FileVersion } from './files';
 import type { BlobId, Carrier, MediaBlock, Part } from '../content/content';
 import type { JsonObject } from '../json/json';
 import type { ToolLabels } from '../servers/servers';
 import type { PermissionMode } from '../settings/settings';
+import type { NoteChange, Recalled } from './memory';
+import type { Stranger } from './addresses';
+import type { FileChange } from './changes';
+import type { FileVersion } from './files';
 
 export type Approver =
   | { by: 'person' }

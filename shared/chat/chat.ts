@@ -1,13 +1,13 @@
-import { type SkillSummary } from './skills';
-import { type Feature } from './features';
-import type { Call } from './calls';
-import type { FileWritten } from './files';
 import type { Attachment, Carrier, ChipSummary, Part } from '../content/content';
 import type { Remedy } from '../base/failure';
 import type { JsonObject } from '../json/json';
 import type { ChatModel } from '../model/providers';
 import type { Effort, PermissionMode } from '../settings/settings';
 import type { ModelUse, ReplyUsage } from '../model/spending';
+import type { SkillSummary } from './skills';
+import type { Feature } from './features';
+import type { Call } from './calls';
+import type { FileWritten } from './files';
 import type { Citation, WebChoice, WebStep } from './web';
 
 export interface ChatSummary {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Stranger } from './addresses';
-import type { Call } from './calls';
 import type { DiffLine } from '../content/content';
 import type { Field, FormDraft } from '../forms/form';
 import type { JsonObject } from '../json/json';
 import type { ToolLabels } from '../servers/servers';
+import type { Stranger } from './addresses';
+import type { Call } from './calls';
 
 /** Something narrower than a whole tool or server, which can be allowed for the chat or always. */
 export interface OfferSummary {

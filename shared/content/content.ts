@@ -1,4 +1,4 @@
-import { type LoadedSkill } from '../chat/skills';
+import type { LoadedSkill } from '../chat/skills';
 import type { Encoding } from '../text/encodings';
 
 /** `<chat id>/<SHA-256>`: a file in the blob folder. */

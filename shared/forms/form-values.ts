@@ -1,10 +1,10 @@
 import { regexes } from 'zod/v4/core';
 import { type ExactNumber, isLess, isWhole, numberFrom } from '../json/exact-number';
 import { messageOf } from '../base/failure';
-import { BAD_DATE, controlIn, type Field, type FieldErrors, type FormDraft } from './form';
 import { count } from '../text/format';
 import { type JsonObject, tryParseJson } from '../json/json';
 import { parseExactJsonc } from '../json/jsonc';
+import { BAD_DATE, controlIn, type Field, type FieldErrors, type FormDraft } from './form';
 
 type FieldOf<Kind extends Field['kind']> = Extract<Field, { kind: Kind }>;
 type Reading = { value: unknown } | { error: string } | undefined;

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { parseJson, stringifyJson } from './exact-json';
-import { isExact } from './exact-number';
 import { fieldsOf } from '../forms/form';
 import { readForm } from '../forms/form-values';
+import { parseJson, stringifyJson } from './exact-json';
+import { isExact } from './exact-number';
 import { sameJson } from './json';
 import { jsonText } from './json-depth';
 import { parseExactJsonc } from './jsonc';

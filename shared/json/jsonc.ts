@@ -10,9 +10,9 @@ import {
   printParseErrorCode,
   visit,
 } from 'jsonc-parser';
+import { Problem } from '../base/failure';
 import { wouldAlter } from './exact-number';
 import { standInFor, withoutStandIns } from './exact-json';
-import { Problem } from '../base/failure';
 import { isObject, type JsonObject } from './json';
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };

@@ -1,4 +1,4 @@
-import { type SkillSummary } from '../chat/skills';
+import type { SkillSummary } from '../chat/skills';
 import type { Run } from '../chat/chat';
 import { stringifyJson } from '../json/exact-json';
 import { truncate } from '../text/format';

@@ -1,8 +1,8 @@
-import { type SkillSummary } from '../chat/skills';
-import { type Command, parseCommand, splitWords } from './commands';
+import type { SkillSummary } from '../chat/skills';
 import type { AttachmentSource } from '../content/content';
-import { type Mention, type MentionScope, parseMentions } from './mentions';
 import type { PromptSummary } from '../servers/servers';
+import { type Command, parseCommand, splitWords } from './commands';
+import { type Mention, type MentionScope, parseMentions } from './mentions';
 
 export interface TypedScope extends MentionScope {
   prompts: PromptSummary[];

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { providerFields, providerForm } from '../schemas/providers';
-import type { ProviderType } from './provider-kinds';
 import type { Effort, KeyStorage } from '../settings/settings';
+import type { ProviderType } from './provider-kinds';
 
 export const TYPE_WORDS: Record<ProviderType, string> = {
   anthropic: 'Anthropic',

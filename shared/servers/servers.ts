@@ -1,5 +1,5 @@
-import type { BundleFacts } from './bundles';
 import type { JsonObject } from '../json/json';
+import type { BundleFacts } from './bundles';
 import type { SetupField } from './setup';
 import type { OfferedSandbox, Sandbox } from './sandbox';
 

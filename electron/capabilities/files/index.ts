@@ -1,5 +1,3 @@
-import { isBinaryName, refuseIfBadName, refuseIfJustEdited, tidyName, versionsOf } from './names';
-import { FILE_DEFINITION } from './definition';
 import { Problem } from '#shared/base/failure';
 import { FILE_TOOL } from '#shared/chat/files';
 import { asNumber, asString, type JsonObject } from '#shared/json/json';
@@ -14,6 +12,8 @@ import {
   type ToolResult,
 } from '../../tools/capability';
 import { pageOf, pageTokens } from '../../tools/page';
+import { isBinaryName, refuseIfBadName, refuseIfJustEdited, tidyName, versionsOf } from './names';
+import { FILE_DEFINITION } from './definition';
 import { replaced } from './replace';
 
 const GUIDANCE = `Put a document, or anything else that the user will keep or revise, in a file with ${FILE_TOOL}, and do not repeat it in your reply. Write documents as .md, with tables and charts as in replies: the user can save them as Word or PDF, and any table as Excel.`;

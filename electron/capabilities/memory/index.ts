@@ -1,6 +1,6 @@
-import { type RecallServices } from './findings';
 import { hasDocuments } from '#shared/chat/projects';
 import type { Capability, ChatFacts } from '../../tools/capability';
+import type { RecallServices } from './findings';
 import { RECALL, recallTool } from './recall';
 import { REMEMBER, rememberTool } from './remember';
 

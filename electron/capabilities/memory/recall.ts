@@ -1,7 +1,7 @@
-import { type RecallServices } from './findings';
 import { RECALL_TOOL } from '#shared/chat/memory';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { ChatFacts, Tool } from '../../tools/capability';
+import type { RecallServices } from './findings';
 
 export const RECALL: ToolDefinition = {
   name: RECALL_TOOL,

@@ -1,9 +1,9 @@
-import { listOf, scriptListedAs } from '../../tools/children/effects';
-import { tablesOn } from '../../store/entries/entry';
 import type { Outcome } from '#shared/chat/calls';
 import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
 import { asNumber, asString, type JsonObject } from '#shared/json/json';
+import { listOf, scriptListedAs } from '../../tools/children/effects';
+import { tablesOn } from '../../store/entries/entry';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { Calls } from '../../store/calls';
 import type { ChatFiles } from '../../store/files';

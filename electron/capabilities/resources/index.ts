@@ -1,10 +1,10 @@
-import { rootOf } from '../../context/skills/from-server';
-import { skillsOn } from '../../store/entries/entry';
 import { type LoadedSkill, SKILL_TOOL } from '#shared/chat/skills';
 import { Problem } from '#shared/base/failure';
 import { formatNumber, truncate } from '#shared/text/format';
 import { stringifyJson } from '#shared/json/exact-json';
 import { asArray, asString, type JsonObject } from '#shared/json/json';
+import { rootOf } from '../../context/skills/from-server';
+import { skillsOn } from '../../store/entries/entry';
 import { unknownFields } from '../../content/result';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { Connection } from '../../servers/connection';

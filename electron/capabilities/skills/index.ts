@@ -1,5 +1,5 @@
-import { isOverBudget, lineOf } from '../../context/skills/listing';
 import { SKILL_TOOL } from '#shared/chat/skills';
+import { isOverBudget, lineOf } from '../../context/skills/listing';
 import type { Skill } from '../../context/skills/skill';
 import { skillsOn } from '../../store/entries/entry';
 import type { Capability, ChatFacts } from '../../tools/capability';

@@ -34,7 +34,9 @@ test('Claude sees a line, loads the text, and reads other files, but none outsid
   await app.turn('Hello');
   expect(listing(app)).toContain('memo: About memo');
   expect(sent(app)).not.toContain('Lead with');
-  expect(await resultOf(app, load('memo'))).toMatch(/Lead with the ask[^]*forms\/a.md[^]*not its 1 program/);
+  expect(await resultOf(app, load('memo'))).toMatch(
+    /Lead with the ask[^]*forms\/a.md[^]*tool.py will not run/,
+  );
   expect(app.calls()[0].outcome.warnings).toEqual([expect.stringContaining('tool.py')]);
   expect(await resultOf(app, load('memo', 'forms/a.md'))).toContain('Form A');
   for (const file of ['../secret.txt', 'link.txt'])

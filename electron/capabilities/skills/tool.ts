@@ -1,8 +1,8 @@
-import { lineOf } from '../../context/skills/listing';
 import { Problem } from '#shared/base/failure';
 import type { Confirmation } from '#shared/chat/calls';
 import { SKILL_FILE, SKILL_TOOL, type SkillEntry } from '#shared/chat/skills';
 import { asNumber, asString, type JsonObject } from '#shared/json/json';
+import { lineOf } from '../../context/skills/listing';
 import { stemsOf } from '../../base/stems';
 import { decodeText } from '../../base/text';
 import { binaryTypeOf } from '../../content/file-kind';
@@ -107,8 +107,13 @@ export class SkillTool implements Tool {
           .map((one) => one.name)
           .join(', ')}.`,
       );
-    const { text, skill: loaded, limits } = await skillLoader.load(skill, allowed?.entry, '', signal);
-    return { ...textResult(text), skill: loaded, warnings: limits.length > 0 ? [limits.join(' ')] : [] };
+    const { text, shown, skill: loaded, limits } = await skillLoader.load(skill, allowed?.entry, '', signal);
+    return {
+      ...textResult(text),
+      shown,
+      skill: loaded,
+      warnings: limits.length > 0 ? [limits.join(' ')] : [],
+    };
   }
 
   get #listed(): Skill[] {
@@ -166,7 +171,10 @@ export class SkillTool implements Tool {
         ],
       };
     const { page, place } = pageOf(decodeText(bytes), offset, pageTokens(this.chat.scope.outputTokens));
-    return textResult(`[Characters ${place}]\n${quote('skill_file', { name, file, server }, page)}`);
+    return {
+      ...textResult(`[Characters ${place}]\n${quote('skill_file', { name, file, server }, page)}`),
+      shown: page,
+    };
   }
 }
 

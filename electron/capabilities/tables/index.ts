@@ -1,8 +1,8 @@
-import { tablesOn } from '../../store/entries/entry';
 import { messageOf, Problem } from '#shared/base/failure';
 import { count, formatNumber, isBlank } from '#shared/text/format';
 import { asString } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
+import { tablesOn } from '../../store/entries/entry';
 import { shownCell } from '../../content/tables/table';
 import { outlineOf, QUERY_TOOL, type Tables } from '../../content/tables/tables';
 import { headWithin, textTokens } from '../../content/tokens';

@@ -8,10 +8,10 @@ import { mapInSlices } from '../../base/pacing';
 import type { Blobs } from '../../store/blobs';
 import type { ChatRow } from '../../store/chats';
 import type { Store } from '../../store/store';
+import { pageOf } from '../transcript';
 import { type Branch, otherBranches } from './branches';
 import { fenced } from './fence';
 import { asPlainMessages } from './plain-text';
-import { pageOf } from '../transcript';
 
 function literal(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>!#|&]/g, '\\$&');

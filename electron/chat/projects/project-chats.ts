@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
-import { type NoteEditor } from '../memory/note-editor';
 import type { AttachmentSource } from '#shared/content/content';
 import { Problem } from '#shared/base/failure';
 import { canonicalJson, sameJson } from '#shared/json/json';
 import { attachedPins, type Pin, type ProjectCost, type ProjectSetup } from '#shared/chat/projects';
 import type { Drafts } from '../../context/drafts';
 import type { Store } from '../../store/store';
+import type { NoteEditor } from '../memory/note-editor';
 import type { Chat } from '../chat';
 import type { Organiser } from '../organiser';
 import { titleOf } from '../titles';

@@ -1,15 +1,15 @@
-import { withheldIn } from '../memory/withholding';
-import { type Skills } from '../../context/skills/skills';
-import { holdsWithdrawnNote, markOf, noteNews, notesFor } from '../memory/briefing';
 import type { Attachment } from '#shared/content/content';
 import { isBlank, truncate } from '#shared/text/format';
 import { sameJson } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
+import type { Skills } from '../../context/skills/skills';
 import type { Servers } from '../../servers/servers';
 import type { ApiTool, LateInstructions, ServerInstructions, Situation } from '../../store/entries/entry';
 import type { UndoLog } from '../../tools/changes/undo-log';
 import type { Offer, Registry } from '../../tools/registry';
 import type { Toolbox } from '../../tools/toolbox';
+import { withheldIn } from '../memory/withholding';
+import { holdsWithdrawnNote, markOf, noteNews, notesFor } from '../memory/briefing';
 import type { Chat } from '../chat';
 import { fileNews } from '../files/news';
 import { WebHistory } from '../web/history';

@@ -1,7 +1,7 @@
-import { quoteNotes } from '../../context/notes';
-import { type Note } from '#shared/chat/memory';
+import type { Note } from '#shared/chat/memory';
 import type { BlobId } from '#shared/content/content';
 import type { Effort } from '#shared/settings/settings';
+import { quoteNotes } from '../../context/notes';
 import type { MessagesRequest } from '../../model/api/stream';
 import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';

@@ -3,9 +3,9 @@ import { count, formatBytes } from '#shared/text/format';
 import { BASE64_GROWTH, inFormFor, whySentAsText } from '../../model/api/blocks';
 import type { ModelTraits } from '../../model/traits';
 import type { Blobs } from '../../store/blobs';
+import { carriersOf, type Path } from '../../store/entries/entry';
 import type { Scope } from '../scope';
 import { unreadTokens } from './cost';
-import { carriersOf, type Path } from '../../store/entries/entry';
 import { attachmentsOn, lastOf, mediaIn, sinceSummary } from './history';
 
 const NO_TEXT = ' It has no text to send instead, as with a scan.';

@@ -1,7 +1,7 @@
-import { blockTokens } from '../../content/tokens';
-import { type Summary } from '#shared/chat/chat';
+import type { Summary } from '#shared/chat/chat';
 import type { Attachment, Block, Carrier, MediaBlock } from '#shared/content/content';
 import { sameJson } from '#shared/json/json';
+import { blockTokens } from '../../content/tokens';
 import {
   type ApiTool,
   type Entry,

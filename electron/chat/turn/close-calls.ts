@@ -1,11 +1,11 @@
-import { borrowingsOf } from '../memory/withholding';
-import { describeEffects } from '../../tools/children/effects';
 import { type Call, callId, isOpen } from '#shared/chat/calls';
 import type { Block } from '#shared/content/content';
 import { stringifyJson } from '#shared/json/exact-json';
 import { truncate } from '#shared/text/format';
+import { describeEffects } from '../../tools/children/effects';
 import { leftOpen, MAY_HAVE_RUN } from '../../tools/endings';
 import { textOutcome } from '../../tools/outcome';
+import { borrowingsOf } from '../memory/withholding';
 import type { Chat } from '../chat';
 import { lastMessage } from '../request/history';
 import { toolUsesOf } from './record';

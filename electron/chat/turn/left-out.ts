@@ -2,9 +2,9 @@ import { stringifyJson } from '#shared/json/exact-json';
 import type { BlobId, Block } from '#shared/content/content';
 import { count, formatBytes } from '#shared/text/format';
 import { sum } from '../../content/tokens';
+import type { Path } from '../../store/entries/entry';
 import { type Chat, notice } from '../chat';
 import type { BuiltRequest } from '../request/build';
-import type { Path } from '../../store/entries/entry';
 import type { SentMedia } from '../request/message-list';
 
 const MOST_BYTES_PER_TOKEN = 8;

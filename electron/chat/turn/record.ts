@@ -12,13 +12,13 @@ import { LIMITS } from '#shared/base/limits';
 import { addUse, type Usage } from '#shared/model/spending';
 import type { StreamedReply } from '../../model/api/reply';
 import type { ModelTraits } from '../../model/traits';
-import { cutNotice, wasInputCut } from './silent-cut';
 import type { AssistantMessage, Path } from '../../store/entries/entry';
-import { lastOf } from '../request/history';
 import { handlingOf } from '../../store/entries/reply-blocks';
 import { isWebCall, isWebResult } from '../../store/entries/web-blocks';
+import { lastOf } from '../request/history';
 import { webBefore } from '../web/history';
 import { notice } from '../chat';
+import { cutNotice, wasInputCut } from './silent-cut';
 
 const DISCARDED = new Set(['refusal', 'schema_enforcement_failed']);
 const WHOLE = new Set(['end_turn', 'stop_sequence', 'tool_use', 'pause_turn']);

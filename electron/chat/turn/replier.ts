@@ -1,4 +1,3 @@
-import { notesIn } from '../memory/briefing';
 import type { Activity } from '#shared/chat/chat';
 import { sameJson } from '#shared/json/json';
 import { pause } from '../../base/pacing';
@@ -8,6 +7,7 @@ import type { Models } from '../../model/models';
 import type { StreamedReply } from '../../model/api/reply';
 import type { ModelTraits } from '../../model/traits';
 import type { Servers } from '../../servers/servers';
+import { notesIn } from '../memory/briefing';
 import type { Chat } from '../chat';
 import { growingCall } from '../files/growing';
 import type { Job } from '../jobs';

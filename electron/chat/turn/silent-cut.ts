@@ -5,8 +5,8 @@ import { BYTES_PER_TOKEN } from '#shared/text/text-tokens';
 import { blockTokens } from '../../content/tokens';
 import { whySentAsText } from '../../model/api/blocks';
 import type { ModelTraits } from '../../model/traits';
-import { inputOf } from '../request/cost';
 import { carriersOf, type Path } from '../../store/entries/entry';
+import { inputOf } from '../request/cost';
 import { mediaIn, sinceSummary } from '../request/history';
 
 /** The least and the most that a tokenizer makes of ordinary text, as shares of the estimate. The most is a token a byte. */

@@ -6,12 +6,12 @@ import { quote } from '../../content/quoting';
 import { StreamedReply } from '../../model/api/reply';
 import { blockTokens, headWithin, sum } from '../../content/tokens';
 import { type Entry, type Path, skillsOn } from '../../store/entries/entry';
+import type { Models } from '../../model/models';
 import { lastOf, pinnedOn, sinceSummary } from '../request/history';
 import type { Job } from '../jobs';
 import { asPlainMessages } from '../archive/plain-text';
-import { waitToRetry } from './retry';
-import type { Models } from '../../model/models';
 import type { Chat } from '../chat';
+import { waitToRetry } from './retry';
 
 const FULL = 0.9;
 const SKILL_SHARE = 0.25;

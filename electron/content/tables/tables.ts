@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { type Records } from './every-row';
 import { messageOf, Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
 import { truncate } from '#shared/text/format';
@@ -8,6 +7,7 @@ import type { ChatFiles, StoredTable } from '../../store/files';
 import type { Blobs } from '../../store/blobs';
 import type { Piece, Reading } from '../piece';
 import { textTokens } from '../tokens';
+import type { Records } from './every-row';
 import { tableName } from './names';
 import { quoteName, type Rows, type TableFormat } from './table';
 import type { Query, Result, Source, TableJobs } from './tables.process';

@@ -18,7 +18,9 @@ function strictly(yaml: string, linesBefore: number): JsonObject {
   const [error] = document.errors;
   if (error) {
     const line = (error.linePos?.[0].line ?? 1) + linesBefore;
-    throw new Problem(`Line ${line} of SKILL.md: ${error.message.replace(/ at line \d+[^]*/, '')}.`);
+    throw new Problem(
+      `Line ${line} of SKILL.md is not a line such as "name: my-skill". ${error.message.replace(/ at line \d+[^]*/, '')}.`,
+    );
   }
   if (document.contents !== null && !isMap(document.contents))
     throw new Problem(

@@ -25,7 +25,10 @@ export interface Loading {
 }
 
 export interface SkillInWindow {
+  /** As Claude gets it. */
   text: string;
+  /** Its own words alone, for the person. */
+  shown: string;
   skill: LoadedSkill;
   limits: string[];
 }
@@ -125,36 +128,29 @@ export class SkillLoader {
     const from = server
       ? { server: origin, note: FROM_SERVER }
       : { from: kind === 'built-in' ? 'Trefoil' : 'the user’s skills' };
+    const shown = withArguments(body, fields, input, root);
     const quoted = quote(
       'skill',
       { name, ...from },
-      [withArguments(body, fields, input, root), ...notes.map((note) => `[${note || ''}]`)].join('\n\n'),
+      [shown, ...notes.map((note) => `[${note || ''}]`)].join('\n\n'),
     );
-    return { text: quoted, skill: { key, name, held }, limits };
+    return { text: quoted, shown, skill: { key, name, held }, limits };
   }
 
   /** For a skill that the person has picked. */
   async expand(chat: Loading, skill: Skill, input: string, signal: AbortSignal): Promise<PromptExpansion> {
     const { server, name, origin } = skill;
     const entry = server && (await this.currentEntry(server.name, server.uri, signal));
-    if (
-      entry &&
-      !(
-        await this.confirm(
-          { id: chat.id, path: chat.path, scope: { mode: 'default' } },
-          server.name,
-          entry,
-          signal,
-        )
-      ).allowed
-    )
-      throw new Problem(`The skill ${name} was not loaded.`);
-    const { text, skill: loaded, limits } = await this.load(skill, entry, input, signal);
+    // The person is there to answer, whatever the chat's mode.
+    const asking: Loading = { id: chat.id, path: chat.path, scope: { mode: 'default' } };
+    const confirmation = entry && (await this.confirm(asking, server.name, entry, signal));
+    if (confirmation?.allowed === false) throw new Problem(`The skill ${name} was not loaded.`);
+    const { text, shown, skill: loaded, limits } = await this.load(skill, entry, input, signal);
     const blocks = await this.converter.toBlocks(chat.id, [
       text,
       'The user has picked this skill. Follow it now.',
     ]);
-    const parts = [await this.converter.textPart(chat.id, text)];
+    const parts = [await this.converter.textPart(chat.id, shown)];
     return {
       kind: 'prompt',
       server: origin,

@@ -61,10 +61,10 @@ export function described(
 
 /** What a skill has that Trefoil does not run, in words for both the person and Claude. */
 export function limitsOf(fields: JsonObject, files: SkillFile[], body = ''): string[] {
-  const programs = files.filter(({ path }) => PROGRAM.test(path));
+  const [program, ...others] = files.filter(({ path }) => PROGRAM.test(path));
+  const rest = others.length > 0 ? ` and ${count(others.length, 'other program')}` : '';
   return [
-    programs[0] &&
-      `Trefoil runs only JavaScript, and not its ${count(programs.length, 'program')}, such as ${programs[0].path}.`,
+    program && `Trefoil runs only JavaScript, so ${program.path}${rest} will not run.`,
     /(^|\s)!`[^`\n]+`|^```!/m.test(body) && 'Its !`command` lines are not run.',
     fields.hooks !== undefined && 'Its hooks are not run.',
     fields['allowed-tools'] !== undefined && 'Its allowed-tools grants nothing.',

@@ -5,10 +5,10 @@ import type { AppState, Event } from '#shared/contract';
 import type { Dispose } from '#shared/base/emitter';
 import { messageOf, Problem, toFailure } from '#shared/base/failure';
 import type { Core } from '../../core';
-import type { ProxyLogins } from '../network/proxy-logins';
 import { pageAt, pageBefore, toItem } from '../../chat/transcript';
 import { saveIfPossible } from '../../store/sqlite/faults';
 import type { Remembered } from '../../store/remembered';
+import type { ProxyLogins } from '../network/proxy-logins';
 import { costState, providersState, openChatState, serversState, settingsState } from './slices';
 
 type Slice = keyof AppState;

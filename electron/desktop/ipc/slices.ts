@@ -1,13 +1,13 @@
-import { notesElsewhere } from '../../chat/memory/briefing';
-import { sourceFolderOf } from '../../servers/source-watch';
-import { summaryOf } from '../../context/skills/skills';
-import { describePlace } from '../../servers/adding/secret-places';
 import type { ContextCost, OpenChat } from '#shared/chat/chat';
 import type { ServerSummary, ServersState } from '#shared/servers/servers';
 import { RULE_LISTS, type SettingsState } from '#shared/settings/settings';
 import { type ChipSummary, summariseChip } from '#shared/content/content';
 import { LIMITS } from '#shared/base/limits';
 import { DEFAULT_PROVIDER, type ProviderState } from '#shared/model/providers';
+import { notesElsewhere } from '../../chat/memory/briefing';
+import { sourceFolderOf } from '../../servers/source-watch';
+import { summaryOf } from '../../context/skills/skills';
+import { describePlace } from '../../servers/adding/secret-places';
 import type { Chat } from '../../chat/chat';
 import type { Briefing } from '../../chat/request/briefing';
 import { contextCost } from '../../chat/request/cost';

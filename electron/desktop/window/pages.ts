@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
-import { IMAGES_HOST } from '#shared/content/images';
-import { VIEW_SCHEME } from '#shared/content/views';
 import { app, net, protocol, type ProtocolRequest, type ProtocolResponse } from 'electron';
 import mime from 'mime';
+import { IMAGES_HOST } from '#shared/content/images';
+import { VIEW_SCHEME } from '#shared/content/views';
 import type { Blobs } from '../../store/blobs';
 
 export const APP_ORIGIN = 'trefoil://app';

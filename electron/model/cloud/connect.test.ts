@@ -3,10 +3,10 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { parseJson, withStandIns } from '#shared/json/exact-json';
 import { ModelDouble } from '../../../e2e/model/double.ts';
 import { AWS_KEYS, CloudDouble, GOOGLE_TOKEN, signedBy } from '../../../e2e/support/network/cloud.ts';
 import { isWindows } from '../../../e2e/support/platform.ts';
-import { parseJson, withStandIns } from '#shared/json/exact-json';
 import { withExactNumbers } from '../api/client';
 import { connectCloud } from './connect';
 

@@ -1,7 +1,7 @@
 import { ANTHROPIC_ADDRESS } from '#shared/model/providers';
 import type { ModelUse, PricedUse, Rates } from '#shared/model/spending';
-import { readClaudeId } from '../claude-id';
 import type { ModelOverrides } from '../../store/settings/provider-schema';
+import { readClaudeId } from '../claude-id';
 import type { Provider } from '../providers/providers';
 import list from './list-prices.json';
 

@@ -1,6 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { escapedFor } from './secret-places';
-import type { Found } from './found';
 import { Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
@@ -14,12 +12,14 @@ import { sectionsOf } from '../config/config-file';
 import { interpretServer, plainKey, type ServerConfig } from '../config/server-config';
 import type { Servers } from '../servers';
 import { referencesIn, vaultPrefix } from '../config/variables';
+import { computerObstacle } from '../sandbox/obstacles';
+import { withSandbox } from '../sandbox/offer';
+import { escapedFor } from './secret-places';
+import type { Found } from './found';
 import { type Candidate, candidateOf, finish, revised, type Setting } from './candidate';
 import { freeName } from './naming';
 import { type Extracted, extractSecrets } from './secrets';
 import { endSignIns } from './sign-ins';
-import { computerObstacle } from '../sandbox/obstacles';
-import { withSandbox } from '../sandbox/offer';
 
 interface Pending {
   id: string;

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Found } from './found';
 import { messageOf, Problem } from '#shared/base/failure';
 import type { OtherClient } from '#shared/servers/servers';
 import { WorkerJobs } from '../../base/workers/jobs';
+import type { Found } from './found';
 import type { ImportJobs } from './imports.worker';
 import createWorker from './imports.worker?nodeWorker';
 

@@ -1,6 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
-import type { Found } from './found';
 import { Problem } from '#shared/base/failure';
 import { formatBytes } from '#shared/text/format';
 import { asObject } from '#shared/json/json';
@@ -9,6 +8,7 @@ import { parseJsonObject } from '#shared/json/jsonc';
 import { decodeText } from '../../base/text';
 import { serveJobs } from '../../base/workers/serve';
 import { mapTexts } from '../config/variables';
+import type { Found } from './found';
 import { serversIn, serversInSections } from './snippets/dialects';
 import { formatOf, parseDocument } from './snippets/documents';
 import { PROJECT_FOLDER, withPlaceholders } from './snippets/placeholders';

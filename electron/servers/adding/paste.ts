@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import type { Found } from './found';
 import { Problem } from '#shared/base/failure';
 import { formatNumber } from '#shared/text/format';
 import { asObject, asString, canonicalJson, type JsonObject } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
 import { sectionsOf } from '../config/config-file';
 import { interpretServer, looksLikeServer } from '../config/server-config';
+import type { Found } from './found';
 import { withCautions } from './snippets/cautions';
 import { fromCommands } from './snippets/commands';
 import { serversIn } from './snippets/dialects';

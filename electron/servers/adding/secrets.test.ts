@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { describePlace, escapedFor } from './secret-places';
 import { launchIdentity } from '../config/identity';
 import { interpretServer } from '../config/server-config';
 import { expandVariables } from '../config/variables';
+import { describePlace, escapedFor } from './secret-places';
 import { extractSecrets } from './secrets';
 
 const S = 'wk_s3cr3tValue';

@@ -1,6 +1,5 @@
 import { discoverOAuthServerInfo } from '@modelcontextprotocol/client';
 import type { SignInState } from '#shared/servers/servers';
-import type { Challenge, SavedSignIn } from './saved';
 import { messageOf, Problem } from '#shared/base/failure';
 import { formatDuration, truncate } from '#shared/text/format';
 import { fingerprint } from '../../base/hash';
@@ -8,6 +7,7 @@ import type { Vault } from '../../store/secrets/vault';
 import type { RemoteLaunch } from '../config/server-config';
 import type { ServerLog } from '../log';
 import { NotRun, SignInNeeded } from '../session/operation';
+import type { Challenge, SavedSignIn } from './saved';
 import { challengeOf } from './challenge';
 import { providerFetch } from './provider-fetch';
 import { NoPkce, runSignIn } from './sign-in';

@@ -6,12 +6,12 @@ import {
   type OAuthDiscoveryState,
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';
-import type { Challenge, SavedSignIn } from './saved';
 import { Problem } from '#shared/base/failure';
 import { truncate } from '#shared/text/format';
 import { isLoopback } from '#shared/network/urls';
 import { unlessStopped } from '#shared/base/waiting';
 import type { OAuthSettings } from '../config/server-config';
+import type { Challenge, SavedSignIn } from './saved';
 import { awaitCallback, type Callback } from './callback';
 
 export interface SignIn {

@@ -6,9 +6,9 @@ import {
   refreshAuthorization,
   selectClientAuthMethod,
 } from '@modelcontextprotocol/client';
-import type { SavedSignIn } from './saved';
 import { Problem } from '#shared/base/failure';
 import { asObject, asString, asStrings, type JsonObject } from '#shared/json/json';
+import type { SavedSignIn } from './saved';
 
 const PASSING_CODE =
   /temporar|unavailable|(server|internal)[_ ]?error|slow_down|rate_?limit|too_many|timeout/i;

@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Client, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
-import { type SkillEntry } from '#shared/chat/skills';
-import { SkillRequests } from './skills';
+import type { SkillEntry } from '#shared/chat/skills';
 import { toldApart } from '#shared/content/resource-names';
 import { asArray, asObject, sameJson } from '#shared/json/json';
 import {
@@ -15,6 +14,7 @@ import {
 } from '../catalog';
 import { unwrapResult } from '../transport/envelope';
 import { explainRequestError } from '../explain';
+import { SkillRequests } from './skills';
 import { type Paged, type RawPage, readAllPages } from './paging';
 
 /** Between refetches of one list, so that a server that announces changes without end costs little. */

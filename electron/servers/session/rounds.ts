@@ -3,10 +3,10 @@ import { type RequestOptions, UrlElicitationRequiredError } from '@modelcontextp
 import { Problem } from '#shared/base/failure';
 import { asObject, asString, type JsonObject } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
+import { LONGEST_TIMER_MS } from '../../base/timer';
 import { unwrapResult } from '../transport/envelope';
 import type { Inbound } from './inbound';
 import { NotRun, type Operation } from './operation';
-import { LONGEST_TIMER_MS } from '../../base/timer';
 
 /** Sends the request once, with the answers to the previous round added to its parameters. */
 export type Send = (answers: JsonObject, options: RequestOptions) => Promise<unknown>;

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Client, SseError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import type { Attempt, Dialling } from '../transport/dialling';
 import type { Dispose } from '#shared/base/emitter';
 import type { Problem } from '#shared/base/failure';
 import { asObject, type JsonObject } from '#shared/json/json';
 import type { CompletionRef } from '#shared/servers/servers';
 import { unlessStopped } from '#shared/base/waiting';
 import { Expired } from '../../questions/queue';
+import type { Attempt, Dialling } from '../transport/dialling';
 import type { ToolDefinition } from '../catalog';
 import type { LocalLaunch } from '../config/server-config';
 

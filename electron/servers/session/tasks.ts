@@ -4,12 +4,12 @@ import { z } from 'zod';
 import { Problem } from '#shared/base/failure';
 import { asNumber, asObject, asString, type JsonObject } from '#shared/json/json';
 import { Expired } from '../../questions/queue';
+import { LONGEST_TIMER_MS } from '../../base/timer';
 import { explainRequestError } from '../explain';
+import { STREAM_CUT } from '../transport/tap';
 import type { Inbound } from './inbound';
 import { type Operation, OutcomeUnknown, SignInNeeded } from './operation';
 import { answerRound } from './rounds';
-import { STREAM_CUT } from '../transport/tap';
-import { LONGEST_TIMER_MS } from '../../base/timer';
 
 const POLL_MS = { least: 100, usual: 1_000, most: 10_000 };
 const MOST_TRIES = 6;

@@ -9,7 +9,6 @@ import {
   type Transport,
   UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/client';
-import type { Attempt, Dialling, Greeting } from './dialling';
 import { rounded } from '#shared/json/exact-number';
 import { withoutStandIns } from '#shared/json/exact-json';
 import { sameJson } from '#shared/json/json';
@@ -17,6 +16,7 @@ import { VIEW_TYPE } from '#shared/content/views';
 import { unlessStopped } from '#shared/base/waiting';
 import { version } from '../../../package.json';
 import { fingerprint } from '../../base/hash';
+import { LONGEST_TIMER_MS } from '../../base/timer';
 import { extractSecrets } from '../adding/secrets';
 import type { RemoteLaunch } from '../config/server-config';
 import { explainStartError } from '../explain';
@@ -24,13 +24,13 @@ import { ServerFailure } from '../failure';
 import { Authorization } from '../oauth/authorization';
 import { ownKeyOf } from '../oauth/own-key';
 import { checkRemote, resolveLocal } from '../config/resolve';
+import { expandVariables, vaultPrefix } from '../config/variables';
+import type { Attempt, Dialling, Greeting } from './dialling';
 import { withExactNumbers } from './exact-numbers';
 import { OwnNodeTransport, runsOnOwnNode } from './own-node';
 import { withSizeLimit } from './size-limit';
 import { StdioTransport } from './stdio';
 import { Tap } from './tap';
-import { LONGEST_TIMER_MS } from '../../base/timer';
-import { expandVariables, vaultPrefix } from '../config/variables';
 
 export interface Line {
   client: Client;

@@ -1,17 +1,17 @@
-import type { Progress } from '#shared/chat/calls';
 import type {
   JSONRPCMessage,
   RequestId,
   Transport,
   TransportSendOptions,
 } from '@modelcontextprotocol/client';
+import type { Progress } from '#shared/chat/calls';
 import { rounded } from '#shared/json/exact-number';
 import { stringifyJson, withoutStandIns, withStandIns } from '#shared/json/exact-json';
 import { truncate } from '#shared/text/format';
 import { asNumber, asObject, asString } from '#shared/json/json';
 import type { LogLine } from '#shared/servers/servers';
-import { wrapResult } from './envelope';
 import type { ServerLog } from '../log';
+import { wrapResult } from './envelope';
 import { StdioTransport } from './stdio';
 
 /** Our own JSON-RPC error code, for a request whose response stream ended with no answer. */

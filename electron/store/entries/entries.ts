@@ -2,8 +2,8 @@ import type { Fork } from '#shared/chat/chat';
 import { Emitter } from '#shared/base/emitter';
 import { Problem } from '#shared/base/failure';
 import type { Database } from '../sqlite/database';
-import type { Entry, EntryBody } from './entry';
 import { Damaged } from '../sqlite/faults';
+import type { Entry, EntryBody } from './entry';
 
 interface Row {
   id: number;

@@ -3,7 +3,7 @@ import type {
   BetaWebFetchTool20250910,
   BetaWebSearchTool20250305,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { type LoadedSkill } from '#shared/chat/skills';
+import type { LoadedSkill } from '#shared/chat/skills';
 import type { Notice, PromptExpansion, Summary, UserMessage } from '#shared/chat/chat';
 import type { FileWritten } from '#shared/chat/files';
 import type { BlobId, Carrier } from '#shared/content/content';

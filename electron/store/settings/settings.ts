@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { asArray, asObject, asString, type JsonObject, sameJson } from '#shared/json/json';
 import { Problem } from '#shared/base/failure';
 import type { RuleList } from '#shared/settings/settings';
+import type { Store } from '../store';
 import { JsonFile } from './json-file';
 import { interpretSettings, type SettingsValues } from './settings-schema';
 import { parseCount } from './values';
-import type { Store } from '../store';
 
 const NUMERIC_VARIABLES = ['MAX_MCP_OUTPUT_TOKENS', 'MCP_TIMEOUT', 'MCP_TOOL_TIMEOUT'] as const;
 type ListPath = ['folders' | 'skillsOff' | 'skillFolders'] | ['permissions', RuleList | 'trustedServers'];

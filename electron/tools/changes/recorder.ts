@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type Dispose } from '#shared/base/emitter';
+import type { Dispose } from '#shared/base/emitter';
 import { type Call, isOpen } from '#shared/chat/calls';
 import type { FileChange, FileState } from '#shared/chat/changes';
 import { type JsonObject, sameJson } from '#shared/json/json';

@@ -1,8 +1,8 @@
 // What Claude is told of a script's calls that may have had effects. It is read from their rows, so it holds after a kill too.
-import { type Effect } from '../../store/calls';
 import type { Call } from '#shared/chat/calls';
 import { stringifyJson } from '#shared/json/exact-json';
 import { formatNumber, truncate } from '#shared/text/format';
+import type { Effect } from '../../store/calls';
 import { headWithin } from '../../content/tokens';
 import { toolAlias } from '../alias';
 import { READ_OUTPUT } from '../limit';

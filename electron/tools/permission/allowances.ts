@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type PermissionMode } from '#shared/settings/settings';
+import type { PermissionMode } from '#shared/settings/settings';
 import type { Stranger } from '#shared/chat/addresses';
 import type { AllowanceSummary } from '#shared/chat/chat';
 import { Emitter } from '#shared/base/emitter';

@@ -1,6 +1,5 @@
 import { RotateCw, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { usePinsAsOne } from './use-pins-as-one';
 import type { ChipSummary } from '#shared/content/content';
 import { useApp, useChatId } from '../../state/app';
 import { act, request } from '../../state/bridge';
@@ -8,6 +7,7 @@ import { saveDraft, setDraft } from '../../state/draft';
 import { showFailure, showScreen } from '../../state/ui';
 import { IconButton } from '../../ui/Button';
 import { Spinner } from '../../ui/Status';
+import { usePinsAsOne } from './use-pins-as-one';
 import { Chip } from './Chip';
 import { ChipNote } from './ChipNote';
 import { lossOf } from './losses';

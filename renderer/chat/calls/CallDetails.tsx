@@ -1,12 +1,11 @@
 import { Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { titleOf } from './call-words';
 import { asString } from '#shared/json/json';
 import { RUN_TOOL } from '#shared/scripts/script';
-import { CodeBlock } from '../../display/code/CodeBlock';
 import { type Call, isScripted } from '#shared/chat/calls';
 import { type Block, blobUrl } from '#shared/content/content';
 import { count } from '#shared/text/format';
+import { CodeBlock } from '../../display/code/CodeBlock';
 import { Arguments } from '../../display/arguments/Arguments';
 import { LongText } from '../../display/content/LongText';
 import { Parts } from '../../display/content/Parts';
@@ -16,6 +15,7 @@ import { openOverlay, showScreen } from '../../state/ui';
 import { Button } from '../../ui/Button';
 import { Fold } from '../../ui/Fold';
 import { Thumbnail } from '../../display/image-viewer/Thumbnail';
+import { titleOf } from './call-words';
 
 function Titled({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (

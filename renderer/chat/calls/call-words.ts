@@ -1,10 +1,10 @@
-import { summariseTallies } from '../folds/summary';
 import { asString } from '#shared/json/json';
 import { RUN_TOOL } from '#shared/scripts/script';
 import type { Call, Tally } from '#shared/chat/calls';
 import { stringifyJson } from '#shared/json/exact-json';
 import { countTokens, formatDuration, truncate } from '#shared/text/format';
 import { MODE_WORDS } from '#shared/settings/settings';
+import { summariseTallies } from '../folds/summary';
 import { pathsIn, shortPath } from '../folds/paths';
 
 const TITLE_CHARS = 120;

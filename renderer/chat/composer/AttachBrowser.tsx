@@ -4,7 +4,6 @@ import type { ResourceSummary } from '#shared/servers/servers';
 import { formatNumber } from '#shared/text/format';
 import { isSeenIn } from '#shared/chat/projects';
 import { otherNameOf } from '#shared/content/resource-names';
-import { ResourcePreview } from '../attachments/AttachmentDialogs';
 import { useApp, useChatId } from '../../state/app';
 import { act } from '../../state/bridge';
 import { attach } from '../../state/commands';
@@ -18,6 +17,7 @@ import { OptionList, useCursor } from '../../ui/OptionList';
 import { SearchBox } from '../../ui/SearchBox';
 import { Placeholder } from '../../ui/Status';
 import { useSettledEnter } from '../../ui/input/use-enter';
+import { ResourcePreview } from '../attachments/AttachmentDialogs';
 import { suggestionOption } from './options';
 
 /** So that moving through the list does not read every resource on the way. */

@@ -1,7 +1,6 @@
 import { Plus } from 'lucide-react';
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import { isBlank } from '#shared/text/format';
-import { DraftChips } from '../attachments/DraftChips';
 import { ModelPicker } from '../../screens/providers/ModelPicker';
 import { useSpeaker, useApp } from '../../state/app';
 import { act } from '../../state/bridge';
@@ -14,6 +13,7 @@ import { Spacer } from '../../ui/Modal';
 import { OptionList, useCursor } from '../../ui/OptionList';
 import { Placeholder } from '../../ui/Status';
 import { useSettledEnter } from '../../ui/input/use-enter';
+import { DraftChips } from '../attachments/DraftChips';
 import { WebNote } from '../web/WebNote';
 import { Allowances } from './Allowances';
 import { ArgumentHint } from './ArgumentHint';

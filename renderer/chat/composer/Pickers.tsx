@@ -2,14 +2,14 @@ import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { formatTokens } from '#shared/text/format';
 import { MODE_WORDS, PERMISSION_MODES, type PermissionMode } from '#shared/settings/settings';
-import { useDraftCosts } from '../context/use-cost';
-import { chooseMode } from '../modes/choose-mode';
 import { useApp, useChatId } from '../../state/app';
 import { act } from '../../state/bridge';
 import { runCommand } from '../../state/commands';
 import { useUi } from '../../state/ui';
 import { Button } from '../../ui/Button';
 import { Choice, ComposerMenu } from '../../ui/ChoiceMenu';
+import { useDraftCosts } from '../context/use-cost';
+import { chooseMode } from '../modes/choose-mode';
 
 const MODES = PERMISSION_MODES.map((value) => ({ value, ...MODE_WORDS[value] }));
 

@@ -1,6 +1,6 @@
 import fuzzysort from 'fuzzysort';
 import { BookMarked, Braces, File, FileText, MessageSquare, SquareSlash, Terminal } from 'lucide-react';
-import { type SkillSummary } from '#shared/chat/skills';
+import type { SkillSummary } from '#shared/chat/skills';
 import {
   BUILT_IN_COMMANDS,
   type BuiltInCommand,

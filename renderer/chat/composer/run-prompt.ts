@@ -1,12 +1,12 @@
-import { type SkillSummary } from '#shared/chat/skills';
+import type { SkillSummary } from '#shared/chat/skills';
 import type { ReturnedRun } from '#shared/chat/chat';
 import { commandLine } from '#shared/message/commands';
 import type { PromptSummary } from '#shared/servers/servers';
-import { confirmLosses } from '../attachments/losses';
 import { useApp } from '../../state/app';
 import { act, request } from '../../state/bridge';
 import { saveDraft, setDraft, takeDraft, useDraft } from '../../state/draft';
 import { openOverlay, showFailure, showScreen, useUi } from '../../state/ui';
+import { confirmLosses } from '../attachments/losses';
 import { readDraft } from './read-draft';
 
 /** What stays in the composer: the person's own words, but not the command, nor mentions that stand alone. */

@@ -5,12 +5,12 @@ import {
   parseArguments,
 } from '#shared/message/commands';
 import { isBlank } from '#shared/text/format';
-import { confirmLosses } from '../attachments/losses';
 import { useApp } from '../../state/app';
 import { act } from '../../state/bridge';
 import { runCommand } from '../../state/commands';
 import { setDraft, takeDraft, useDraft } from '../../state/draft';
 import { openOverlay, showFailure } from '../../state/ui';
+import { confirmLosses } from '../attachments/losses';
 import { readDraft } from './read-draft';
 
 /** `before` names attachments, which stay in the composer. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { onFirstUse } from '../../ui/later';
 import type { Question } from '#shared/chat/questions';
+import { onFirstUse } from '../../ui/later';
 import { Approvals } from './approval/Approvals';
 import { BrowserDialog, FormDialog, SamplingDialog } from './ServerQuestions';
 

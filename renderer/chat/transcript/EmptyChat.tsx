@@ -1,7 +1,6 @@
 import { SquareSlash } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { PromptSummary } from '#shared/servers/servers';
-import { pickPrompt } from '../composer/run-prompt';
 import { useApp } from '../../state/app';
 import { act } from '../../state/bridge';
 import { projectHere, usePromptsHere } from '../../state/projects';
@@ -9,6 +8,7 @@ import { showScreen } from '../../state/ui';
 import { Button } from '../../ui/Button';
 import { Directed } from '../../ui/Directed';
 import { Logo } from '../../ui/Logo';
+import { pickPrompt } from '../composer/run-prompt';
 
 const OFFERED = 4;
 

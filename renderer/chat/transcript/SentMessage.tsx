@@ -1,10 +1,7 @@
 import { Pencil } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { create } from 'zustand';
-import { usePinsAsOne } from '../attachments/use-pins-as-one';
 import type { Fork, UserMessage } from '#shared/chat/chat';
-import { Chip } from '../attachments/Chip';
-import { mayRewind } from '../changes/state';
 import { useBusy, useChatId } from '../../state/app';
 import { useSubmit } from '../../state/requests';
 import { showScreen } from '../../state/ui';
@@ -13,6 +10,9 @@ import { classes } from '../../ui/classes';
 import { CopyButton } from '../../ui/CopyButton';
 import { fieldDirection, Paragraphs } from '../../ui/Directed';
 import { Callout } from '../../ui/Status';
+import { usePinsAsOne } from '../attachments/use-pins-as-one';
+import { Chip } from '../attachments/Chip';
+import { mayRewind } from '../changes/state';
 import { Branches } from './Branches';
 import { MessageTime } from './MessageTime';
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { directionOf } from '#shared/text/direction';
 import { formatNumber } from '#shared/text/format';
+import { classes } from '../../ui/classes';
 import { Revealed } from '../content/Revealed';
 import { Rows } from '../difference/Difference';
 import type { Row } from '../difference/rows';
-import { classes } from '../../ui/classes';
 import { Code } from './Code';
 import type { Item } from './outline';
 

@@ -4,9 +4,9 @@ import { act } from '../../state/bridge';
 import { IconButton } from '../../ui/Button';
 import { CopyButton } from '../../ui/CopyButton';
 import { Offscreen } from '../../ui/offscreen/Offscreen';
+import { useNear } from '../../ui/offscreen/use-near';
 import { highlight, type Token } from './highlight';
 import { fileNameOf, languageOf } from './info';
-import { useNear } from '../../ui/offscreen/use-near';
 
 const RUN_LINES = 25;
 const MOST_COLOURED_CHARS = 100_000;

@@ -2,10 +2,10 @@ import { type ReactNode, useMemo } from 'react';
 import { isNested } from '#shared/json/exact-number';
 import { count } from '#shared/text/format';
 import type { JsonObject } from '#shared/json/json';
-import { cellText, gridOf } from '../tables/sources/grid';
-import { GridTable } from '../tables/sources/GridTable';
 import { Directed } from '../../ui/Directed';
 import { Fold } from '../../ui/Fold';
+import { cellText, gridOf } from '../tables/sources/grid';
+import { GridTable } from '../tables/sources/GridTable';
 
 const MOST_ROWS = 200;
 const MOST_OPEN = 12;

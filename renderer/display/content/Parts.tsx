@@ -3,14 +3,14 @@ import { type ComponentProps, lazy, type ReactNode, Suspense, useMemo } from 're
 import { type BinaryPart, blobUrl, type LinkPart, type Part, type TextPart } from '#shared/content/content';
 import { directionOf } from '#shared/text/direction';
 import { formatBytes } from '#shared/text/format';
-import { Difference } from '../difference/Difference';
-import { readUnified } from '../difference/unified';
 import { useChatId } from '../../state/app';
 import { act } from '../../state/bridge';
 import { attach } from '../../state/commands';
 import { openOverlay } from '../../state/ui';
 import { Button, IconButton } from '../../ui/Button';
 import { Directed } from '../../ui/Directed';
+import { Difference } from '../difference/Difference';
+import { readUnified } from '../difference/unified';
 import { Thumbnail } from '../image-viewer/Thumbnail';
 import { LongText, PlainPage } from './LongText';
 import { OnlyShown } from './OnlyShown';

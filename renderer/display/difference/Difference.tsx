@@ -2,8 +2,8 @@ import { type ReactNode, useMemo, useState } from 'react';
 import type { DiffLine } from '#shared/content/content';
 import { comparingDeadline } from '#shared/text/difference';
 import { count } from '#shared/text/format';
-import { Revealed } from '../content/Revealed';
 import { classes } from '../../ui/classes';
+import { Revealed } from '../content/Revealed';
 import { type Line, type Row, rowsOf } from './rows';
 
 const PAGE_ROWS = 2_000;

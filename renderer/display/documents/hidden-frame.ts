@@ -1,7 +1,7 @@
-import { ON_PAPER } from '../previews/palettes';
 import { Problem } from '#shared/base/failure';
 import { asObject, asString } from '#shared/json/json';
 import { act, request } from '../../state/bridge';
+import { ON_PAPER } from '../previews/palettes';
 import type { Content, ImageFormat, ToFrame } from '../previews/frame/messages';
 import { currentTheme } from '../previews/theme';
 

@@ -1,8 +1,8 @@
 import { createElement, type CSSProperties, memo, type ReactNode } from 'react';
 import { directionOf } from '#shared/text/direction';
-import { Fence } from '../code/Fence';
 import { linesOf, Offscreen } from '../../ui/offscreen/Offscreen';
 import { useTurn } from '../../ui/offscreen/use-turn';
+import { Fence } from '../code/Fence';
 import { Formula } from './Formula';
 import { Inline, KnownReferences } from './Inline';
 import { MarkdownTable } from './MarkdownTable';

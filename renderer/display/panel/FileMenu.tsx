@@ -1,8 +1,8 @@
 import { ChevronDown } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { openOverlay } from '../../state/ui';
 import { type FileVersion, mayOpenOutside } from '#shared/chat/files';
+import { openOverlay } from '../../state/ui';
 import { useChatId } from '../../state/app';
 import { act, request } from '../../state/bridge';
 import { Button } from '../../ui/Button';

@@ -1,12 +1,12 @@
 import { Play, Square } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
-import { saveCode, Source } from '../code/CodeBlock';
-import { languageOf } from '../code/info';
-import { DataTable } from '../tables/DataTable';
 import { Button } from '../../ui/Button';
 import { classes } from '../../ui/classes';
 import { CopyButton } from '../../ui/CopyButton';
 import { Unseen } from '../../ui/offscreen/Unseen';
+import { saveCode, Source } from '../code/CodeBlock';
+import { languageOf } from '../code/info';
+import { DataTable } from '../tables/DataTable';
 import { BorrowedStage } from './BorrowedStage';
 import { useBorrowed, useLending } from './kept-pages';
 import { hasScripts, KINDS, pageTitle, type PreviewBlock } from './kinds';

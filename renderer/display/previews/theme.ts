@@ -1,5 +1,5 @@
-import { SERIES } from './palettes';
 import { DARK } from '../views/host-context';
+import { SERIES } from './palettes';
 import type { Colour, Theme } from './frame/messages';
 
 const COLOURS: Colour[] = [

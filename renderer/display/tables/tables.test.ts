@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { parseJson } from '#shared/json/exact-json';
+import { asCsv, asHtml, asTabbed } from '#shared/tables/spreadsheet';
 import { sorted } from './sorting';
 import { gridOf } from './sources/grid';
-import { asCsv, asHtml, asTabbed } from '#shared/tables/spreadsheet';
 
 const sort = (rows, order = 'ascending') => sorted(rows, { column: 0, order }, String);
 const column = (cells) => cells.map((cell) => [cell]);

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Address } from '../content/Address';
 import { act } from '../../state/bridge';
 import { Button } from '../../ui/Button';
+import { Address } from '../content/Address';
 
 /** Not modal, or a view could hold the window by asking again and again. */
 export function LinkRequest({

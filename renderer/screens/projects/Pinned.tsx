@@ -1,10 +1,10 @@
 import { AtSign, Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LIMITS } from '#shared/base/limits';
-import { Callout } from '../../ui/Status';
 import { countTokens } from '#shared/text/format';
 import { sameJson } from '#shared/json/json';
 import { isSeenIn, type Pin, type Project, type ProjectCost } from '#shared/chat/projects';
+import { Callout } from '../../ui/Status';
 import { pickPaths } from '../../ui/forms/pick-paths';
 import { useApp } from '../../state/app';
 import { act } from '../../state/bridge';

@@ -11,11 +11,11 @@ import {
 import type { WithoutKeyring } from '#shared/settings/settings';
 import { Labelled } from '../../ui/forms/Labelled';
 import { Select } from '../../ui/forms/Select';
-import { NoKeyring } from '../settings/NoKeyring';
 import { useRequest, useSubmit } from '../../state/requests';
 import { Button } from '../../ui/Button';
 import { Fold } from '../../ui/Fold';
 import { Callout, Spinner } from '../../ui/Status';
+import { NoKeyring } from '../settings/NoKeyring';
 import { type FieldName, FORMS } from './fields';
 import { blankOfKind, forgetTyped, useTyped } from './typed';
 

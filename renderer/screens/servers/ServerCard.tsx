@@ -1,8 +1,8 @@
 import { FolderPlus, Pencil, RotateCw, Trash2 } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
-import { Labelled } from '../../ui/forms/Labelled';
 import { formatNumber } from '#shared/text/format';
 import type { ServerSummary } from '#shared/servers/servers';
+import { Labelled } from '../../ui/forms/Labelled';
 import { act } from '../../state/bridge';
 import { openOverlay } from '../../state/ui';
 import { Button, IconButton } from '../../ui/Button';

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { Speaker } from '../../ui/Speaker';
-import { firstClick } from './first-click';
-import { askClaude } from './log/hand-over';
 import type { ServerSummary, SignInState } from '#shared/servers/servers';
-import { SecretStorage } from '../settings/NoKeyring';
+import { Speaker } from '../../ui/Speaker';
 import { act } from '../../state/bridge';
 import { openOverlay } from '../../state/ui';
 import { Button } from '../../ui/Button';
 import { Callout, Clock } from '../../ui/Status';
+import { SecretStorage } from '../settings/NoKeyring';
+import { firstClick } from './first-click';
+import { askClaude } from './log/hand-over';
 import { SecretInputs } from './SecretInputs';
 
 function SignIn({ server, signIn }: { server: string; signIn: SignInState }): ReactNode {

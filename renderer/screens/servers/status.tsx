@@ -29,7 +29,8 @@ export function StatusWords({ server: { status, counts, signIn } }: { server: Se
   const words = {
     off: 'Off',
     starting: 'Starting…',
-    ready: signIn?.state === 'needed' ? 'Sign in' : count(counts.tools, 'tool'),
+    ready:
+      signIn?.state === 'needed' ? 'Sign in' : counts.tools > 0 ? count(counts.tools, 'tool') : 'Connected',
     waiting: signIn ? 'Signed out' : 'Waiting',
     failed: 'Failed',
   }[status.state];

@@ -1,13 +1,13 @@
 import { NotebookText } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ProviderForm } from '../providers/ProviderForm';
-import { UseOllama } from '../providers/UseOllama';
 import { useApp } from '../../state/app';
 import { act } from '../../state/bridge';
 import { useSubmit } from '../../state/requests';
 import { Button } from '../../ui/Button';
 import { Logo } from '../../ui/Logo';
 import { Callout } from '../../ui/Status';
+import { ProviderForm } from '../providers/ProviderForm';
+import { UseOllama } from '../providers/UseOllama';
 
 export function Welcome(): ReactNode {
   // One that is half set up, by the environment or at an earlier launch, is finished rather than added again.

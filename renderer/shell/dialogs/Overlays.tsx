@@ -3,13 +3,13 @@ import { AttachmentPreview, LinkPreview, SourceChanges } from '../../chat/attach
 import { useChanges } from '../../chat/changes/state';
 import { AttachBrowser } from '../../chat/composer/AttachBrowser';
 import { ConfirmBypass, OfferTrust } from '../../chat/modes/ModeDialogs';
-import { Palette } from '../palette/Palette';
 import { OtherModel } from '../../screens/providers/OtherModel';
-import { Export, Rename } from '../sidebar/ChatDialogs';
 import { type Overlay, useUi } from '../../state/ui';
 import { Boundary } from '../../ui/Boundary';
 import { onFirstUse } from '../../ui/later';
 import { Body, Modal } from '../../ui/Modal';
+import { Palette } from '../palette/Palette';
+import { Export, Rename } from '../sidebar/ChatDialogs';
 import { Help } from './Help';
 import { PromptForm, TemplateForm, ToolForm } from './RunForms';
 

@@ -1,12 +1,12 @@
 import { Braces, SquareSlash, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { templateFields } from '../../ui/forms/template-fields';
 import type { ReturnedRun } from '#shared/chat/chat';
 import { draftOf, fieldsOf, textField } from '#shared/forms/form';
 import type { JsonObject } from '#shared/json/json';
 import { expandTemplate } from '#shared/message/templates';
 import type { PromptSummary, ResourceSummary, ToolSummary } from '#shared/servers/servers';
+import { templateFields } from '../../ui/forms/template-fields';
 import { runPrompt } from '../../chat/composer/run-prompt';
 import { Labels } from '../../display/content/Labels';
 import { CompletedFields } from '../../ui/forms/CompletedFields';

@@ -1,6 +1,3 @@
-import { act } from '../../state/bridge';
-import { SECTION_NAMES, SETTINGS_SECTIONS, showSettings } from '../../screens/settings/sections';
-import { LIMITS } from '#shared/base/limits';
 import {
   Download,
   Folder,
@@ -13,7 +10,10 @@ import {
   Wrench,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { LIMITS } from '#shared/base/limits';
 import { isSeenIn } from '#shared/chat/projects';
+import { act } from '../../state/bridge';
+import { SECTION_NAMES, SETTINGS_SECTIONS, showSettings } from '../../screens/settings/sections';
 import {
   commandOptions,
   promptOptions,

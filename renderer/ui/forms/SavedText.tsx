@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
-import { classes } from '../classes';
 import type { Response } from '#shared/contract';
+import { classes } from '../classes';
 import { Labelled } from './Labelled';
 
 const SAVE_AFTER_MS = 400;

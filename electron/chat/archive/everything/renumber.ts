@@ -1,4 +1,4 @@
-import { type Recalled } from '#shared/chat/memory';
+import type { Recalled } from '#shared/chat/memory';
 import { type Call, callId, isOpen } from '#shared/chat/calls';
 import type { AttachmentSource, Carrier, Chip } from '#shared/content/content';
 import { parseJson, stringifyJson } from '#shared/json/exact-json';

@@ -1,7 +1,7 @@
 import type { Block, CellSlot, Document, Inline, List, Table } from '@firecrawl/anydoc-wasm';
-import type { Findings } from './findings';
 import { numeral } from '../prose/numerals';
 import { tableCell } from '../prose/blocks';
+import type { Findings } from './findings';
 
 export { tableCell };
 

@@ -1,10 +1,10 @@
 import { stringifyJson } from '#shared/json/exact-json';
 import { wouldAlter } from '#shared/json/exact-number';
 import { count, truncate } from '#shared/text/format';
-import { asInteger, type Cell, type Column } from '../table';
-import type { Written } from './lines';
 import { readDates } from '#shared/tables/dates';
 import { type DecimalMark, isCode, type Spelled, spellNumber } from '#shared/tables/numbers';
+import { asInteger, type Cell, type Column } from '../table';
+import type { Written } from './lines';
 
 /** With fewer numbers than this among its cells, a column is text. */
 const NUMERIC_SHARE = 0.5;

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { shell } from 'electron';
 import { Problem } from '#shared/base/failure';
 import type { HandlersOf } from '#shared/contract';
-import { openLink } from '../../window/security';
 import type { Basis } from '../../../core/basis';
 import type { ServerPart } from '../../../core/servers';
+import { openLink } from '../../window/security';
 import type { Mirror } from '../mirror';
 
 export function appHandlers(

@@ -2,12 +2,12 @@ import type { HandlersOf } from '#shared/contract';
 import { exportChat } from '../../../chat/archive/export';
 import { passagesFrom } from '../../../chat/passages';
 import { replyText } from '../../../chat/reply-text';
-import type { Mirror } from '../mirror';
 import type { Basis } from '../../../core/basis';
 import type { ChatPart } from '../../../core/chats';
 import type { ContextPart } from '../../../core/context';
 import type { ModelPart } from '../../../core/model';
 import type { ToolPart } from '../../../core/tools';
+import type { Mirror } from '../mirror';
 import type { FileDialogs } from '../file-dialogs';
 
 export function chatHandlers(

@@ -1,12 +1,12 @@
 import type { BrowserWindow } from 'electron';
-import { fileHandlers } from './files';
-import { previewHandlers } from './previews';
-import { workbookHandlers } from './workbooks';
-import { documentHandlers } from './documents';
 import type { Handlers } from '#shared/contract';
 import type { Core } from '../../../core';
 import { FileDialogs } from '../file-dialogs';
 import type { Mirror } from '../mirror';
+import { fileHandlers } from './files';
+import { previewHandlers } from './previews';
+import { workbookHandlers } from './workbooks';
+import { documentHandlers } from './documents';
 import { activityHandlers } from './activity';
 import { appHandlers } from './app';
 import { attachmentHandlers } from './attachments';

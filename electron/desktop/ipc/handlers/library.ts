@@ -1,8 +1,8 @@
-import { type ContextPart } from '../../../core/context';
 import type { HandlersOf } from '#shared/contract';
-import type { Mirror } from '../mirror';
+import type { ContextPart } from '../../../core/context';
 import type { Basis } from '../../../core/basis';
 import type { ChatPart } from '../../../core/chats';
+import type { Mirror } from '../mirror';
 import type { FileDialogs } from '../file-dialogs';
 
 export function libraryHandlers(

@@ -1,7 +1,7 @@
 import type { HandlersOf } from '#shared/contract';
-import { keychain } from '../../keychain';
 import type { Basis } from '../../../core/basis';
 import type { ModelPart } from '../../../core/model';
+import { keychain } from '../../keychain';
 import type { Mirror } from '../mirror';
 
 export function providerHandlers(

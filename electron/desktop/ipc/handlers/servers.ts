@@ -1,4 +1,3 @@
-import { type AuthoringRequest } from './authoring';
 import type { HandlersOf } from '#shared/contract';
 import { isBundleName } from '#shared/servers/bundles';
 import type { ServerPart } from '../../../core/servers';
@@ -9,6 +8,7 @@ import { fileOnDisk, hasChangedSinceShown } from '../../../tools/permission/argu
 import { rereadPath } from '../../login-shell';
 import { openLink } from '../../window/security';
 import type { FileDialogs } from '../file-dialogs';
+import type { AuthoringRequest } from './authoring';
 
 export function serverHandlers(
   { servers, icons, editor, bundles, catalogue, questions, vault, sandboxes, pathsToOpen }: ServerPart,

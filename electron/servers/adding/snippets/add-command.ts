@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
-import type { Found } from '../found';
 import { Problem } from '#shared/base/failure';
 import { asArray, tryParseJson } from '#shared/json/json';
+import type { Found } from '../found';
 import { fromJson } from './documents';
 import { ASSIGNMENT, headersOf, launchOf } from './launch';
 

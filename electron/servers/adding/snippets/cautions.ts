@@ -1,6 +1,6 @@
 // Guesses that what was pasted is not a server. Any of them can be wrong, so none refuses.
-import type { Found } from '../found';
 import { asObject, asString, asStrings } from '#shared/json/json';
+import type { Found } from '../found';
 
 const INSTEAD = 'If it does not connect, paste what its README gives for a client.';
 const MAY_LISTEN = /^(--(port|listen)(=.*)?|(--[\w-]+=|--)?(sse|http|streamable[-_]?http))$/i;

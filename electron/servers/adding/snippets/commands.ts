@@ -1,7 +1,7 @@
-import type { Found } from '../found';
 import { Problem } from '#shared/base/failure';
 import { asObject } from '#shared/json/json';
 import { isSecretName, mapTexts } from '../../config/variables';
+import type { Found } from '../found';
 import { fromAddCommand } from './add-command';
 import { prepares, setUpCaution, withNotes } from './cautions';
 import { ASSIGNMENT, launchOf } from './launch';

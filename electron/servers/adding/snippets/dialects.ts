@@ -1,4 +1,3 @@
-import type { Found } from '../found';
 import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from '#shared/json/json';
 import type { SetupField } from '#shared/servers/setup';
 import { isServerJson, readServerJson } from '../../catalogue/server-json';
@@ -6,6 +5,7 @@ import { toConfig } from '../../catalogue/to-config';
 import { splitCommandLine } from '../../config/resolve';
 import { looksLikeServer, plainKey } from '../../config/server-config';
 import { isSecretName, mapTexts, referencesIn } from '../../config/variables';
+import type { Found } from '../found';
 import { launchOf } from './launch';
 
 const DEEPEST_SECTION = 4;

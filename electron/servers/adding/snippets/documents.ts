@@ -1,7 +1,7 @@
-import type { Found } from '../found';
 import { messageOf, Problem } from '#shared/base/failure';
 import { asObject, type JsonObject } from '#shared/json/json';
 import { parseJsonObject } from '#shared/json/jsonc';
+import type { Found } from '../found';
 import { serversIn } from './dialects';
 
 /** The format, judged by the first line that is not a comment. Undefined for shell lines and addresses. */

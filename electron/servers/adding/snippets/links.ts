@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { unescape } from 'node:querystring';
-import type { Found } from '../found';
 import { Problem } from '#shared/base/failure';
 import { asObject, type JsonObject, tryParseJson } from '#shared/json/json';
+import type { Found } from '../found';
 import { pageCaution, withNotes } from './cautions';
 import { serversIn } from './dialects';
 

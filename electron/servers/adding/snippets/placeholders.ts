@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import type { Found } from '../found';
 import { Problem } from '#shared/base/failure';
 import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from '#shared/json/json';
 import type { SetupField } from '#shared/servers/setup';
 import { interpretServer } from '../../config/server-config';
 import { isSecretName } from '../../config/variables';
+import type { Found } from '../found';
 import { replaceEmbedded } from '../embedded-secrets';
 import { freeName } from '../naming';
 import { withoutUsage } from './usage';

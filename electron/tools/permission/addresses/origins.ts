@@ -1,5 +1,4 @@
 import { RUN_TOOL } from '#shared/scripts/script';
-import { type Sighting, Unseen } from './unseen';
 import type { Stranger } from '#shared/chat/addresses';
 import { type Call, callId } from '#shared/chat/calls';
 import type { Block } from '#shared/content/content';
@@ -8,6 +7,7 @@ import type { JsonObject } from '#shared/json/json';
 import type { Entry, Path } from '../../../store/entries/entry';
 import { contentOf, isWebResult, sourcesOf } from '../../../store/entries/web-blocks';
 import type { Store } from '../../../store/store';
+import { type Sighting, Unseen } from './unseen';
 import { addressesIn, namesIn } from './finding';
 
 const seen = (text: string, source?: Stranger['source']): Sighting => ({ names: namesIn(text), source });

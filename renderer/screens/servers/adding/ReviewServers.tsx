@@ -3,17 +3,17 @@ import { count } from '#shared/text/format';
 import type { Proposal, ProposedServer } from '#shared/servers/servers';
 import type { WithoutKeyring } from '#shared/settings/settings';
 import type { SetupValues } from '#shared/servers/setup';
-import { SecretStorage } from '../../settings/NoKeyring';
 import { useSubmit } from '../../../state/requests';
 import { closeOverlay, openOverlay } from '../../../state/ui';
 import { Button } from '../../../ui/Button';
 import { Body, Footer, Modal, Spacer } from '../../../ui/Modal';
 import { Callout } from '../../../ui/Status';
+import { SecretStorage } from '../../settings/NoKeyring';
 import { revealCard } from '../reveal';
+import { chosenSandbox, type SandboxAnswer, SandboxOffer } from '../sandbox/SandboxOffer';
 import { AboutBundle } from './AboutBundle';
 import { EditValues } from './EditValues';
 import { SetupFields } from './SetupFields';
-import { chosenSandbox, type SandboxAnswer, SandboxOffer } from '../sandbox/SandboxOffer';
 import { WithAnswers } from './WithAnswers';
 
 /** What the person has chosen for one of the servers. */

@@ -1,14 +1,14 @@
 import { Paperclip } from 'lucide-react';
 import { memo, type ReactNode, useDeferredValue, useMemo, useRef, useState } from 'react';
-import { attachLog } from './hand-over';
-import { Button } from '../../../ui/Button';
 import { formatNumber } from '#shared/text/format';
 import type { LogLine } from '#shared/servers/servers';
+import { Button } from '../../../ui/Button';
 import { useFollow } from '../../../chat/transcript/use-follow';
 import { classes } from '../../../ui/classes';
 import { CopyButton } from '../../../ui/CopyButton';
 import { Offscreen } from '../../../ui/offscreen/Offscreen';
 import { Callout, Placeholder } from '../../../ui/Status';
+import { attachLog } from './hand-over';
 import { asText, type Exchange, MARKS, matching, pairUp, partsOf, timeOf } from './exchanges';
 import { useLog } from './use-log';
 

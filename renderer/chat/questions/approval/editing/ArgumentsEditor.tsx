@@ -6,10 +6,10 @@ import { stringifyJson } from '#shared/json/exact-json';
 import type { JsonObject } from '#shared/json/json';
 import { Arguments } from '../../../../display/arguments/Arguments';
 import { useFileOnDisk, Verdict } from '../../../../display/arguments/CallArguments';
-import { addToDraft } from '../../answer';
 import { FieldControl } from '../../../../ui/forms/FieldControl';
 import { type ControlProps, Labelled } from '../../../../ui/forms/Labelled';
 import { Button } from '../../../../ui/Button';
+import { addToDraft } from '../../answer';
 import { controlOf, type Edit, editableJson, type Leaf, leavesOf, readEdit, WHOLE } from './edits';
 
 interface EditorProps {
