@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
+import { asSentence } from '#shared/text/format';
 import type { Attachment, AttachmentSource, Chip, Part, ReadingChoices } from '#shared/content/content';
 import { Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
@@ -203,7 +204,7 @@ export class Drafts {
       if (chip.state === 'ready') attachments.push(chip.attachment);
       else if (chip.state === 'failed')
         throw new Problem(
-          `${chip.name} could not be attached. ${chip.reason} Remove its chip to send without it.`,
+          `${chip.name} could not be attached. ${asSentence(chip.reason)} Remove its chip to send without it.`,
         );
     }
     return attachments;

@@ -1,3 +1,4 @@
+import { asSentence } from '#shared/text/format';
 import type { Approver, Call, EndedCallState } from '#shared/chat/calls';
 import { messageOf } from '#shared/base/failure';
 import { asArray, asObject, asString, type JsonObject } from '#shared/json/json';
@@ -38,7 +39,11 @@ export function denied(approver: Approver, note?: string): Ending {
 function signedOut(state: 'never-ran' | 'unknown', { message }: Error): Ending {
   const fate = state === 'unknown' ? MAY_HAVE_RUN : 'The call never ran.';
   const advice = 'The user can sign in from this call in the chat. Do not call this server until they have.';
-  const outcome = textOutcome(`${message} ${fate} ${advice}`, true, `${message} ${fate}`);
+  const outcome = textOutcome(
+    `${asSentence(message)} ${fate} ${advice}`,
+    true,
+    `${asSentence(message)} ${fate}`,
+  );
   return { state, outcome: { ...outcome, barriers: [{ kind: 'sign-in' }] } };
 }
 
@@ -53,9 +58,10 @@ export function unanswered(error: unknown, { sent, stopped }: { sent: boolean; s
   if (error instanceof SignInNeeded) return signedOut('never-ran', error);
   if (error instanceof OutcomeUnknown && error.cause instanceof SignInNeeded)
     return signedOut('unknown', error);
-  if (error instanceof OutcomeUnknown) return failed('unknown', `${error.message} ${MAY_HAVE_RUN}`);
+  if (error instanceof OutcomeUnknown)
+    return failed('unknown', `${asSentence(error.message)} ${MAY_HAVE_RUN}`);
   return error instanceof NotRun
-    ? failed('never-ran', `${error.message} The call never ran.`)
+    ? failed('never-ran', `${asSentence(error.message)} The call never ran.`)
     : failed('failed', messageOf(error));
 }
 

@@ -6,7 +6,7 @@ import { upload } from '../chat/composer/uploads';
 import { ProjectCrumb } from '../screens/projects/ProjectCrumb';
 import { answer, refusalOf } from '../chat/questions/answer';
 import { takeBundles } from '../screens/servers/adding/open-bundle';
-import { ChatCost } from '../chat/spending/ChatCost';
+import { NotableChatCost } from '../chat/spending/ChatCost';
 import { questionsHere, useApp, useChatId } from '../state/app';
 import { request } from '../state/bridge';
 import { runCommand } from '../state/commands';
@@ -115,7 +115,7 @@ function Workspace(): ReactNode {
         {screen === 'chat' && (
           <TitleBar title={title || 'New chat'} lead={<ProjectCrumb />}>
             <FileList />
-            <ChatCost />
+            <NotableChatCost />
           </TitleBar>
         )}
         <Contained key={chatId} what="This chat" className="column flex-1 py-5">

@@ -1,3 +1,4 @@
+import type { InputPrice } from '../model/spending';
 import type { Attachment, Carrier, ChipSummary, Part } from '../content/content';
 import type { Remedy } from '../base/failure';
 import type { JsonObject } from '../json/json';
@@ -26,6 +27,7 @@ export interface Found {
   chatId: string;
   title: string;
   entryId: number;
+  at: number;
   snippet: string;
   /** The positions in `snippet` that matched. */
   matches: number[];
@@ -215,6 +217,8 @@ export interface ToolCost extends Cost {
 export interface ContextCost {
   /** What a newly chosen model will not get of the chat's earlier files. */
   lostInHandover?: string;
+  /** Absent if the model has no known price. */
+  price?: InputPrice;
   window: number;
   total: number;
   servers: (ToolCost & { tools: ToolCost[] })[];

@@ -119,3 +119,16 @@ test.each([
 ])('%j, emptied to %j, sends %j', (property, control, expected) => {
   expect(read(property, control)).toEqual(expected);
 });
+
+test.each([
+  ['Boarding pass name', false],
+  ['Boarding pass', false],
+  ['Token limit', false],
+  ['Pin to the top', false],
+  ['Secret Santa name', false],
+  ['Password for the database', true],
+  ['PIN code (4 digits)', true],
+  ['Secret key', true],
+])('a field titled %s is masked: %s', (title, secret) => {
+  expect(fieldsOf({ properties: { a: { type: 'string', title } } })[0].secret).toBe(secret);
+});

@@ -48,14 +48,25 @@ export type FormDraft = Record<string, string | boolean | number[]>;
 export const BAD_DATE = 'not a date';
 export type FieldErrors = Record<string, string>;
 
-const SECRET_WORDS =
-  /\b(pass(word|wd|phrase|code)?|pwd|secret|token|(api|access|private) ?key|credentials?|pin|otp|cvv|cvc|card ?number)\b/;
+const SECRET =
+  /\b(pass ?(word|wd|phrase|code)|pwd|secret|token|(api|access|private) ?key|credentials?|pin|otp|cvv|cvc|card ?number)/;
+/** A label names what its last word does, so "Token limit" is no token. These can follow without changing that. */
+const ENDING = /( (key|code|number|value|confirm\w*|again))?( (for|of|from|on)\b| *([^\w ]|$))/;
+const NAMES_A_SECRET = new RegExp(SECRET.source + ENDING.source);
 
 function looksSecret(name: string, schema: JsonObject): boolean {
-  const words = `${name} ${asString(schema.title) ?? ''}`
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .replace(/[_\d-]/g, ' ');
-  return schema.format === 'password' || schema.writeOnly === true || SECRET_WORDS.test(words.toLowerCase());
+  const title = asString(schema.title);
+  const labels = [title ? name : name.replace(/pass$/i, '$&word'), title ?? ''].map((label) =>
+    label
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .replace(/[_\d-]/g, ' ')
+      .toLowerCase(),
+  );
+  return (
+    schema.format === 'password' ||
+    schema.writeOnly === true ||
+    labels.some((label) => NAMES_A_SECRET.test(label))
+  );
 }
 
 function labelOf(value: unknown): string {

@@ -72,3 +72,18 @@ export function billOf(uses: PricedUse[]): Bill {
   }
   return bill;
 }
+
+/** A smaller price or count of tokens is left to the details. */
+export const NOTABLE = { dollars: 0.25, tokens: 1_000 };
+
+/** What the provider charges for the next request's input, in dollars for one token. */
+export interface InputPrice {
+  fresh: number;
+  /** The start of the request that the provider still holds from the last one. */
+  cache?: { rate: number; tokens: number; until: number };
+}
+
+export function inputDollars({ fresh, cache }: InputPrice, tokens: number, now: number): number {
+  const cached = cache && now < cache.until ? Math.min(tokens, cache.tokens) : 0;
+  return cached * (cache?.rate ?? 0) + (tokens - cached) * fresh;
+}

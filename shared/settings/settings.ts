@@ -44,6 +44,12 @@ export type OnDemand = (typeof ON_DEMAND)[number];
 export const THEMES = ['system', 'light', 'dark'] as const;
 export type Theme = (typeof THEMES)[number];
 
+export interface RuleInWords {
+  /** Usually its server's name. */
+  group: string;
+  sentence: string;
+}
+
 export interface SettingsState {
   instructions: string;
   toolsOnDemand: OnDemand;
@@ -53,7 +59,7 @@ export interface SettingsState {
   theme: Theme;
   folders: string[];
   defaultMode: PermissionMode;
-  rules: { list: RuleList; rule: string; warning?: string }[];
+  rules: (RuleInWords & { list: RuleList; rule: string; warning?: string })[];
   trustedServers: { name: string; lapsed: boolean }[];
   outputTokens: { value: number; fromEnvironment: boolean };
   /** What is wrong with settings.json or the environment. */

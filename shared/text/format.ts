@@ -53,3 +53,9 @@ export function isBlank(text: string): boolean {
   // eslint-disable-next-line no-control-regex -- the API counts these separators as white space too
   return !/[^\s\u001c-\u001f\u0085]/.test(text);
 }
+
+/** For words from elsewhere that another sentence will follow. */
+export function asSentence(text: string): string {
+  const trimmed = text.trimEnd();
+  return /[.!?…。]["”’)]?$|^$/.test(trimmed) ? trimmed : `${trimmed}.`;
+}

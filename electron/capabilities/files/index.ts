@@ -42,7 +42,7 @@ function newText(versions: Versions, name: string, args: JsonObject, path: Path)
   const latest = args.action === 'replace' ? versionsOf(versions, name).at(-1) : versions.latest(name);
   if (isBinaryName(name) || latest?.isText === false)
     throw new Problem(
-      `Only text files can be written, and ${name} would not be one. Write a .md or .csv file, which the user can save as Word, PDF or Excel, or use a script.`,
+      `Only text files can be written, and ${name} would not be one. A script can make one, and a .md or .csv file can be saved as Word, PDF or Excel.`,
     );
   if (latest && args.action === 'replace') {
     if (old === undefined || put === undefined) throw new Problem('"replace" needs both "old" and "new".');

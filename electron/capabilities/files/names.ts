@@ -33,6 +33,6 @@ export function refuseIfJustEdited(path: Path, latest?: StoredVersion): void {
   if (path.some((entry) => entry.id > latest.entryId && entry.kind === 'instructions' && entry.tellsOfFiles))
     return;
   throw new Problem(
-    `The user has just edited ${latest.name}, so it was not overwritten. Work from their version.`,
+    `${latest.name} has just been edited in the panel, so it was not overwritten. The next change must start from that version.`,
   );
 }

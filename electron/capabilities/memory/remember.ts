@@ -42,7 +42,7 @@ export function rememberTool({ id: chatId, scope, path }: ChatFacts, { notes }: 
     const note: Note = { id: newNoteId(), text, at: Date.now(), project, state: 'kept', chatId };
     if (!hasRoomFor(notes, note))
       throw new Problem(
-        `${MEMORY_FULL} This note was not kept. To make room, merge notes or forget some that no longer matter, or ask the user to delete some under Memory in Settings.`,
+        `${MEMORY_FULL} This note was not kept. To make room, merge notes or forget some that no longer matter. They are listed under Memory in Settings.`,
       );
     notes.save(note);
     const reach = project ? 'this project’s later chats' : 'later chats';

@@ -137,7 +137,7 @@ export class SkillTool implements Tool {
     const entry = await skillLoader.currentEntry(server, uri, signal);
     const { key } = serverSkill(servers, server, entry);
     if (!this.#listed.some((one) => one.key === key))
-      throw new Problem('That skill is switched off, or only the user can load it.');
+      throw new Problem('That skill is switched off, or can only be picked with /.');
     const confirmation = await skillLoader.confirm(this.chat, server, entry, signal);
     if (confirmation.allowed) this.#allowed = { server, entry };
     return confirmation;

@@ -1,5 +1,6 @@
 import { FEATURES } from '#shared/chat/features';
-import type { Usage } from '#shared/model/spending';
+import { DEFAULT_PROVIDER } from '#shared/model/providers';
+import type { InputPrice, Rates, Usage } from '#shared/model/spending';
 import type { ContextCost, Cost } from '#shared/chat/chat';
 import type { Carrier } from '#shared/content/content';
 import { isOverBudget, lineOf } from '../../context/skills/listing';
@@ -18,6 +19,7 @@ import { news } from './situation';
 import { introduction, quoteCustom, quoteInstructions, quoteNews } from './system-prompt';
 
 const MOST_CORRECTION = 1.25;
+const CACHE_LIFE_MS = 5 * 60_000;
 
 function measure(entry: Entry): number {
   if (entry.kind === 'user' || entry.kind === 'summary') return textTokens(entry.text);
@@ -153,4 +155,18 @@ export function contextCost(chat: Chat, briefing: Briefing): ContextCost {
   const unseen = Math.round(reported - correction * estimatedInput);
   const cost = estimate(chat, briefing, (tokens) => Math.round(tokens * correction));
   return { ...cost, messages: cost.messages + unseen, total: cost.total + unseen };
+}
+
+export function inputPrice({ path, scope: { model }, store }: Chat, rates: Rates): InputPrice | undefined {
+  const fresh = (model.caching ? rates.cacheWrite : undefined) ?? rates.input;
+  if (fresh === undefined) return undefined;
+  const last = lastOf(path, 'assistant', 'summary');
+  const isSameModel =
+    last?.kind === 'assistant' &&
+    last.model === model.id &&
+    (last.provider ?? DEFAULT_PROVIDER) === model.provider;
+  if (!isSameModel || !last.usage || rates.cacheRead === undefined) return { fresh: fresh / 1e6 };
+  const tokens = last.usage.cacheRead + last.usage.cacheWrite;
+  const until = (store.entries.createdAt(last) ?? 0) + CACHE_LIFE_MS;
+  return { fresh: fresh / 1e6, cache: { rate: rates.cacheRead / 1e6, tokens, until } };
 }

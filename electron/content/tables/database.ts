@@ -41,7 +41,7 @@ export class TableDatabase {
     const onFault = (message: string): void => void (this.#fault ??= message);
     const onStray = (text: string): void =>
       onFault(
-        `${example(text)} is not a number, so it cannot be added. Convert such cells or leave them out, and tell the user.`,
+        `${example(text)} is not a number, so it cannot be added. Convert such cells, or leave them out and say so.`,
       );
     addExactSums(this.#database, { onStray, onExact: (text) => this.#noise.keep(text) });
     addStatistics(this.#database, { onStray, onFault });

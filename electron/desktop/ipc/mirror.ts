@@ -69,7 +69,7 @@ export class Mirror {
       questions: () => core.mcp.questions.list,
       proxyQuestion: () => proxyLogins.question,
       chat: () => openChatState(core, chat(this.chatId)),
-      cost: () => costState(chat(this.chatId), briefing),
+      cost: () => costState(chat(this.chatId), briefing, core.model.ledger),
       spending: () => ledger.ofChat(this.chatId),
     };
     this.#followState();

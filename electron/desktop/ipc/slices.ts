@@ -1,16 +1,19 @@
+import { asSentence } from '#shared/text/format';
 import type { ContextCost, OpenChat } from '#shared/chat/chat';
 import type { ServerSummary, ServersState } from '#shared/servers/servers';
 import { RULE_LISTS, type SettingsState } from '#shared/settings/settings';
 import { type ChipSummary, summariseChip } from '#shared/content/content';
 import { LIMITS } from '#shared/base/limits';
 import { DEFAULT_PROVIDER, type ProviderState } from '#shared/model/providers';
+import { ruleInWords } from '../../tools/permission/rule-words';
+import type { Ledger } from '../../model/prices/ledger';
 import { notesElsewhere } from '../../chat/memory/briefing';
 import { sourceFolderOf } from '../../servers/source-watch';
 import { summaryOf } from '../../context/skills/skills';
 import { describePlace } from '../../servers/adding/secret-places';
 import type { Chat } from '../../chat/chat';
 import type { Briefing } from '../../chat/request/briefing';
-import { contextCost } from '../../chat/request/cost';
+import { contextCost, inputPrice } from '../../chat/request/cost';
 import { asSentTo, lostInHandover } from '../../chat/request/fitting';
 import { fieldsOf } from '../../model/providers/editor';
 import type { Models } from '../../model/models';
@@ -42,6 +45,7 @@ export function settingsState({
       [...new Set(permissions[list])].map((rule) => ({
         list,
         rule,
+        ...ruleInWords(list, rule, servers.names),
         warning: consent.rulebook.faultOf(list, rule)?.reason,
       })),
     ),
@@ -56,7 +60,7 @@ export function settingsState({
     problems: [
       ...settings.problems,
       ...[account.file, vault.file, store.grants.copy].flatMap(({ problem }) =>
-        problem ? `${problem} Nothing is saved to it until it is fixed or moved away.` : [],
+        problem ? `${asSentence(problem)} Nothing is saved to it until it is fixed or moved away.` : [],
       ),
       ...consent.rulebook.unreadable.map(
         ({ list, rule, fault }) =>
@@ -149,10 +153,11 @@ export function serversState({
   };
 }
 
-/** Both read the whole chat, so they are sent together, after it has opened. */
-export function costState(chat: Chat, briefing: Briefing): ContextCost {
+/** These read the whole chat, so they are sent together, after it has opened. */
+export function costState(chat: Chat, briefing: Briefing, ledger: Ledger): ContextCost {
   return {
     ...contextCost(chat, briefing),
+    price: inputPrice(chat, ledger.ratesOf(chat.scope.model)),
     lostInHandover: lostInHandover(chat.path, chat.scope.model, chat.store.blobs),
   };
 }

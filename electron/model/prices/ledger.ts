@@ -1,11 +1,12 @@
 import { Emitter } from '#shared/base/emitter';
 import { sameJson } from '#shared/json/json';
-import { addUse, type ModelUse, type PricedUse } from '#shared/model/spending';
+import { addUse, type ModelUse, type PricedUse, type Rates, totalUsage } from '#shared/model/spending';
 import type { Remembered } from '../../store/remembered';
 import { type Charge, monthOf } from '../../store/spending';
 import { saveIfPossible } from '../../store/sqlite/faults';
 import type { Store } from '../../store/store';
 import type { Models } from '../models';
+import type { ModelTraits } from '../traits';
 import { hasPrice, type Terms, withPrice } from './prices';
 
 /** What each chat and each month has cost. */
@@ -38,6 +39,11 @@ export class Ledger {
   thisMonth(): PricedUse[] {
     const month = monthOf(Date.now());
     return this.#priced(this.store.spending.total('month', month), (charge) => charge.month === month);
+  }
+
+  ratesOf({ provider, id: model, claude }: ModelTraits): Rates {
+    return withPrice({ provider, model, claude: claude?.id, ...totalUsage([]) }, this.#termsOf(provider))
+      .rates;
   }
 
   save(): void {

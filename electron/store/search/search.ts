@@ -2,6 +2,7 @@ import type { Found } from '#shared/chat/chat';
 import { LIMITS } from '#shared/base/limits';
 import { fold } from '#shared/text/fold';
 import { mapInSlices } from '../../base/pacing';
+import { proseOf } from '../entries/prose';
 import type { EntryBody } from '../entries/entry';
 import { handlingOf, SEARCHED_TOOL_CHARS } from '../entries/reply-blocks';
 import type { Database } from '../sqlite/database';
@@ -94,7 +95,10 @@ export class Search {
     const whole = new Set(words.length > 1 ? ranked(await this.#hits([phrase])) : []);
     const scattered = whole.size < LIMITS.searchResults ? ranked(await this.#hits(terms)) : [];
     const best = [...new Set([...whole, ...scattered])].slice(0, LIMITS.searchResults);
-    return (await mapInSlices(best, (id) => this.#describe(id, whole.has(id) ? [phrase] : terms))).flat();
+    const { unmarkedAround } = await import('./unmarked');
+    return (
+      await mapInSlices(best, (id) => this.#describe(id, whole.has(id) ? [phrase] : terms, unmarkedAround))
+    ).flat();
   }
 
   *#unindexed(): Generator<{ after: number; texts: Indexed[] }> {
@@ -139,12 +143,17 @@ export class Search {
   }
 
   /** A hit in a tool's result leads to the reply before it, because the call's card there shows the result. */
-  #describe(id: number, terms: string[]): Found[] {
+  #describe(id: number, terms: string[], unmarked: (markdown: string, term: string) => string): Found[] {
     const rows = this.database.all<Omit<Found, 'snippet' | 'matches'> & { body: EntryBody }>(
-      `SELECT chat_id AS chatId, title, iif(kind = 'results', parent_id, entries.id) AS entryId, body
+      `SELECT chat_id AS chatId, title, iif(kind = 'results', parent_id, entries.id) AS entryId, entries.created_at AS at, body
        FROM entries JOIN chats ON chats.id = chat_id WHERE entries.id = ? AND NOT deleted`,
       id,
     );
-    return rows.map(({ body, ...row }) => ({ ...row, ...snippetOf(wordsOf(body).join('\n'), terms) }));
+    const [first = ''] = terms;
+    return rows.map(({ body, ...row }) => {
+      const prose = body.kind === 'assistant' ? unmarked(proseOf(body), first) : '';
+      // The hit may be in a call, or in the marks themselves, such as a link's address.
+      return { ...row, ...snippetOf(fold(prose).includes(first) ? prose : wordsOf(body).join('\n'), terms) };
+    });
   }
 }

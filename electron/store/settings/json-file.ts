@@ -5,7 +5,7 @@ import type { JSONPath } from 'jsonc-parser';
 import type { z } from 'zod';
 import { type Dispose, Emitter } from '#shared/base/emitter';
 import { messageOf, Problem } from '#shared/base/failure';
-import { formatBytes, isBlank } from '#shared/text/format';
+import { asSentence, formatBytes, isBlank } from '#shared/text/format';
 import type { JsonObject } from '#shared/json/json';
 import { LIMITS } from '#shared/base/limits';
 import { stringifyJson } from '#shared/json/exact-json';
@@ -138,7 +138,8 @@ export class JsonFile<Value> {
 
   #editableText(): string {
     this.reload();
-    if (this.problem) throw new Problem(`${this.problem} Nothing was saved. Fix the file, then try again.`);
+    if (this.problem)
+      throw new Problem(`${asSentence(this.problem)} Nothing was saved. Fix the file, then try again.`);
     return this.#text && !this.isEmpty ? this.#text : '{}\n';
   }
 

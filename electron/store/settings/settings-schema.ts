@@ -72,13 +72,14 @@ const settingsSchema = z.object({
     .transform((addresses) => [...new Set(addresses)]),
   maxMcpOutputTokens: optional(positive.optional()),
   permissions: optional(permissions, {}),
-  hooks: optional(z.object({ Elicitation: hookGroups, ElicitationResult: hookGroups }), {}),
+  hooks: optional(z.looseObject({ Elicitation: hookGroups, ElicitationResult: hookGroups }), {}),
   disableAllHooks: optional(z.boolean('must be true or false'), false),
 });
 
 export type SettingsValues = z.output<typeof settingsSchema>;
 export type Hook = z.output<typeof hook>;
-export type HookEvent = keyof SettingsValues['hooks'];
+export const HOOK_EVENTS = ['Elicitation', 'ElicitationResult'] as const;
+export type HookEvent = (typeof HOOK_EVENTS)[number];
 
 /** A near miss such as "Deny" would otherwise pass as an unknown key, and its rules would be ignored. */
 function refuseNearMisses(json: JsonObject, known: string[], misplaced: string[] = []): void {

@@ -4,7 +4,7 @@ import { Problem } from '#shared/base/failure';
 import type { RuleList } from '#shared/settings/settings';
 import type { Store } from '../store';
 import { JsonFile } from './json-file';
-import { interpretSettings, type SettingsValues } from './settings-schema';
+import { HOOK_EVENTS, interpretSettings, type SettingsValues } from './settings-schema';
 import { parseCount } from './values';
 
 const NUMERIC_VARIABLES = ['MAX_MCP_OUTPUT_TOKENS', 'MCP_TIMEOUT', 'MCP_TOOL_TIMEOUT'] as const;
@@ -46,8 +46,15 @@ export class Settings extends JsonFile<SettingsValues> {
     const unreadable = NUMERIC_VARIABLES.filter(
       (name) => this.env[name]?.trim() && this.variable(name) === undefined,
     );
+    const strayEvents = Object.keys(this.value.hooks).filter(
+      (name) => !HOOK_EVENTS.some((event) => event === name),
+    );
     return [
       ...(this.problem ? [this.problem] : []),
+      ...strayEvents.map(
+        (name) =>
+          `The hooks under “${name}” never run, because the only events are ${HOOK_EVENTS.join(' and ')}.`,
+      ),
       ...unreadable.map(
         (name) => `${name} is ignored, because “${this.env[name] ?? ''}” is not a whole number above zero.`,
       ),

@@ -41,7 +41,7 @@ export function splitRule(rule: string): { tools: string; condition?: Condition 
 }
 
 /** The tool part of a rule, if it can be read as being about `server`. */
-function toolPattern(rule: string, server: string): string | undefined {
+export function toolPattern(rule: string, server: string): string | undefined {
   // Most rules are about other servers, which is quick to see where nothing is escaped.
   if (!rule.startsWith(server, PREFIX.length) && !rule.includes('\\')) return undefined;
   const whole = `${PREFIX}${escape(server)}`;

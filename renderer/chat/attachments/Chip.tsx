@@ -1,5 +1,6 @@
 import { FileText, Table2, TriangleAlert, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { NOTABLE } from '#shared/model/spending';
 import type { AttachmentSource, AttachmentSummary } from '#shared/content/content';
 import { countTokens, formatTokens } from '#shared/text/format';
 import { useApp } from '../../state/app';
@@ -50,7 +51,12 @@ export function Chip({ name, source, attachment, failed, children }: ChipProps):
         <Directed text={name} className="max-w-80 truncate" />
       </button>
       {attachment && (
-        <span className="text-muted shrink-0 tabular-nums">
+        <span
+          className={classes(
+            'text-muted shrink-0 tabular-nums',
+            !warning && (wholeTokens ?? attachment.tokens) < NOTABLE.tokens && 'sr-only',
+          )}
+        >
           {warning ? 'incomplete' : countTokens(attachment.tokens)}
           {!warning && wholeTokens && !choices?.whole && `, or ${formatTokens(wholeTokens)} whole`}
         </span>

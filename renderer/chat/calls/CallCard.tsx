@@ -21,7 +21,7 @@ import { FileCards } from '../files/FileCard';
 import { setStepOpen, useChoices } from '../folds/choices';
 import { isLarge } from '../folds/runs';
 import { useScriptCalls } from './use-script-calls';
-import { decidedBy, factsOf, gist, reasonOf, titleOf } from './call-words';
+import { decidedBy, factsOf, gist, previewOf, reasonOf, titleOf } from './call-words';
 import { CallDetails } from './CallDetails';
 import { Warnings } from './Warnings';
 
@@ -103,7 +103,7 @@ function Highlights({ call, open }: { call: Call; open: boolean }): ReactNode {
       )}
       {reason && (
         <p className="text-muted line-clamp-3 text-sm wrap-anywhere">
-          <Directed text={truncate(reason, 600)} />
+          <Directed text={truncate(previewOf(reason), 600)} />
         </p>
       )}
       {call.note && call.state !== 'denied' && (

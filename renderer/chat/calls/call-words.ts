@@ -2,7 +2,7 @@ import { asString } from '#shared/json/json';
 import { RUN_TOOL } from '#shared/scripts/script';
 import type { Call, Tally } from '#shared/chat/calls';
 import { stringifyJson } from '#shared/json/exact-json';
-import { countTokens, formatDuration, truncate } from '#shared/text/format';
+import { countTokens, formatDuration, isBlank, truncate } from '#shared/text/format';
 import { MODE_WORDS } from '#shared/settings/settings';
 import { summariseTallies } from '../folds/summary';
 import { pathsIn, shortPath } from '../folds/paths';
@@ -60,6 +60,16 @@ export function reasonOf({ state, outcome }: Call): string | undefined {
   // What is only shown is in sight already, and the blocks then hold a note for Claude.
   if (outcome.parts.some(({ onlyShown }) => onlyShown)) return text?.onlyShown ? undefined : text?.text;
   return text?.text ?? outcome.blocks.find((block) => block.type === 'text')?.text;
+}
+
+const TELLS_OF_FAILURE = /error|fail|fatal|exception|panic|denied|not (found|ok)|\bERR\b|[✖✗]/i;
+const PREVIEW_LINES = 3;
+
+/** A command's output may open with notices. This guesses which lines matter, and the opened card has them all. */
+export function previewOf(reason: string): string {
+  const lines = reason.split('\n').filter((line) => !isBlank(line));
+  const telling = lines.length > PREVIEW_LINES ? lines.filter((line) => TELLS_OF_FAILURE.test(line)) : [];
+  return (telling.length > 0 ? telling : lines).join('\n');
 }
 
 /** For the opened card. */

@@ -14,10 +14,11 @@ import { OptionList, useCursor } from '../../ui/OptionList';
 import { Placeholder } from '../../ui/Status';
 import { useSettledEnter } from '../../ui/input/use-enter';
 import { DraftChips } from '../attachments/DraftChips';
+import { CostNote } from '../context/CostNote';
+import { ModePicker } from '../modes/ModePicker';
 import { WebNote } from '../web/WebNote';
 import { Allowances } from './Allowances';
 import { ArgumentHint } from './ArgumentHint';
-import { Meter, ModePicker } from './Pickers';
 import { ReturnedRuns } from './ReturnedRuns';
 import { SendOrStop } from './SendOrStop';
 import { ToolsMenu } from './ToolsMenu';
@@ -52,7 +53,6 @@ const Toolbar = memo(function Toolbar({ hasText }: { hasText: boolean }): ReactN
       <ToolsMenu />
       <ModePicker />
       <Spacer />
-      <Meter />
       <ModelPicker />
       <SendOrStop canSend={hasText || hasChips} onSend={send} />
     </div>
@@ -146,6 +146,7 @@ export function Composer({ hidden }: { hidden: boolean }): ReactNode {
         <NoToolsNote />
         <WebNote />
         <Allowances />
+        <CostNote />
         <Toolbar hasText={!isBlank(text)} />
       </div>
     </div>

@@ -41,7 +41,7 @@ const Separator = (): ReactNode => <DropdownMenu.Separator className="my-1 borde
 /** All that Claude may use in this chat, each with its switch and what it adds to every request. */
 export function ToolsMenu(): ReactNode {
   const chatId = useChatId();
-  const { servers = [], features = [] } = useApp((state) => state.cost) ?? {};
+  const { servers = [], features = [], total } = useApp((state) => state.cost) ?? {};
   const web = useApp((state) => state.chat.web);
   const usesWeb = Boolean(web?.on && web.isUsable);
   const current = (
@@ -84,9 +84,10 @@ export function ToolsMenu(): ReactNode {
       <Separator />
       <DropdownMenu.Item
         onSelect={() => useUi.setState({ contextOpen: true })}
-        className={classes(MENU_ROW, 'pl-8.5')}
+        className={classes(MENU_ROW, 'items-center pl-8.5')}
       >
-        Single tools and costs…
+        <span className="flex-1">The whole context…</span>
+        {total !== undefined && <span className="text-muted text-sm tabular-nums">{countTokens(total)}</span>}
       </DropdownMenu.Item>
     </ComposerMenu>
   );

@@ -11,6 +11,7 @@ import { Chevron } from '../../ui/Fold';
 import { Placeholder } from '../../ui/Status';
 import { Switch } from '../../ui/Switch';
 import { Speaker } from '../../ui/Speaker';
+import { ChatCost } from '../spending/ChatCost';
 import { totalOf, useDraftCosts } from './use-cost';
 
 function Row({
@@ -188,7 +189,10 @@ function Breakdown({ cost }: { cost: ContextCost }): ReactNode {
       <Costs costs={cost.prompts} />
       <SkillCosts skills={cost.skills} />
       <Heading name="Messages" tokens={cost.messages + draft.text} />
-      <p className="text-muted my-4 text-xs">These are estimates. They get closer with each reply.</p>
+      <p className="text-muted mt-4 text-xs">These are estimates. They get closer with each reply.</p>
+      <p className="my-4 flex justify-between">
+        Spent in this chat <ChatCost otherwise="–" />
+      </p>
       <Button small onClick={() => runCommand('compact')}>
         Summarise to free up room
       </Button>
@@ -209,7 +213,7 @@ export function ContextPanel(): ReactNode {
     <aside
       aria-label="Context"
       onKeyDown={closeOnEscape}
-      className="bg-page max-lg:shadow-float z-10 flex w-72 shrink-0 flex-col border-l max-lg:absolute max-lg:inset-y-0 max-lg:right-0"
+      className="bg-page flex w-72 shrink-0 flex-col border-l"
     >
       <div className="flex h-12 shrink-0 items-center justify-between pr-3 pl-4">
         <h2 className="font-semibold">Context</h2>

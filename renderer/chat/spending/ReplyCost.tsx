@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { isSameModel, type ModelUse, totalUsage } from '#shared/model/spending';
+import { billOf, isSameModel, type ModelUse, NOTABLE, totalUsage } from '#shared/model/spending';
+import { classes } from '../../ui/classes';
 import { useApp } from '../../state/app';
 import { Amount, usageText } from './Amount';
 
@@ -15,8 +16,14 @@ export function ReplyCost({ uses }: { uses: ModelUse[] }): ReactNode {
   }));
   const tokens = usageText(totalUsage(uses));
   const otherwise = <span title="Tokens, as the API reported them">{tokens}</span>;
+  const isSmall = (billOf(priced).dollars ?? 0) <= NOTABLE.dollars;
   return (
-    <span className="ml-1">
+    <span
+      className={classes(
+        'ml-1',
+        isSmall && 'opacity-0 group-focus-within/message:opacity-100 group-hover/message:opacity-100',
+      )}
+    >
       <Amount uses={priced} detail={tokens} otherwise={otherwise} />
     </span>
   );

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { NOTABLE } from '#shared/model/spending';
 import type { PromptExpansion } from '#shared/chat/chat';
 import { count, countTokens } from '#shared/text/format';
 import { Parts } from '../../display/content/Parts';
@@ -25,7 +26,8 @@ export function PromptCard({ prompt, isLast }: { prompt: PromptExpansion; isLast
           {Object.values(prompt.arguments).join('  ')}
         </span>
         <span className="text-muted shrink-0 text-sm tabular-nums">
-          {limits ? 'Skill' : count(messages.length, 'message')} · {countTokens(tokens)}
+          {limits ? 'Skill' : count(messages.length, 'message')}
+          {(open || tokens >= NOTABLE.tokens) && ` · ${countTokens(tokens)}`}
         </span>
       </button>
       {open && (

@@ -1,5 +1,13 @@
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import {
+  type ReactNode,
+  type RefObject,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { FindBar } from '../../shell/find/FindBar';
 import { spotlight } from '../../shell/find/spotlight';
 import { useBusy } from '../../state/app';
@@ -44,6 +52,34 @@ function More({ side, from }: { side: 'before' | 'after'; from: number }): React
     >
       {side === 'before' ? 'Show earlier' : 'Show later'}
     </Button>
+  );
+}
+
+/** It has a row of its own, so that it covers no text, and shows only while something is below. */
+function JumpToLatest({
+  end,
+  hasLater,
+  onClick,
+}: {
+  end: RefObject<HTMLElement | null>;
+  hasLater: boolean;
+  onClick: () => void;
+}): ReactNode {
+  const [isEndBelow, setEndBelow] = useState(false);
+  useEffect(() => {
+    if (!end.current) return;
+    const observer = new IntersectionObserver((sightings) => setEndBelow(!sightings.at(-1)?.isIntersecting), {
+      root: end.current.closest('[role=log]'),
+    });
+    observer.observe(end.current);
+    return () => observer.disconnect();
+  }, [end]);
+  return (
+    (isEndBelow || hasLater) && (
+      <Button small look="quiet" icon={ArrowDown} onClick={onClick} className="my-1 self-center">
+        Jump to latest
+      </Button>
+    )
   );
 }
 
@@ -93,6 +129,7 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
       column.current?.style.setProperty('min-height', `max(100%, ${column.current.offsetHeight}px)`);
   });
 
+  const end = useRef<HTMLDivElement>(null);
   const atEnd = after === undefined;
   const rows = rowsOf(items, atEnd ? streaming : [], forks, busy);
   const places = placesOf(rows, calls, useChoices());
@@ -132,18 +169,10 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
           {atEnd && !busy && <NotesElsewhere />}
           {atEnd ? <ActivityRow streaming={streaming.length > 0} /> : <More side="after" from={after} />}
           {rows.length === 0 && !busy && <EmptyChat />}
+          <div ref={end} className="-mt-4 [overflow-anchor:none]" />
         </div>
       </div>
-      {!following && (
-        <Button
-          small
-          icon={ArrowDown}
-          onClick={toLatest}
-          className="bg-raised shadow-float absolute bottom-3 left-1/2 -translate-x-1/2"
-        >
-          Jump to latest
-        </Button>
-      )}
+      {!following && <JumpToLatest end={end} hasLater={!atEnd} onClick={toLatest} />}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { getDocument, GlobalWorkerOptions, type PDFDocumentProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import workerUrl from 'pdfjs-dist/legacy/build/pdf.worker.min.mjs?url';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { asSentence } from '#shared/text/format';
 import { messageOf } from '#shared/base/failure';
 import { useChatId } from '../../state/app';
 import { useRequest } from '../../state/requests';
@@ -70,7 +71,9 @@ export default function PdfPages({ version }: { version: string }): ReactNode {
   return (
     <div className="bg-side flex flex-1 flex-col gap-3 p-4">
       {problem && (
-        <Callout tone="warning">{problem} Open, in the Save menu, shows it in your PDF reader.</Callout>
+        <Callout tone="warning">
+          {asSentence(problem)} Open, in the Save menu, shows it in your PDF reader.
+        </Callout>
       )}
       {pdf
         ? Array.from({ length: pdf.numPages }, (_, index) => (

@@ -146,7 +146,7 @@ export function Preview({ block, inSight, isLarge, action }: PreviewProps): Reac
       {tab === 'Data' && (
         <div className={classes(scrolling, 'space-y-3 p-3')}>
           {chart?.tables.map((table, index) => (
-            <DataTable key={index} {...table} />
+            <DataTable key={index} isBoxed {...table} />
           ))}
         </div>
       )}

@@ -1,5 +1,6 @@
 import { ArrowLeft, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { asSentence } from '#shared/text/format';
 import { useApp } from '../../state/app';
 import { act } from '../../state/bridge';
 import { Button } from '../../ui/Button';
@@ -66,7 +67,7 @@ export function ServersScreen(): ReactNode {
         )}
         {problem && (
           <Callout tone="error" actions={openFile}>
-            {problem} The last good version keeps running.
+            {asSentence(problem)} The last good version keeps running.
           </Callout>
         )}
         {servers.length === 0 && (

@@ -1,5 +1,5 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import { MODE_WORDS, RULE_LISTS, type RuleList } from '#shared/settings/settings';
+import { MODE_WORDS, RULE_LISTS, type RuleList, type SettingsState } from '#shared/settings/settings';
 import { Select } from '../../ui/forms/Select';
 import { ModeSelect } from '../../chat/modes/ModeSelect';
 import { useApp } from '../../state/app';
@@ -7,10 +7,8 @@ import { act } from '../../state/bridge';
 import { useSubmit } from '../../state/requests';
 import { Button } from '../../ui/Button';
 import { RemovableRows, Section } from '../../ui/Screen';
-import { Badge, Callout } from '../../ui/Status';
+import { Callout } from '../../ui/Status';
 import { SettingRow, SettingRows } from './rows';
-
-const TINTS: Record<RuleList, string> = { deny: 'text-danger', ask: 'text-tool', allow: 'text-good' };
 
 function AddRule(): ReactNode {
   const [list, setList] = useState<RuleList>('deny');
@@ -47,20 +45,28 @@ function AddRule(): ReactNode {
   );
 }
 
-export function Permissions(): ReactNode {
-  const { defaultMode, rules, trustedServers } = useApp((state) => state.settings);
-  const ruleRows = rules.map(({ list, rule, warning }) => ({
+function RuleGroup({ group, rules }: { group: string; rules: SettingsState['rules'] }): ReactNode {
+  const rows = rules.map(({ list, rule, sentence, warning }) => ({
     key: `${list} ${rule}`,
     name: `rule ${rule}`,
     remove: () => act('settings.removeRule', { list, rule }),
     content: (
       <>
-        <Badge className={TINTS[list]}>{list}</Badge>
-        <code className="text-xs">{rule}</code>
+        <span title={`${list}: ${rule}`}>{sentence}</span>
         {warning && <span className="text-danger">{warning}</span>}
       </>
     ),
   }));
+  return (
+    <div role="group" aria-label={`Rules for ${group}`} className="flex flex-col gap-1">
+      <h3 className="text-muted text-sm font-semibold">{group}</h3>
+      <RemovableRows rows={rows} />
+    </div>
+  );
+}
+
+export function Permissions(): ReactNode {
+  const { defaultMode, rules, trustedServers } = useApp((state) => state.settings);
   const trustRows = trustedServers.map(({ name, lapsed }) => ({
     key: name,
     name: `trust in ${name}`,
@@ -96,7 +102,12 @@ export function Permissions(): ReactNode {
             )}
           </SettingRow>
         </SettingRows>
-        <RemovableRows rows={ruleRows} empty="No rules yet. “Always allow” in a tool’s dialog adds one." />
+        {rules.length === 0 && (
+          <RemovableRows rows={[]} empty="No rules yet. “Always allow” in a tool’s dialog adds one." />
+        )}
+        {[...Map.groupBy(rules, ({ group }) => group)].map(([group, own]) => (
+          <RuleGroup key={group} group={group} rules={own} />
+        ))}
         <AddRule />
       </Section>
       {trustRows.length > 0 && (

@@ -76,7 +76,7 @@ export function ToolLimits(): ReactNode {
               value={builtInTools}
               options={ON_DEMAND.map((when) => [
                 when,
-                when === 'auto' ? 'Unless its window is small' : ON_DEMAND_WORDS[when],
+                when === 'auto' ? 'If the model has room' : ON_DEMAND_WORDS[when],
               ])}
               onChange={(when) => act('settings.setBuiltInTools', { when })}
             />

@@ -39,6 +39,11 @@ const MATCHES = 60;
 const RESOURCES = 12;
 const RECENT_CHATS = 8;
 
+function dayOf(at: number): string {
+  const year = new Date(at).getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
+  return new Date(at).toLocaleDateString(undefined, { day: 'numeric', month: 'short', year });
+}
+
 export function Palette(): ReactNode {
   const [query, setQuery] = useState('');
   const servers = useApp((state) => state.servers);
@@ -100,13 +105,13 @@ export function Palette(): ReactNode {
     choose: () => openChat(id),
   }));
   const messageOptions = (messages.value ?? []).map(
-    ({ chatId, entryId, title, snippet, matches }): Option => ({
+    ({ chatId, entryId, at, title, snippet, matches }): Option => ({
       group: 'In chats',
       icon: TextSearch,
       label: snippet,
       names: [],
       matches,
-      aside: title,
+      aside: `${dayOf(at)} · ${title}`,
       choose: () =>
         openChat(chatId, {
           entryId,

@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode, useState } from 'react';
-import { useApp } from '../../state/app';
+import { useApp, useChatId } from '../../state/app';
 import { Button } from '../../ui/Button';
 import { Placeholder } from '../../ui/Status';
 import { ChatRow } from './ChatRow';
@@ -21,10 +21,12 @@ function periodOf(time: number): string {
 export function ChatList(): ReactNode {
   const all = useApp((state) => state.chats);
   const byProject = Map.groupBy(all, ({ project }) => project);
-  const chats = byProject.get(null) ?? [];
+  const chats = all.filter(({ project, pinned }) => project === null || pinned);
+  const openId = useChatId();
   const [shown, setShown] = useState(PAGE);
-  const periods = Map.groupBy(chats.slice(0, shown), ({ pinned, updatedAt }) =>
-    pinned ? 'Pinned' : periodOf(updatedAt),
+  const periods = Map.groupBy(
+    chats.filter(({ id }, at) => at < shown || id === openId),
+    ({ pinned, updatedAt }) => (pinned ? 'Pinned' : periodOf(updatedAt)),
   );
   return (
     <div className="min-h-16 flex-1 overflow-y-auto px-2.5">

@@ -2,7 +2,7 @@ import { Folder, FolderOpen, Plus, SlidersHorizontal, SquarePen } from 'lucide-r
 import { type ReactNode, useState } from 'react';
 import type { ChatSummary } from '#shared/chat/chat';
 import type { Project } from '#shared/chat/projects';
-import { useApp } from '../../state/app';
+import { useApp, useChatId } from '../../state/app';
 import { newChat } from '../../state/commands';
 import { showProject } from '../../state/projects';
 import { openOverlay, useUi } from '../../state/ui';
@@ -22,6 +22,7 @@ function ProjectGroup({
 }): ReactNode {
   const isShown = useUi(({ screen, shownProject }) => screen === 'project' && shownProject === id);
   const holdsOpenChat = useApp(({ chat }) => chat.project === id);
+  const openId = useChatId();
   const needsAnswer = useApp(({ questions }) =>
     questions.some(({ chatId }) => chats.some((chat) => chat.id === chatId)),
   );
@@ -61,9 +62,11 @@ function ProjectGroup({
       </div>
       {isOpen && (
         <div className="pl-6">
-          {chats.slice(0, shown).map((chat) => (
-            <ChatRow key={chat.id} {...chat} />
-          ))}
+          {chats
+            .filter((chat, at) => at < shown || chat.id === openId)
+            .map((chat) => (
+              <ChatRow key={chat.id} {...chat} />
+            ))}
           {chats.length > shown && (
             <Button small look="quiet" onClick={() => setShown(shown + MORE_CHATS)}>
               Show more

@@ -1,5 +1,6 @@
 import { BookMarked, History, Search, Settings, SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { classes } from '../../ui/classes';
 import { TransferRow } from '../../screens/archive/TransferRow';
 import { useApp } from '../../state/app';
 import { runCommand } from '../../state/commands';
@@ -17,9 +18,17 @@ const ChatList = afterFirstPaint(async () => (await import('./ChatList')).ChatLi
 export function Sidebar(): ReactNode {
   const screen = useUi((state) => state.screen);
   const folded = useApp((state) => state.sidebarFolded);
+  // A narrow window has no room for the chat between both.
+  const givesWay = useUi((state) => state.contextOpen && state.screen === 'chat');
   if (folded) return null;
   return (
-    <aside aria-label="Sidebar" className="bg-side flex w-52 shrink-0 flex-col border-r lg:w-60">
+    <aside
+      aria-label="Sidebar"
+      className={classes(
+        'bg-side flex w-52 shrink-0 flex-col border-r lg:w-60',
+        givesWay && 'max-[60rem]:hidden',
+      )}
+    >
       <div className="flex h-12 shrink-0 items-center gap-2 pr-3.5 pl-5 font-semibold">
         <Logo className="size-4" />
         <span className="flex-1">Trefoil</span>
