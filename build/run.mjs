@@ -123,7 +123,10 @@ const commands = {
     const { path, flags } = prepareElectron();
     ensureBuild();
     requireDisplay(`npm run ${command}`);
-    run('Opening Trefoil on a scripted model', [path, 'e2e/demo.ts', root, ...flags, ...extraArgs], AS_NODE);
+    run('Opening Trefoil on a scripted model', [path, 'e2e/demo/run.ts', root, ...flags, ...extraArgs], {
+      ...AS_NODE,
+      TEST_NODE: process.execPath,
+    });
   },
   unit() {
     const { name, commandLine, env } = unitTests(prepareElectron(), extraArgs);

@@ -4,6 +4,7 @@ import { directionOf } from '#shared/text/direction';
 import { SidebarToggle } from '../shell/sidebar/SidebarToggle';
 import { questionsHere, useApp } from '../state/app';
 import { isCovered, showScreen, useUi } from '../state/ui';
+import { firstClick } from './input/first-click';
 import { IconButton } from './Button';
 
 export function TitleBar({
@@ -110,7 +111,7 @@ export function RemovableRows({
           <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 wrap-anywhere">
             {content}
           </div>
-          <IconButton label={`Remove ${name}`} icon={X} onClick={remove} />
+          <IconButton label={`Remove ${name}`} icon={X} onClick={firstClick(remove)} />
         </li>
       ))}
     </ul>

@@ -15,7 +15,7 @@ export const skillRequests = {
   'skills.switch': action({ key, on: z.boolean(), chatId: chatId.optional(), projectId }),
   'skills.useFolder': action({ path: text, on: z.boolean(), projectId }),
   'skills.askAgain': action({ key }),
-  'skills.write': action({ key, text }),
+  'skills.write': action({ key, text, base: text }),
   'skills.remove': action({ key }),
   'skills.create': action({ name: text, description: text, text, isScript: z.boolean() }),
   'skills.proposePicked': returns<SkillProposal | null>()({ kind: z.enum(['folder', 'file']) }),

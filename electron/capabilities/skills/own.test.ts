@@ -39,6 +39,7 @@ test('Claude sees a line, loads the text, and reads other files, but none outsid
   );
   expect(app.calls()[0].outcome.warnings).toEqual([expect.stringContaining('tool.py')]);
   expect(await resultOf(app, load('memo', 'forms/a.md'))).toContain('Form A');
+  expect(await resultOf(app, load('memo', 'FORMS/A.md'))).toContain('Form A');
   for (const file of ['../secret.txt', 'link.txt'])
     expect(await resultOf(app, load('memo', file))).not.toContain('quince');
 });
@@ -50,7 +51,7 @@ test('an edit takes effect at once, and a skill that breaks stays listed with it
   writeFiles(app.home, { 'skills/memo/SKILL.md': '---\nname: memo\n- oops\n---\n' });
   await expect(app.send('/memo')).rejects.toThrow(/cannot be read. Line 3/);
   expect(own(app).map(({ problem }) => problem)).toEqual([
-    expect.stringContaining('no file SKILL.md'),
+    expect.stringContaining('It is no skill'),
     expect.stringContaining('Line 3'),
   ]);
 });
@@ -147,7 +148,8 @@ test('a zip is reviewed, added over an older skill, and undone, and so is a remo
   await editor.accept(proposal.id);
   expect(text()).toContain('New');
   app.core.organiser.undo();
-  await editor.remove('own/memo');
+  await expect(editor.write('own/memo', 'Mine', 'Not what is there')).rejects.toThrow('Another program');
+  await Promise.all([editor.remove('own/memo'), editor.remove('own/memo')]);
   expect(own(app)).toEqual([]);
   app.core.organiser.undo();
   expect(text()).toBe('Old');

@@ -161,7 +161,9 @@ export class SkillTool implements Tool {
 
   async #read(name: string, file: string, offset: number, signal: AbortSignal): Promise<ToolResult> {
     const { source, server } = sourceIn(this.chat, name, this.services);
-    const bytes = await source.read(file, signal);
+    // Skills are often written where a name's case does not matter.
+    const alike = (await source.files()).filter(({ path }) => path.toLowerCase() === file.toLowerCase());
+    const bytes = await source.read(alike[0] && alike.length === 1 ? alike[0].path : file, signal);
     const mimeType = await binaryTypeOf(bytes);
     if (mimeType)
       return {

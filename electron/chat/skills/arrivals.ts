@@ -50,8 +50,9 @@ async function arrivalOf(folder: string, files: Listed[]): Promise<Arrival> {
     refuseIfMany(files, LIMITS.skillFiles, LIMITS.skillBytes, 'It');
     const contents: GivenFile[] = [];
     for (const { path, read } of files) contents.push({ path, bytes: await read() });
-    text = decodeText(contents.find(({ path }) => path === SKILL_FILE)?.bytes ?? new Uint8Array());
-    const parsed = readSkillText(text);
+    const bytes = contents.find(({ path }) => path === SKILL_FILE)?.bytes ?? new Uint8Array();
+    text = decodeText(bytes);
+    const parsed = readSkillText(bytes);
     return {
       name: described(parsed, folder).ownName,
       text,
@@ -83,7 +84,8 @@ async function arrivalsIn(name: string, given: Listed[]): Promise<Arrival[]> {
   if (escaping) throw new Problem(`${name} holds a path that leads outside it: ${escaping.path}`);
   const roots = files
     .filter(({ path }) => posix.basename(path) === SKILL_FILE)
-    .map(({ path }) => path.slice(0, -SKILL_FILE.length));
+    .map(({ path }) => path.slice(0, -SKILL_FILE.length))
+    .sort();
   if (roots.length === 0) throw new Problem(`${name} has no ${SKILL_FILE}, so it is not a skill.`);
   const arrivals: Arrival[] = [];
   // A SKILL.md inside another skill is one of that skill's files.

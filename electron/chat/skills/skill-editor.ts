@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFile } from 'atomically';
 import { stringify } from 'yaml';
@@ -8,6 +8,8 @@ import { Problem } from '#shared/base/failure';
 import { SKILL_FILE, type SkillProposal } from '#shared/chat/skills';
 import { RUN_TOOL } from '#shared/scripts/script';
 import { count } from '#shared/text/format';
+import { decodeText } from '../../base/text';
+import { withoutPlaceholders } from '../../context/skills/arguments';
 import { asName } from '../../context/skills/skill';
 import type { Skills } from '../../context/skills/skills';
 import { fenced } from '../archive/fence';
@@ -57,18 +59,22 @@ export class SkillEditor {
     const body = given.isScript
       ? `This script did the job once. Adapt its names, tables and dates to the request, and run it with ${RUN_TOOL}.\n\n${fenced(given.text, 'js')}`
       : given.text.replace(/^---\r?\n[\w-]+:[^]*?\n---\r?\n/, '');
-    const text = `---\n${stringify({ name, description }, { lineWidth: 0 })}---\n\n${body.trim()}\n`;
+    const text = `---\n${stringify({ name, description }, { lineWidth: 0 })}---\n\n${withoutPlaceholders(body.trim())}\n`;
     await this.#install([{ name, contents: [{ path: SKILL_FILE, bytes: Buffer.from(text) }] }]);
   }
 
-  async write(key: string, text: string): Promise<void> {
-    await writeFile(join(this.#own(key).root, SKILL_FILE), text);
+  /** `base` is the text that it was typed over. */
+  async write(key: string, text: string, base: string): Promise<void> {
+    const path = join(this.#own(key).root, SKILL_FILE);
+    if (decodeText(await readFile(path)) !== base)
+      throw new Problem(`Another program has changed ${SKILL_FILE}, so nothing was saved.`);
+    await writeFile(path, text);
     await this.skills.refresh();
   }
 
   async remove(key: string): Promise<void> {
     const { root, name } = this.#own(key);
-    await this.#swap(`Removed the skill ${name}`, [[root, this.#newPlace()]]);
+    if (existsSync(root)) await this.#swap(`Removed the skill ${name}`, [[root, this.#newPlace()]]);
   }
 
   #own(key: string): { root: string; name: string } {

@@ -33,7 +33,7 @@ export function verifiedSource(servers: Servers, server: string, entry: SkillEnt
     files: () => Promise.resolve(entry.files.map(({ path, size }) => ({ path, size }))),
     async text(signal) {
       const { readSkillText } = await import('./front-matter');
-      const text = readSkillText((await read(SKILL_FILE, signal)).toString(), true);
+      const text = readSkillText(await read(SKILL_FILE, signal), true);
       if (!sameJson(text.fields, rounded(entry.frontmatter)))
         throw unverified(`The front matter of ${SKILL_FILE} is not what ${server} listed`);
       return text;

@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { isMap, parseDocument } from 'yaml';
 import { Problem } from '#shared/base/failure';
 import { asObject, type JsonObject } from '#shared/json/json';
+import { decodeText } from '../../base/text';
 
 export interface SkillText {
   fields: JsonObject;
@@ -41,8 +43,13 @@ function withQuotes(yaml: string): string {
 }
 
 /** With `isStrict`, the front matter is read as YAML alone, as a server's must be. Throws a Problem that names the line. */
-export function readSkillText(given: string, isStrict = false): SkillText {
-  const text = given.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+export function readSkillText(bytes: Uint8Array, isStrict = false): SkillText {
+  const text = decodeText(bytes).replace(/\r\n?/g, '\n');
+  const garbled = isUtf8(bytes) ? -1 : text.split('\n').findIndex((line) => line.includes('\ufffd'));
+  if (garbled >= 0)
+    throw new Problem(
+      `Line ${garbled + 1} of SKILL.md is not UTF-8, so some letters cannot be read. Save the file as UTF-8.`,
+    );
   FRONT_MATTER.lastIndex = 0;
   const [whole, opening = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
   if (whole === undefined) {

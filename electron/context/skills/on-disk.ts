@@ -3,13 +3,16 @@ import { join, sep } from 'node:path';
 import { messageOf, Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
 import { SKILL_FILE } from '#shared/chat/skills';
-import { decodeText } from '../../base/text';
 import { asName, described, type Skill, type SkillSource } from './skill';
 
 export type Place = Pick<Skill, 'kind' | 'origin' | 'prefix'> & { folder: string };
 
 async function readInside(folder: string, path: string): Promise<Buffer> {
-  const missing = new Problem(`The skill has no file ${path}.`);
+  const missing = new Problem(
+    path === SKILL_FILE
+      ? `It is no skill. A skill is a folder with ${SKILL_FILE} at its top.`
+      : `The skill has no file ${path}.`,
+  );
   if (path.split(/[/\\]/).some((part) => part.startsWith('.'))) throw missing;
   const real = await realpath(join(folder, path)).catch(() => Promise.reject(missing));
   // SKILL.md itself may be a link, as when it is kept with someone's other settings.
@@ -37,8 +40,7 @@ function sourceOf(folder: string): SkillSource {
         .sort((a, b) => a.path.localeCompare(b.path));
     },
     read: (path) => readInside(folder, path),
-    text: async () =>
-      (await import('./front-matter')).readSkillText(decodeText(await readInside(folder, SKILL_FILE))),
+    text: async () => (await import('./front-matter')).readSkillText(await readInside(folder, SKILL_FILE)),
   };
 }
 
@@ -77,10 +79,10 @@ export class SkillFolder {
 
   /** True if anything has changed. What is there but is no skill is listed with the reason. */
   async refresh(): Promise<boolean> {
-    const { folder } = this.place;
+    const { folder, kind } = this.place;
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     const names = entries
-      .filter((entry) => !entry.name.startsWith('.') && !entry.isFile())
+      .filter((entry) => !entry.name.startsWith('.') && (!entry.isFile() || kind === 'own'))
       .map(({ name }) => name);
     const read = async (name: string): Promise<[string, { stamp: string; skill: Skill }]> => {
       const stats = await stat(join(folder, name, SKILL_FILE)).catch(() => undefined);

@@ -1,13 +1,12 @@
 import { expect, test } from 'vitest';
-import { decodeText } from '../../base/text';
-import { withArguments } from './arguments';
+import { withArguments, withoutPlaceholders } from './arguments';
 import { readSkillText } from './front-matter';
 import { described, limitsOf } from './skill';
 
 const CLEAN =
   '---\nname: Tidy Up\ndescription: "Use when: files pile up # 3 or more"\n---\nSort them.\n\n---\nThen stop.';
 const read = (given) => {
-  const text = readSkillText(decodeText(Buffer.from(given)));
+  const text = readSkillText(Buffer.from(given));
   return { ...described(text, 'folder'), body: text.body };
 };
 
@@ -47,6 +46,7 @@ test('hints and flags are read as people write them', () => {
 test.for([
   ['---\nname: a\nmetadata:\n  a: 1\n b: 2\n---\n', /^Line 5 of SKILL.md/],
   ['---\nname: a\nThe text', /no closing/],
+  [Buffer.from('Tea\ncafé', 'latin1'), /^Line 2 of SKILL.md is not UTF-8/],
   ['---\n- a list\n---\n', /^Line 2 of SKILL.md: the front matter must be/],
 ])('what cannot be read names its line: %j', ([given, reason]) => {
   expect(() => read(given)).toThrow(reason);
@@ -68,4 +68,14 @@ test('each part that will not run is named, and an ordinary skill has none', () 
     limitsOf({ hooks: {}, 'allowed-tools': 'Bash' }, [{ path: 'a.py', size: 1 }], 'Now: !`date`'),
   ).toHaveLength(4);
   expect(limitsOf({}, [{ path: 'a.js', size: 1 }], 'Done!`a` is next')).toEqual([]);
+});
+
+test('a number that was filled in is named, unless the skill says that it takes arguments', () => {
+  expect(withArguments('Refund $1', {}, 'order 991', '')).toBe(
+    'Refund 991\n\nARGUMENTS: order 991\n(Words of these took the place of $1 above.)',
+  );
+  const prices = 'From $1 to $2.50, \\$0 or $ARGUMENTS';
+  expect(withArguments(withoutPlaceholders(prices), {}, 'a b c', '')).toBe(
+    prices.replace('$ARGUMENTS', 'a b c'),
+  );
 });

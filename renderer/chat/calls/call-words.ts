@@ -1,3 +1,4 @@
+import { SKILL_TOOL } from '#shared/chat/skills';
 import { asString } from '#shared/json/json';
 import { RUN_TOOL } from '#shared/scripts/script';
 import type { Call, Tally } from '#shared/chat/calls';
@@ -44,6 +45,10 @@ function aboutScript(tallies: Tally[]): string {
 /** What a call is about: its paths, and then its other arguments. Beside a path, long ones are left to the opened card. */
 export function gist({ tool, arguments: args, children }: Call): string {
   if (tool === RUN_TOOL) return aboutScript(children?.tallies ?? []);
+  if (tool === SKILL_TOOL)
+    return args.name
+      ? [args.name, args.file].flatMap((one) => asString(one) ?? []).join(' › ')
+      : `looked for “${asString(args.search) ?? ''}”`;
   const paths = new Set(pathsIn(args));
   const values = Object.values(args);
   const others =

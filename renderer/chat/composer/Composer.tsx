@@ -125,7 +125,7 @@ export function Composer({ hidden }: { hidden: boolean }): ReactNode {
         <textarea
           ref={input}
           aria-label="Message"
-          placeholder={`Ask ${speaker}. @ attaches, / picks a prompt`}
+          placeholder={`Ask ${speaker}. @ attaches, / picks a prompt or skill`}
           dir={fieldDirection(text)}
           value={text}
           readOnly={switching}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { LIMITS } from '#shared/base/limits';
 import type { Note } from '#shared/chat/memory';
 import { count } from '#shared/text/format';
+import { firstClick } from '../../ui/input/first-click';
 import { useApp } from '../../state/app';
 import { act, request } from '../../state/bridge';
 import { openChat } from '../../state/commands';
@@ -54,7 +55,11 @@ function NoteRow({ note: { id, text, at, project, state, chatId } }: { note: Not
             {state === 'waiting' ? 'Use it' : 'Restore'}
           </Button>
         )}
-        <IconButton label="Delete the note" icon={X} onClick={() => act('memory.delete', { id })} />
+        <IconButton
+          label="Delete the note"
+          icon={X}
+          onClick={firstClick(() => act('memory.delete', { id }))}
+        />
       </div>
     </li>
   );

@@ -5,8 +5,8 @@ import { act } from '../../state/bridge';
 import { openOverlay } from '../../state/ui';
 import { Button } from '../../ui/Button';
 import { Callout, Clock } from '../../ui/Status';
+import { firstClick } from '../../ui/input/first-click';
 import { SecretStorage } from '../settings/NoKeyring';
-import { firstClick } from './first-click';
 import { askClaude } from './log/hand-over';
 import { SecretInputs } from './SecretInputs';
 

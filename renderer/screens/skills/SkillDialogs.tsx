@@ -16,7 +16,7 @@ export function ReviewSkills({ proposal: { id, skills } }: { proposal: SkillProp
   const usable = skills.filter(({ problem }) => !problem).length;
   return (
     <Modal
-      label={skills.length > 1 ? `Add ${count(skills.length, 'skill')}?` : 'Add this skill?'}
+      label={skills.length > 1 ? 'Add these skills?' : 'Add this skill?'}
       eyebrow="The model will follow what a skill says. Add only those that you trust."
       wide
     >

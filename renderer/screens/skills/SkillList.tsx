@@ -1,6 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { SkillShelf } from '#shared/chat/skills';
+import { firstClick } from '../../ui/input/first-click';
 import { useApp } from '../../state/app';
 import { act } from '../../state/bridge';
 import { type Fetched, useRequest } from '../../state/requests';
@@ -10,6 +11,7 @@ import { Directed } from '../../ui/Directed';
 import { Chevron } from '../../ui/Fold';
 import { Callout, Placeholder } from '../../ui/Status';
 import { Switch } from '../../ui/Switch';
+import { useIsUnsaved } from './SkillEditor';
 import { SkillReader } from './SkillReader';
 
 const REFRESH_MS = 1_000;
@@ -44,6 +46,7 @@ export function SkillRow({
 }): ReactNode {
   const { key, name, description, origin, kind, problem, remark, isOff } = skill;
   const [open, setOpen] = useState(false);
+  const isUnsaved = useIsUnsaved(key);
   const isEditable = kind === 'own' && !projectId;
   return (
     <li aria-label={name} className="flex flex-col gap-1.5 px-3 py-2 text-sm">
@@ -59,9 +62,14 @@ export function SkillRow({
           <span className="text-muted truncate" title={origin}>
             {origin}
           </span>
+          {isUnsaved && <span className="text-tool shrink-0">Unsaved</span>}
         </button>
         {isEditable && (
-          <IconButton label={`Remove ${name}`} icon={Trash2} onClick={() => act('skills.remove', { key })} />
+          <IconButton
+            label={`Remove ${name}`}
+            icon={Trash2}
+            onClick={firstClick(() => act('skills.remove', { key }))}
+          />
         )}
         {hasSwitch && !problem && (
           <Switch

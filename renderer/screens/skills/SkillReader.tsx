@@ -3,12 +3,12 @@ import { SKILL_FILE, type SkillFile } from '#shared/chat/skills';
 import { formatBytes } from '#shared/text/format';
 import { LongText } from '../../display/content/LongText';
 import { useApp } from '../../state/app';
-import { act, request } from '../../state/bridge';
+import { act } from '../../state/bridge';
 import { useRequest } from '../../state/requests';
 import { Button } from '../../ui/Button';
-import { SavedText } from '../../ui/forms/SavedText';
 import { Select } from '../../ui/forms/Select';
 import { Callout, Placeholder } from '../../ui/Status';
+import { SkillEditor } from './SkillEditor';
 
 export const labelOf = ({ path, size }: SkillFile): string => `${path} · ${formatBytes(size)}`;
 
@@ -48,14 +48,7 @@ export function SkillReader({ skillKey: key, projectId, isEditable, isBare }: Re
       {shown && shown.text === undefined && <Placeholder>This file is not text.</Placeholder>}
       {shown?.text !== undefined &&
         (isEditable && file === SKILL_FILE ? (
-          <div className="[&_textarea]:max-h-96 [&_textarea]:font-mono [&_textarea]:text-xs">
-            <SavedText
-              label={SKILL_FILE}
-              isBare
-              saved={shown.text.trim()}
-              save={(text) => request('skills.write', { key, text })}
-            />
-          </div>
+          <SkillEditor skillKey={key} saved={shown.text} />
         ) : (
           <LongText key={file} start={shown.text} name={file} />
         ))}

@@ -15,15 +15,15 @@ export function SkillsScreen(): ReactNode {
           A skill is a guide to one kind of work. The model loads one when it fits, and you can pick one with
           /. To add one, drop its folder or zip here.
         </p>
-        <SkillList />
         <div className="flex gap-2">
-          <Button icon={FolderPlus} onClick={() => pick('folder')}>
+          <Button small icon={FolderPlus} onClick={() => pick('folder')}>
             Add a folder
           </Button>
-          <Button icon={FileArchive} onClick={() => pick('file')}>
+          <Button small icon={FileArchive} onClick={() => pick('file')}>
             Add a zip
           </Button>
         </div>
+        <SkillList />
       </div>
     </Screen>
   );

@@ -62,7 +62,7 @@ export function skillHandlers({
       const [files, bytes] = [await source.files(), await source.read(file)];
       const text = (await binaryTypeOf(bytes)) ? undefined : decodeText(bytes);
       const { readSkillText } = await import('../../../context/skills/front-matter');
-      const { fields = {}, body } = file === SKILL_FILE && !skill.problem ? readSkillText(text ?? '') : {};
+      const { fields = {}, body } = file === SKILL_FILE && !skill.problem ? readSkillText(bytes) : {};
       const isAlwaysAllowed =
         skill.server !== undefined &&
         store.skillGrants.get(skill.server.name, skill.server.uri) !== undefined;
@@ -80,7 +80,7 @@ export function skillHandlers({
       if (server) store.skillGrants.remove(server.name, server.uri);
       skills.changed.emit();
     },
-    'skills.write': async ({ key, text }) => (await skillEditor()).write(key, text),
+    'skills.write': async ({ key, text, base }) => (await skillEditor()).write(key, text, base),
     'skills.remove': async ({ key }) => (await skillEditor()).remove(key),
     'skills.create': async (given) => (await skillEditor()).create(given),
     'skills.proposePicked': async ({ kind }) => {

@@ -1,9 +1,11 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Contained } from '../../../ui/Boundary';
 import { classes } from '../../../ui/classes';
 import { Chevron } from '../../../ui/Fold';
+import { keep, useKept } from './kept';
 
 interface RowProps {
+  id: string;
   name: string;
   tint: string;
   aside?: string;
@@ -12,14 +14,14 @@ interface RowProps {
   children: ReactNode;
 }
 
-export function OfferRow({ name, tint, aside, description, children }: RowProps): ReactNode {
-  const [open, setOpen] = useState(false);
+export function OfferRow({ id, name, tint, aside, description, children }: RowProps): ReactNode {
+  const open = useKept((all) => all[id]?.isOpen ?? false);
   return (
     <li className="py-2">
       <button
         type="button"
         aria-expanded={open}
-        onClick={() => setOpen(!open)}
+        onClick={() => keep(id, { isOpen: !open })}
         className="flex w-full items-center gap-1.5 rounded text-left"
       >
         <Chevron open={open} />

@@ -48,11 +48,23 @@ export function Resources({ server }: { server: string }): ReactNode {
       )}
       <ul aria-label="resources" className={LIST}>
         {targets.map(({ kind, uri, name, description }) => (
-          <OfferRow key={uri} name={name} tint="text-resource" aside={uri} description={description}>
+          <OfferRow
+            key={uri}
+            id={`${server} ${uri}`}
+            name={name}
+            tint="text-resource"
+            aside={uri}
+            description={description}
+          >
             {kind === 'resource' ? (
               <ResourceResult server={server} uri={uri} />
             ) : (
-              <Trial server={server} reference={{ type: 'ref/resource', uri }} fields={templateFields(uri)}>
+              <Trial
+                id={`${server} ${uri}`}
+                server={server}
+                reference={{ type: 'ref/resource', uri }}
+                fields={templateFields(uri)}
+              >
                 {(values) => <ResourceResult server={server} uri={expandTemplate(uri, values)} />}
               </Trial>
             )}
@@ -92,12 +104,14 @@ export function Prompts({ server }: { server: string }): ReactNode {
       {prompts.map(({ name, description, arguments: expected }) => (
         <OfferRow
           key={name}
+          id={`${server} /${name}`}
           name={name}
           tint="text-prompt"
           aside={expected.map((one) => one.name).join(', ')}
           description={description}
         >
           <Trial
+            id={`${server} /${name}`}
             server={server}
             reference={{ type: 'ref/prompt', name }}
             fields={expected.map((one) => textField({ ...one, label: one.title ?? one.name }))}

@@ -5,8 +5,10 @@ import type { CompletionRef } from '#shared/servers/servers';
 import { Button } from '../../../ui/Button';
 import { CompletedFields } from '../../../ui/forms/CompletedFields';
 import { useForm } from '../../../ui/forms/Fields';
+import { keep, useKept } from './kept';
 
 interface TrialProps {
+  id: string;
   server: string;
   reference: CompletionRef;
   fields: Field[];
@@ -14,12 +16,14 @@ interface TrialProps {
 }
 
 /** A form for a template or a prompt. Each try shows its result afresh. */
-export function Trial({ server, reference, fields, children }: TrialProps): ReactNode {
-  const form = useForm(fields);
-  const [tried, setTried] = useState<{ number: number; values: Record<string, string> }>();
-  const submit = form.whenValid((values) =>
-    setTried({ number: (tried?.number ?? 0) + 1, values: values as Record<string, string> }),
-  );
+export function Trial({ id, server, reference, fields, children }: TrialProps): ReactNode {
+  const tried = useKept((all) => all[id]?.tried);
+  const form = useForm(fields, tried);
+  const [tries, setTries] = useState(0);
+  const submit = form.whenValid((values) => {
+    keep(id, { tried: values as Record<string, string> });
+    setTries(tries + 1);
+  });
   return (
     <>
       <form noValidate onSubmit={submit} className="flex flex-col gap-3">
@@ -29,8 +33,8 @@ export function Trial({ server, reference, fields, children }: TrialProps): Reac
         </Button>
       </form>
       {tried && (
-        <div key={tried.number} className="contents">
-          {children(tried.values)}
+        <div key={tries} className="contents">
+          {children(tried)}
         </div>
       )}
     </>

@@ -5,7 +5,7 @@ import { act } from '../../../state/bridge';
 import { useRequest, useSubmit } from '../../../state/requests';
 import { Button } from '../../../ui/Button';
 import { Callout } from '../../../ui/Status';
-import { firstClick } from '../first-click';
+import { firstClick } from '../../../ui/input/first-click';
 
 /** Offers to open each shared folder, and each path in the server's `env`, that its sandbox keeps from it. */
 export function ClosedPaths({

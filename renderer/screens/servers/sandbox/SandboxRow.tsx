@@ -6,7 +6,7 @@ import { act } from '../../../state/bridge';
 import { useSubmit } from '../../../state/requests';
 import { Button } from '../../../ui/Button';
 import { Callout } from '../../../ui/Status';
-import { firstClick } from '../first-click';
+import { firstClick } from '../../../ui/input/first-click';
 import { ClosedPaths } from './ClosedPaths';
 import { SandboxFields, withoutBlanks } from './SandboxFields';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { resultsIn, systemOf, use } from './model/double.ts';
-import { expect, test } from './support/app.ts';
+import { resultsIn, systemOf, use } from '../../model/double.ts';
+import { expect, test } from '../../support/app.ts';
 
 test('work and home are kept apart, with notes, old chats and a folder of documents', async ({
   trefoil,
@@ -56,6 +56,14 @@ test('work and home are kept apart, with notes, old chats and a folder of docume
   await trefoil.button('leave.md, Parents').click();
   await expect(trefoil.dialog).toContainText('26 weeks');
   await page.keyboard.press('Escape');
+
+  const file = (input) => use('trefoil_file', { name: 'Speech.md', ...input });
+  await trefoil.turn(
+    'Write a speech',
+    file({ action: 'write', text: `Dear all.\n\n${'We grew. '.repeat(2_500)}` }),
+  );
+  await trefoil.turn('Warmer', file({ action: 'replace', old: 'Dear all.', new: 'Dear friends.' }));
+  await expect(trefoil.button(/^Speech.md Version 2/)).toBeVisible();
 
   await trefoil.composer.fill('@rent');
   await trefoil.option(/rent in Porto/).click();
