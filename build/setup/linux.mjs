@@ -68,7 +68,8 @@ export function ensureLibraries(electron) {
 export function ensureDisplay() {
   if (hasDisplay) return [];
   if (!isOnPath('xvfb-run') || !isOnPath('xauth')) install('Xvfb, a virtual display', VIRTUAL_DISPLAY);
-  return ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1440x1000x24'];
+  // Without -noreset, it restarts whenever its last window closes, and refuses an app that opens just then.
+  return ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1440x1000x24 -noreset'];
 }
 
 /**

@@ -80,6 +80,7 @@ test('the memory server keeps its graph through a change of setting and an upgra
   const card = page.getByRole('region', { name: 'memory' });
   const install = async (version) => {
     await trefoil.answerFileDialogs(packMemory(trefoil.folder, version));
+    if (await card.isVisible()) await trefoil.button('Add').click();
     await trefoil.button('A file…').click();
     await trefoil.answer('Install');
     await expect(trefoil.dialog).toBeHidden({ timeout: 60_000 });

@@ -10,7 +10,7 @@ test('an empty chat offers prompts, a failure in the background is marked, and t
   await expect(page.getByRole('list', { name: 'Prompts to start with' }).getByRole('button')).not.toHaveCount(
     0,
   );
-  await trefoil.button(/^Context/).click();
+  await trefoil.openContext();
   const filled = await page
     .getByRole('meter')
     .evaluate((bar) => [...bar.children].reduce((sum, part) => sum + part.clientWidth, 0) / bar.clientWidth);

@@ -15,7 +15,7 @@ test('editing and regenerating make branches to step between', async ({ trefoil,
   );
   await trefoil.send('How is Lisbon?');
   await trefoil.finished('mild');
-  await expect(trefoil.transcript).toContainText(/\d+ in \(20 from cache\) · \d+ out/);
+  await expect(trefoil.transcript).toContainText(/[\d.k]+ in \(20 from cache\) · \d+ out/);
   await expect(trefoil.transcript).not.toContainText('Weighing');
   await trefoil.button('Thinking').click();
   await expect(trefoil.transcript).toContainText('Weighing the coast.');
@@ -146,8 +146,8 @@ test('the Context panel switches tools for this chat, loads them on demand, and 
 }) => {
   const page = await trefoil.launch({ servers: { everything, notebook: sample } });
   const panel = page.getByRole('complementary', { name: 'Context' });
-  const meter = trefoil.button(/^Context/);
-  await meter.click();
+  const meter = panel.getByText(/^About .* tokens$/);
+  await trefoil.openContext();
   const before = await meter.textContent();
   await trefoil.composer.fill('A private draft. '.repeat(100));
   await expect(meter).not.toHaveText(before);

@@ -114,5 +114,5 @@ test('attachments are files too, and in a narrow window the panel takes the whol
   await trefoil.button('Close the panel').click();
 
   await show('run.sh');
-  await expect(page.getByRole('menuitem')).toHaveText(['Save as it is']);
+  await expect(page.getByRole('menuitem')).toHaveText(['Save as it is', 'Save as skill']);
 });

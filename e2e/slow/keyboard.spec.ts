@@ -38,7 +38,7 @@ test('a screen takes the focus, and Escape leads back to the composer from anywh
   await page.getByRole('switch', { name: 'Write titles' }).press('Escape');
   await expect(trefoil.composer).toBeFocused();
 
-  await trefoil.button(/^Context/).press('Enter');
+  await trefoil.send('/context');
   await trefoil.button('Close the panel').press('Escape');
   await expect(page.getByRole('complementary', { name: 'Context' })).toBeHidden();
 });
@@ -49,6 +49,7 @@ test('a question does not take the keyboard from another text field', async ({ t
   model.script({ text: [typing, 'Asking.'], ...use('mcp__w__greet') });
   await trefoil.send('Greet me');
   await trefoil.button('Servers').click();
+  await trefoil.button('Add').click();
   const box = page.getByLabel('Command, URL or JSON');
   await box.pressSequentially('npx pkg');
   typing.open();

@@ -22,8 +22,8 @@ test('a project is set up, starts its chats, takes one in, and is deleted withou
 
   await trefoil.button('Start a chat in Shop').click();
   await expect(trefoil.chips).toHaveText([/doc:\/\/plan/]);
-  await trefoil.button(/1 server/).click();
-  await expect(page.getByRole('menuitemcheckbox')).toHaveText([/workshop/]);
+  await trefoil.button(/^Used in this chat/).click();
+  await expect(page.getByRole('menuitemcheckbox', { name: /workshop|notebook/ })).toHaveText([/workshop/]);
   await page.keyboard.press('Escape');
   await trefoil.turn('Cart quantities');
   expect([systemOf(model.last), textOf(model.last.messages[0])].join()).toMatch(/in euros[^]*Ship it/);

@@ -13,7 +13,7 @@ test('a sandbox offers what its entry names, and is never lost unsaid', async ({
   const errands = { command: 'node', args: [join(ROOT, 'e2e/servers/errands.mjs')], env: { NOTES: notes } };
   const page = await trefoil.launch({ servers: { errands } });
   const card = page.getByRole('region', { name: 'errands' });
-  const toggle = card.getByRole('switch', { name: 'Sandbox errands' });
+  const toggle = trefoil.button('Sandbox errands');
   const entry = page.getByLabel('Entry');
   await trefoil.button('Servers').click();
   await page.setViewportSize({ width: 720, height: 800 });
@@ -50,7 +50,8 @@ test('a sandbox offers what its entry names, and is never lost unsaid', async ({
   await expect(card).toContainText('Sandboxed to ~/notes and ~/shop');
   await expect(card).not.toContainText('which you shared with it');
 
-  await toggle.click();
+  await trefoil.button('Limits').click();
+  await trefoil.button('Turn the sandbox off').click();
   await expect(card).toContainText('Its limits are saved');
   await toggle.click();
   await trefoil.button('Save and restart').click();

@@ -71,7 +71,7 @@ test('a chat, its menus and its panel', async ({ trefoil, model }) => {
   await trefoil.send('Does the Lisbon budget still hold?');
   await trefoil.finished('480 euros');
   await expect(page.locator('.token').first()).toBeVisible();
-  await trefoil.button(/^Context/).click();
+  await trefoil.openContext();
   await trefoil.composer.fill('Now compare it with @lisb');
   await expect(trefoil.option(/receipts/)).toBeVisible();
   await trefoil.inspect('chat');

@@ -10,7 +10,7 @@ test('a card tries its resources and prompts, and checks its tools', async ({ tr
   await trefoil.pick('Servers');
   const card = page.getByRole('region', { name: 'notebook' });
   await trefoil.button(/^Resources/, card).click();
-  await trefoil.button(/Lisbon/, card).click();
+  await trefoil.button(/lisbon/i, card).click();
   await expect(card).toContainText(/About \d+ tokens/);
   await trefoil.inspect('card-resource');
   await trefoil.button(/^Prompts/, card).click();

@@ -6,7 +6,8 @@ test('a reply, its chat and the month show what they cost, and what has no price
 }) => {
   const models = { 'claude-sonnet-5': { name: 'Team model', sameAs: 'team-model' } };
   const page = await trefoil.launch({ settings: { providers: { default: { models } } } });
-  const chatCost = page.locator('main > header').getByTitle(/^This chat/);
+  const chatCost = page.getByRole('complementary', { name: 'Context' }).getByTitle(/^This chat/);
+  await trefoil.openContext();
   model.script({ text: 'Lisbon is mild.', cached: 20 });
   await trefoil.send('How is Lisbon?');
   await trefoil.finished('mild');
@@ -27,4 +28,28 @@ test('a reply, its chat and the month show what they cost, and what has no price
   await expect(month.getByRole('row', { name: /^Team model/ })).toContainText('No price');
   await expect(month.getByRole('row', { name: /^Total/ })).toContainText('+');
   await trefoil.inspect('spending');
+});
+
+test('a dear message says so before it is sent, unless the cache holds most of it', async ({
+  trefoil,
+  model,
+}) => {
+  const page = await trefoil.launch();
+  const note = page.getByText(/^Sending this will cost about \$0\.\d+/);
+  await trefoil.composer.fill('A short one');
+  await trefoil.answerFileDialogs(trefoil.write('long.txt', 'Some words to read. '.repeat(12_000)));
+  await trefoil.button('Attach').click();
+  await trefoil.button(/file/i, trefoil.dialog).click();
+  await expect(note).toBeVisible();
+  await page.setViewportSize({ width: 1_000, height: 700 });
+  await trefoil.button('See why').click();
+  await expect(page.getByRole('meter')).toBeVisible();
+  await trefoil.inspect('dear');
+  model.script('Read.');
+  await trefoil.button('Send').click();
+  await trefoil.finished('Read.');
+  await expect(page.locator('main > header')).toContainText('$0.');
+  await trefoil.composer.fill('And now?');
+  await expect(trefoil.button('Send')).toBeEnabled();
+  await expect(note).toBeHidden();
 });

@@ -139,7 +139,7 @@ test('a view’s calls need permission and visibility, and its context goes with
 
   for (const text of ['Row 1 is chosen', 'Row 2 is chosen'])
     await ask('ui/update-model-context', textResult(text));
-  await trefoil.button(/^Context/).click();
+  await trefoil.openContext();
   await expect(page.getByRole('complementary', { name: 'Context' })).toContainText(/show view\s*\d+/);
   await trefoil.turn('Which?');
   expect(textOf(model.last.messages.at(-1))).toMatch(

@@ -208,6 +208,11 @@ class Trefoil {
     await this.option(option).first().click();
   }
 
+  async openContext() {
+    await this.button(/^Used in this chat/).click();
+    await this.page.getByRole('menuitem', { name: 'The whole context' }).click();
+  }
+
   async chooseMode(label) {
     await this.button(/^Permission mode/).click();
     await this.page.getByRole('menuitemradio', { name: label }).click();

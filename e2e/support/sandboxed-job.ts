@@ -18,13 +18,14 @@ export async function doASandboxedJob(trefoil) {
   const card = (name) => page.getByRole('region', { name, exact: true });
 
   await trefoil.button('Servers').click();
+  await trefoil.button('Add').click();
   await page.getByLabel('Command, URL or JSON').fill(JSON.stringify({ shop: filesystem(dirname(cart)) }));
   await trefoil.button('Review').click();
   await trefoil.dialog.getByRole('switch', { name: 'Sandbox shop' }).click();
   await expect(trefoil.dialog).toContainText('Sandboxed to ~/shop, no network');
   await trefoil.button('Limits', trefoil.dialog).click();
   await trefoil.answer('Add server');
-  await page.getByRole('switch', { name: 'Sandbox errands' }).click();
+  await trefoil.button('Sandbox errands').click();
   await trefoil.button('Save and restart').click();
   await expect(card('errands')).toContainText('Sandboxed, none of your folders, no network');
   for (const name of ['shop', 'errands']) await expect(card(name)).toContainText('Connected');

@@ -23,6 +23,7 @@ export async function doTheWholeJob(trefoil) {
   await trefoil.button('Continue').click();
   await trefoil.button('Try the sample server').click();
   await trefoil.button('Servers').click();
+  await trefoil.button('Add').click();
   await page
     .getByLabel('Command, URL or JSON')
     .fill(JSON.stringify({ files: { ...filesystem(files), env: { FILES_TOKEN: 'a-typed-secret' } } }));

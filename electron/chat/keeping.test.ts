@@ -126,3 +126,14 @@ test('a stored file opens with its versions, and its calls are on record', async
   ]);
   expect(store.activity.page({ changesOnly: true }).rows.map(({ tool }) => tool)).toContain('trefoil_file');
 });
+
+test('stored notes, skills and a script’s work open, and reach Claude', async () => {
+  const app = harness();
+  cpSync(join(FIXTURES, 'format-4'), app.home, { recursive: true });
+  const { store } = await app.start({ servers: { notebook: sample } });
+  app.chatId = store.chats.list().find(({ title }) => title === 'Review the week').id;
+  expect([...store.filesOf(app.chatId).versions.all.keys()]).toEqual(['sums.csv']);
+  app.chatId = app.core.projectChats.newChat();
+  await app.turn('/memo', use('trefoil_skill', { name: 'notebook:weekly-review' }), 'Done.');
+  expect(JSON.stringify(app.model.last)).toMatch(/Likes tea.*Lead with the ask.*Still open/);
+});

@@ -200,3 +200,12 @@ test.skipIf(isWindows)('a hook’s answer is on record as the hook’s', async (
   const { asked } = await asking(FORM, { hooks });
   expect(await asked()).toEqual([{ kind: 'form', outcome: 'declined', byHook: true }]);
 });
+
+test('a word is found however deep it is in a long argument', () => {
+  const store = openStore();
+  chatIn(store).add('write', {
+    arguments: { text: `${'        indented\n'.repeat(900)}Call "ÉVA" at C:\\Home` },
+  });
+  for (const words of ['"éva"', 'c:\\home']) expect(toolsOf(store, { words })).toEqual(['write']);
+  expect(toolsOf(store, { words: 'absent' })).toEqual([]);
+});

@@ -1,8 +1,9 @@
+import { stringifyJson } from '#shared/json/exact-json';
 import type { ActivityCursor, ActivityFilter, ActivityPage, ActivityRow } from '#shared/chat/activity';
 import type { Call } from '#shared/chat/calls';
 import { NO_ENTRY } from '../calls';
 import type { Database } from '../sqlite/database';
-import { folded, gistOf } from './columns';
+import { folded, gistOf, SEARCHED_CHARS } from './columns';
 
 const PAGE_ROWS = 50;
 
@@ -39,7 +40,19 @@ export interface Recorded {
 type Condition = [sql: string, ...values: (string | number | undefined)[]];
 
 /** SQLite's GLOB finds a word several times faster than its `instr`. */
-const holding = (word: string): Condition => ['words GLOB ?', `*${word.replace(/[*?[]/g, '[$&]')}*`];
+function holding(word: string): Condition {
+  const literal = (text: string): string => text.replace(/[*?[]/g, '[$&]');
+  // SQLite knows the case of only ASCII letters.
+  const inJson = literal(stringifyJson(word).slice(1, -1)).replace(
+    /[^\p{ASCII}]/gu,
+    (letter) => `[${letter}${letter.toUpperCase()}]`,
+  );
+  return [
+    `(words GLOB ? OR (octet_length(words) >= ${SEARCHED_CHARS - 1} AND lower(body -> 'arguments') GLOB ?))`,
+    `*${literal(word)}*`,
+    `*${inJson}*`,
+  ];
+}
 
 function conditionsOf(filter: ActivityFilter, after?: ActivityCursor): Condition[] {
   const words = folded(filter.words ?? '').match(/[^\s\p{Cc}]+/gu) ?? [];

@@ -1,10 +1,10 @@
-// What is copied from a call into columns, so that Activity can filter without reading any call's body.
+// What is copied from a call into columns, so that Activity can filter without reading most calls' bodies.
 import type { Call } from '#shared/chat/calls';
 import { isNested } from '#shared/json/exact-number';
 import { sliceText, truncate } from '#shared/text/format';
 
-/** A search reads this much of every call, so it sets how long a search can take. */
-const SEARCHED_CHARS = 500;
+/** The index holds this much of every call. Only for a longer one must a search read the body. */
+export const SEARCHED_CHARS = 500;
 const GIST_CHARS = 200;
 const MOST_VALUES = 1_000;
 const LATEST_DATE = 8.64e15;
@@ -17,7 +17,7 @@ function valuesIn(args: unknown): string[] {
       found.push(...(Object.values(value) as unknown[]).slice(0, MOST_VALUES - found.length));
   return found
     .filter((value) => !isNested(value) && value !== '')
-    .map((value) => sliceText(String(value), 0, SEARCHED_CHARS).replace(/[\s\p{Cc}]+/gu, ' '));
+    .map((value) => sliceText(String(value).replace(/[\s\p{Cc}]+/gu, ' '), 0, SEARCHED_CHARS));
 }
 
 export const gistOf = (call: Call): string => truncate(valuesIn(call.arguments).join(', '), GIST_CHARS);
