@@ -15,7 +15,7 @@ test('a card tries its resources and prompts, and checks its tools', async ({ tr
   await trefoil.inspect('card-resource');
   await trefoil.button(/^Prompts/, card).click();
   await card.getByRole('list', { name: 'prompts' }).getByRole('button').first().click();
-  await card.getByRole('combobox').or(card.getByRole('textbox')).first().fill('Lisbon trip');
+  await card.getByRole('combobox').or(card.getByRole('textbox')).first().fill('trip-to-lisbon');
   await trefoil.button('Try it').click();
   await expect(card).toContainText('As the user');
   await trefoil.inspect('card-prompt');

@@ -191,7 +191,7 @@ function Breakdown({ cost }: { cost: ContextCost }): ReactNode {
       <Heading name="Messages" tokens={cost.messages + draft.text} />
       <p className="text-muted mt-4 text-xs">These are estimates. They get closer with each reply.</p>
       <p className="my-4 flex justify-between">
-        Spent in this chat <ChatCost otherwise="–" />
+        Spent in this chat <ChatCost otherwise={<span>–</span>} />
       </p>
       <Button small onClick={() => runCommand('compact')}>
         Summarise to free up room
