@@ -32,7 +32,7 @@ function afterFirstPaint({ basis, mcp, context, chats }: Core, mirror: Mirror, w
     window,
   );
   powerMonitor.on('resume', () => mcp.servers.wake());
-  void addContextMenu(window);
+  addContextMenu(window);
   mirror.notePainted();
   context.suggester.prepareAhead(() => basis.scopeOf(mirror.chatId));
   basis.store.search.indexSoon();

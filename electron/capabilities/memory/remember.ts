@@ -1,7 +1,7 @@
 import { Problem } from '#shared/base/failure';
 import { type Note, REMEMBER_TOOL } from '#shared/chat/memory';
 import { asString, type JsonObject } from '#shared/json/json';
-import { hasRoomFor, MEMORY_FULL, newNoteId, tidyNote } from '../../context/notes';
+import { hasRoomFor, memoryFull, newNoteId, tidyNote } from '../../context/notes';
 import type { ToolDefinition } from '../../servers/catalog';
 import type { Entry, Path } from '../../store/entries/entry';
 import { isWebResult } from '../../store/entries/web-blocks';
@@ -42,7 +42,7 @@ export function rememberTool({ id: chatId, scope, path }: ChatFacts, { notes }: 
     const note: Note = { id: newNoteId(), text, at: Date.now(), project, state: 'kept', chatId };
     if (!hasRoomFor(notes, note))
       throw new Problem(
-        `${MEMORY_FULL} This note was not kept. To make room, merge notes or forget some that no longer matter. They are listed under Memory in Settings.`,
+        `${memoryFull()} This note was not kept. To make room, merge notes or forget some that no longer matter. They are listed under Memory in Settings.`,
       );
     notes.save(note);
     const reach = project ? 'this project’s later chats' : 'later chats';

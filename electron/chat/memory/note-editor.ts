@@ -2,7 +2,7 @@ import { Problem } from '#shared/base/failure';
 import { callId } from '#shared/chat/calls';
 import type { Note } from '#shared/chat/memory';
 import { truncate } from '#shared/text/format';
-import { hasRoomFor, MEMORY_FULL, tidyNote } from '../../context/notes';
+import { hasRoomFor, memoryFull, tidyNote } from '../../context/notes';
 import type { EntryBody } from '../../store/entries/entry';
 import { saveIfPossible } from '../../store/sqlite/faults';
 import type { Store } from '../../store/store';
@@ -28,7 +28,7 @@ export class NoteEditor {
     const note = { ...before, ...change, text: tidyNote(change.text ?? before.text) };
     if (note.project) projects.get(note.project);
     if (note.state === 'kept' && !hasRoomFor(notes, note))
-      throw new Problem(`${MEMORY_FULL} Shorten or delete some first.`);
+      throw new Problem(`${memoryFull()} Shorten or delete some first.`);
     notes.save(note, undoneIn);
     if (note.text === before.text) return;
     chats.addEmptyDeleted();

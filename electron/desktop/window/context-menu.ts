@@ -1,6 +1,13 @@
 import { type BrowserWindow, clipboard } from 'electron';
 
-export async function addContextMenu(window: BrowserWindow): Promise<void> {
+/** The library is loaded by the first right click, which is then repeated for it. */
+export function addContextMenu(window: BrowserWindow): void {
+  window.webContents.once('context-menu', (...click) => {
+    void loadMenu(window).then(() => window.webContents.emit('context-menu', ...click));
+  });
+}
+
+async function loadMenu(window: BrowserWindow): Promise<void> {
   const { default: contextMenu } = await import('electron-context-menu');
   contextMenu({
     window,
