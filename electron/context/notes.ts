@@ -40,4 +40,5 @@ export function hasRoomFor(notes: Notes, note: Note): boolean {
   });
 }
 
-export const memoryFull = (): string => `Memory is full: a chat’s notes can take at most ${formatNumber(LIMITS.noteTokens)} tokens.`;
+export const memoryFull = (): string =>
+  `Memory is full: a chat’s notes can take at most ${formatNumber(LIMITS.noteTokens)} tokens.`;
