@@ -9,7 +9,7 @@ test('the demo goes from a resource to a file, and ends with an undo', async ({ 
   await trefoil.send('Hello');
   await trefoil.finished('@lisbon');
   await trefoil.composer.fill('@lisbon');
-  await trefoil.option(/Lisbon/).click();
+  await trefoil.option(/trip-to-lisbon/).click();
   await trefoil.composer.press('Enter');
   for (const asked of ['Search notes', 'Make a budget', 'Delete a note']) {
     await expect(trefoil.dialog).toContainText(asked);

@@ -55,7 +55,7 @@ function More({ side, from }: { side: 'before' | 'after'; from: number }): React
   );
 }
 
-/** It has a row of its own, so that it covers no text, and shows only while something is below. */
+/** Shows only while something is below. */
 function JumpToLatest({
   end,
   hasLater,
@@ -76,7 +76,7 @@ function JumpToLatest({
   }, [end]);
   return (
     (isEndBelow || hasLater) && (
-      <Button small look="quiet" icon={ArrowDown} onClick={onClick} className="my-1 self-center">
+      <Button small look="quiet" icon={ArrowDown} onClick={onClick}>
         Jump to latest
       </Button>
     )
@@ -152,7 +152,7 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
         <div
           ref={column}
           className={classes(
-            'column flex min-h-full flex-col gap-4 py-5',
+            'column flex min-h-full flex-col gap-4 pt-5 pb-1',
             following && '[overflow-anchor:none]',
           )}
         >
@@ -172,7 +172,10 @@ export function Transcript({ hidden }: { hidden: boolean }): ReactNode {
           <div ref={end} className="-mt-4 [overflow-anchor:none]" />
         </div>
       </div>
-      {!following && <JumpToLatest end={end} hasLater={!atEnd} onClick={toLatest} />}
+      {/* Its row is always there, so that the button covers no text and never appears under a click. */}
+      <div className="flex h-7 shrink-0 items-center justify-center">
+        {!following && <JumpToLatest end={end} hasLater={!atEnd} onClick={toLatest} />}
+      </div>
     </div>
   );
 }
