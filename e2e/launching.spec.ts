@@ -100,9 +100,7 @@ test('a second instance hands over quietly, and the launch after a kill ends ser
   expect(await runToExit(trefoil, trefoil.home)).toMatchObject({ code: 0, shown: '' });
   await expect.poll(() => trefoil.inMain(() => globalThis.handedOver)).toBe(true);
 
-  const exited = once(trefoil.app.process(), 'exit');
-  trefoil.app.process().kill('SIGKILL');
-  await exited;
+  await trefoil.kill();
   await expect.poll(() => isRunning(leavesChild.starts()[0].started)).toBe(false);
   expect(leftovers.filter(isRunning)).toEqual(leftovers);
 

@@ -49,7 +49,7 @@ test('a document arrives in the panel, is revised by both, and goes to another c
   await trefoil.inspect('file-edit');
   await trefoil.turn('Better?');
   expect(textOf(model.last.messages.at(-1))).toContain('+Signed, Pat');
-  await expect(trefoil.button(/^Report.md Version 3/)).toContainText('your edit');
+  await expect(trefoil.button(/^Report.md Version 3/)).toContainText('by you');
 
   await trefoil.button(/^Report.md Version 2/).click();
   await expect(panel).toContainText('This is an earlier version');
@@ -76,6 +76,20 @@ test('a document arrives in the panel, is revised by both, and goes to another c
   await expect(trefoil.chips).toContainText('tokens');
   await trefoil.turn('Check it');
   expect(textOf(model.last.messages[0])).toContain('Revenue rose in every region.');
+});
+
+test('what is being typed in the editor outlasts a kill', async ({ trefoil }) => {
+  const page = await trefoil.launch();
+  await trefoil.turn('Write the report', file('write', { text: 'Dear all,\n' }));
+  await trefoil.button('Edit', page.getByRole('complementary', { name: 'Panel' })).click();
+  await expect(page.getByLabel('Text of Report.md')).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+End');
+  await page.keyboard.type('Signed, Pat');
+  await expect.poll(() => trefoil.filesHolding('Signed, Pat')).not.toEqual([]);
+  await trefoil.kill();
+  await trefoil.launch();
+  await trefoil.button(/^Report.md Version 2/).click();
+  await expect(trefoil.page.getByRole('complementary', { name: 'Panel' })).toContainText('Signed, Pat');
 });
 
 test('attachments are files too, and in a narrow window the panel takes the whole width', async ({

@@ -112,7 +112,7 @@ test('after a kill, Claude is told which calls ran, and none runs again', async 
   );
   await trefoil.send('Go');
   await expect.poll(() => server.calls()).toHaveLength(3);
-  trefoil.app.process().kill('SIGKILL');
+  await trefoil.kill();
   await trefoil.launch();
   await trefoil.turn('Where were we?');
   const sent = JSON.stringify(model.last.messages).replaceAll('\\"', '"');

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { use } from '../model/double.ts';
@@ -77,9 +76,7 @@ test('a kill in the middle of a call leaves an undo that asks', async ({ trefoil
   await trefoil.send('Format it');
   await expect.poll(server.calls).toEqual(['format']);
   writeFileSync(cart, 'half');
-  const exited = once(trefoil.app.process(), 'exit');
-  trefoil.app.process().kill('SIGKILL');
-  await exited;
+  await trefoil.kill();
 
   const page = await trefoil.launch();
   const bar = page.getByRole('group', { name: 'Changed files' });

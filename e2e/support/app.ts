@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import {
   mkdirSync,
   mkdtempSync,
@@ -140,6 +141,12 @@ class Trefoil {
         new Promise((resolve) => setImmediate(resolve)).then(() => (0, eval)(source)(electron, given)),
       [`(${work})`, argument],
     );
+  }
+
+  async kill() {
+    const exited = once(this.app.process(), 'exit');
+    this.app.process().kill('SIGKILL');
+    await exited;
   }
 
   async restart(options?) {

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import fc from 'fast-check';
 import { gate, use } from '../model/double.ts';
 import { expect } from './app.ts';
@@ -67,9 +66,7 @@ export async function killRepeatedly(trefoil, times) {
   const depths = fc.sample(fc.integer({ min: 0, max: 6 }), { seed: SEED, numRuns: times });
   for (const [point, depth] of depths.entries()) {
     const check = await reach[MOMENTS[point % MOMENTS.length]](point, depth);
-    const exited = once(trefoil.app.process(), 'exit');
-    trefoil.app.process().kill('SIGKILL');
-    await exited;
+    await trefoil.kill();
     await trefoil.launch();
     await check();
   }

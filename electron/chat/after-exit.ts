@@ -1,9 +1,11 @@
+import { Problem } from '#shared/base/failure';
 import { isBlank } from '#shared/text/format';
 import type { AssistantMessage } from '../store/entries/entry';
 import { saveIfPossible } from '../store/sqlite/faults';
 import type { Store } from '../store/store';
 import { leftOpen } from '../tools/endings';
 import { notice } from './chat';
+import { finishDraft } from './files/editing';
 
 /** Keeps the text of a reply that could not be committed whole. */
 export function appendInterrupted(store: Store, chatId: string, text: string): void {
@@ -24,13 +26,25 @@ export function endInterruptedTurn(store: Store, chatId: string): void {
   });
 }
 
+/** One that cannot be saved now, as when its version is in another branch, stays for a later launch. */
+function finishFileDrafts(store: Store): void {
+  for (const draft of store.unsent.fileDrafts()) {
+    try {
+      saveIfPossible(() => finishDraft(store, draft));
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+    }
+  }
+}
+
 /**
- * At launch: ends the calls and the turns that the last exit left open. Nothing is run again. A full disk
+ * At launch: ends the calls, turns and edits that the last exit left open. Nothing is run again. A full disk
  * must not keep the app from opening, so what cannot be done now is left to the chat's next job.
  */
 export function recoverFromExit(store: Store): void {
   store.purgeDeleted();
   for (const call of store.calls.unfinished())
     saveIfPossible(() => store.calls.save({ ...call, ...leftOpen(call), progress: undefined }));
+  finishFileDrafts(store);
   for (const { chatId } of store.unsent.streams()) saveIfPossible(() => endInterruptedTurn(store, chatId));
 }

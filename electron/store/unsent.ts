@@ -9,7 +9,14 @@ export interface Outgoing {
   chips: Chip[];
 }
 
-/** What is on its way into a conversation: drafts, outgoing messages, and the reply that is streaming. */
+/** What has been typed in a file's editor. `version` is the one that the edit began from. */
+export interface FileDraft {
+  chatId: string;
+  version: string;
+  text: string;
+}
+
+/** What is on its way into a conversation: drafts, outgoing messages, unsaved edits, and the reply that is streaming. */
 export class Unsent {
   readonly #outgoing = new Set<Outgoing>();
   /** The chips of each draft that has been opened, so that they are parsed only once. */
@@ -107,6 +114,18 @@ export class Unsent {
   delivered(outgoing: Outgoing): void {
     this.database.run('DELETE FROM outgoing WHERE id = ?', outgoing.id);
     this.database.afterCommit(() => this.#outgoing.delete(outgoing));
+  }
+
+  fileDrafts(): FileDraft[] {
+    return this.database.all('SELECT chat_id AS chatId, version, text FROM file_drafts');
+  }
+
+  saveFileDraft({ chatId, version, text }: FileDraft): void {
+    this.database.run('INSERT OR REPLACE INTO file_drafts VALUES (?, ?, ?)', chatId, version, text);
+  }
+
+  clearFileDraft({ chatId, version }: FileDraft): void {
+    this.database.run('DELETE FROM file_drafts WHERE chat_id = ? AND version = ?', chatId, version);
   }
 
   streams(): { chatId: string; text: string }[] {

@@ -1,6 +1,7 @@
 /** Every stated limit. docs/settings.md lists them for people. */
 export const LIMITS = {
   textFileChars: 2_000_000,
+  writtenFileBytes: 100_000_000,
   filesPerChat: 1_000,
   fileNameChars: 200,
   messageChars: 2_000_000,

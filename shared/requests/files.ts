@@ -10,6 +10,8 @@ export const fileRequests = {
   'files.bytes': returns<Uint8Array>()(version),
   /** `version` is the one that the edit began from. */
   'files.edit': returns<SavedEdit>()({ ...version, text: z.string() }),
+  /** Keeps an edit that is still being typed, in case the app is killed. */
+  'files.saveDraft': action({ ...version, text: z.string() }),
   'files.restore': action(version),
   'files.save': action(version),
   'files.open': action(version),

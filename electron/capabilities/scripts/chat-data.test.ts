@@ -97,3 +97,9 @@ test('text that a PDF’s standard font lacks is refused, and never drawn as que
     ),
   ).toContain('cannot draw "Ł"');
 });
+
+test('a script can write a file that is larger than an attachment, up to 100 MB', async () => {
+  const { told } = await started();
+  expect(await told('await files.write("a.bin", new Uint8Array(40e6))')).toContain('(version 1, 40 MB)');
+  expect(await told('await files.write("b.bin", new Uint8Array(101e6))')).toContain('at most 100 MB');
+});

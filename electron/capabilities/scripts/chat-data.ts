@@ -77,9 +77,9 @@ export class ChatData {
   async write(given: string, bytes: Uint8Array): Promise<string> {
     const chatId = this.chat.id;
     if (!this.chat.scope.uses('files')) throw new Problem('Files are switched off in this chat.');
-    if (bytes.length > LIMITS.attachmentBytes)
+    if (bytes.length > LIMITS.writtenFileBytes)
       throw new Problem(
-        `${given} is ${formatBytes(bytes.length)}, and a file can have at most ${formatBytes(LIMITS.attachmentBytes)}.`,
+        `${given} is ${formatBytes(bytes.length)}, and a file can have at most ${formatBytes(LIMITS.writtenFileBytes)}.`,
       );
     await this.#callAs(
       FILE_DEFINITION,

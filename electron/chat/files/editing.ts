@@ -1,5 +1,7 @@
 import { Problem } from '#shared/base/failure';
 import type { SavedEdit } from '#shared/chat/files';
+import type { Store } from '../../store/store';
+import type { FileDraft } from '../../store/unsent';
 import type { StoredVersion, Versions } from '../../store/versions';
 import { merge } from './merge';
 
@@ -22,6 +24,13 @@ export function saveEdit(versions: Versions, from: string, text: string): SavedE
       ? `The file was changed while you were editing. Where the same lines were changed, this version has yours, and version ${latest.number} has the other.`
       : 'The file was changed while you were editing. This version has both changes.',
   };
+}
+
+export function finishDraft(store: Store, draft: FileDraft): SavedEdit {
+  return store.transaction(() => {
+    store.unsent.clearFileDraft(draft);
+    return saveEdit(store.filesOf(draft.chatId).versions, draft.version, draft.text);
+  });
 }
 
 /** After a new branch has begun: brings along the person's edits, unless they rest on something that Claude wrote in the old one. */

@@ -51,6 +51,7 @@ test.each([
   'remembered',
   'outgoing',
   'streams',
+  'file_drafts',
   'drafts',
   'chips',
   'grants',

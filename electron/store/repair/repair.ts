@@ -12,7 +12,7 @@ const SCHEMA = `
   SELECT type, name, sql FROM sqlite_schema
   WHERE sql IS NOT NULL AND tbl_name NOT LIKE 'sqlite%' AND tbl_name NOT LIKE 'search%' ORDER BY type DESC`;
 /** These hold work that was under way, which an old copy would bring back as if it still were. */
-const PASSING = ['outgoing', 'streams'];
+const PASSING = ['outgoing', 'streams', 'file_drafts'];
 
 interface Source {
   sqlite: DatabaseSync;

@@ -40,7 +40,7 @@ export function FileCard({
       <span className="flex min-w-0 flex-col">
         <Directed text={name} className="truncate text-left" />
         <span className="text-muted text-sm">
-          Version {number} · {isYours ? 'your edit' : formatBytes(size)}
+          Version {number} · {isYours ? 'by you' : formatBytes(size)}
         </span>
       </span>
     </button>

@@ -15,8 +15,7 @@ export interface EditingState {
   message?: string;
 }
 
-/** A crash loses no more typing than this. */
-const SAVE_WITHIN_MS = 20_000;
+const DRAFT_WITHIN_MS = 500;
 
 /** Edits that could not be saved, by chat and name. The editor opens on them again. */
 const unsaved = new Map<string, { base: EditedFile; text: string }>();
@@ -27,7 +26,7 @@ export class EditingSession {
   readonly #key: string;
   #base: EditedFile;
   #saving = Promise.resolve();
-  #saveSoon?: number;
+  #draftSoon?: number;
 
   constructor(
     host: HTMLElement,
@@ -39,7 +38,7 @@ export class EditingSession {
     this.#base = kept?.base ?? file;
     const listener = EditorView.updateListener.of(({ docChanged }) => {
       if (!docChanged) return;
-      this.#saveSoon ??= window.setTimeout(() => this.save(), SAVE_WITHIN_MS);
+      this.#draftSoon ??= window.setTimeout(() => this.#saveDraft(), DRAFT_WITHIN_MS);
       report({ isChanged: this.#isChanged() });
     });
     this.#view = createView(host, file.name, kept?.text ?? file.text, listener);
@@ -50,6 +49,12 @@ export class EditingSession {
   #isChanged(): boolean {
     const { state } = this.#view;
     return !state.doc.eq(state.toText(this.#base.text));
+  }
+
+  /** With the line endings that the file had. */
+  #typed(): string {
+    if (!this.#isChanged()) return this.#base.text;
+    return this.#view.state.doc.toString().replaceAll('\n', this.#base.text.includes('\r\n') ? '\r\n' : '\n');
   }
 
   /** Takes up a newer version, unless that would overwrite what has been typed. */
@@ -63,9 +68,16 @@ export class EditingSession {
 
   /** One after another, so that each begins from the version that the last one made. */
   save(): void {
-    clearTimeout(this.#saveSoon);
-    this.#saveSoon = undefined;
     this.#saving = this.#saving.then(() => this.#saveNow());
+  }
+
+  /** After a kill, the next launch makes a version of the draft, unless it is the same as its base. */
+  #saveDraft(): void {
+    this.#draftSoon = undefined;
+    this.#saving = this.#saving.then(async () => {
+      const { chatId, version } = this.#base;
+      await request('files.saveDraft', { chatId, version, text: this.#typed() });
+    });
   }
 
   close(): void {
@@ -77,7 +89,7 @@ export class EditingSession {
     if (!this.#isChanged()) return;
     const base = this.#base;
     const { chatId } = base;
-    const text = this.#view.state.doc.toString().replaceAll('\n', base.text.includes('\r\n') ? '\r\n' : '\n');
+    const text = this.#typed();
     unsaved.set(this.#key, { base, text });
     const saved = await request('files.edit', { chatId, version: base.version, text });
     if (!saved.ok) {

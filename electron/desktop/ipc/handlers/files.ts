@@ -5,7 +5,7 @@ import { app, type BrowserWindow, shell } from 'electron';
 import { Problem } from '#shared/base/failure';
 import { extensionOf, mayOpenOutside } from '#shared/chat/files';
 import type { HandlersOf } from '#shared/contract';
-import { restoreVersion, saveEdit } from '../../../chat/files/editing';
+import { finishDraft, restoreVersion } from '../../../chat/files/editing';
 import type { Core } from '../../../core';
 import { sha256 } from '../../../base/hash';
 import type { Versions } from '../../../store/versions';
@@ -52,7 +52,8 @@ export function fileHandlers({
       };
     },
     'files.bytes': ({ chatId, version }) => versionsOf(chatId).bytes(versionsOf(chatId).get(version)),
-    'files.edit': ({ chatId, version, text }) => saveEdit(versionsOf(chatId), version, text),
+    'files.edit': (draft) => finishDraft(store, draft),
+    'files.saveDraft': (draft) => store.unsent.saveFileDraft(draft),
     'files.restore': ({ chatId, version }) => restoreVersion(versionsOf(chatId), version),
     'files.save': ({ chatId, version }) => {
       const versions = versionsOf(chatId);
