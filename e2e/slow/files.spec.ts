@@ -78,6 +78,27 @@ test('a document arrives in the panel, is revised by both, and goes to another c
   expect(textOf(model.last.messages[0])).toContain('Revenue rose in every region.');
 });
 
+test('the place in a long document is kept through a revision, and in the editor', async ({ trefoil }) => {
+  const page = await trefoil.launch();
+  const panel = page.getByRole('complementary', { name: 'Panel' });
+  const parts = Array.from(
+    { length: 150 },
+    (_, n) => `## Part ${n}.\n\nOf ${n}: ${'Plain words. '.repeat(30)}`,
+  );
+  await trefoil.turn('Write', file('write', { text: parts.join('\n\n') }));
+  const heading = panel.getByRole('heading', { name: 'Part 67.' });
+  await expect(async () => {
+    await heading.evaluate((element) => element.scrollIntoView());
+    await expect(panel.getByText('Of 68:')).toBeInViewport({ timeout: 500 });
+  }).toPass();
+  await trefoil.turn('Change it', file('replace', { old: 'Of 67:', new: 'Better:' }));
+  await expect(panel.getByText('Better:')).toBeInViewport();
+  await trefoil.button('Edit', panel).click();
+  await expect(panel.getByText(/## Part [5-7]\d\./).first()).toBeAttached();
+  await trefoil.button('Changes', panel).click();
+  await expect(panel.locator('[data-change=added]')).toBeInViewport();
+});
+
 test('what is being typed in the editor outlasts a kill', async ({ trefoil }) => {
   const page = await trefoil.launch();
   await trefoil.turn('Write the report', file('write', { text: 'Dear all,\n' }));

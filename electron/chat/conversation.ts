@@ -170,8 +170,11 @@ export class Conversation {
     const work: Work = async (chat, job) => {
       job.settleMessage();
       const said = chat.path.filter(({ kind }) => kind !== 'summary');
+      // After an exit, the results of the calls that were left open come after the notice.
       const ending = said.findLast(
-        (entry) => lastMessage([entry]) ?? (entry.kind === 'notice' && entry.summaryWishes === undefined),
+        (entry) =>
+          entry.kind !== 'results' &&
+          (lastMessage([entry]) ?? (entry.kind === 'notice' && entry.summaryWishes === undefined)),
       );
       const isCutShort =
         ending?.kind === 'notice' &&

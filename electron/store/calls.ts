@@ -106,6 +106,17 @@ export class Calls {
     );
   }
 
+  /** The calls that changed files, in any branch, apart from those of these entries. */
+  changing(chatId: string, exceptEntries: number[] = []): Call[] {
+    const candidates = `SELECT rowid FROM calls INDEXED BY calls_by_kind
+      WHERE chat_id = ? AND is_change AND entry_id NOT IN (SELECT value FROM json_each(?))`;
+    return this.#select(
+      `rowid IN (${candidates}) AND body -> 'changes' IS NOT NULL ORDER BY at`,
+      chatId,
+      `[${exceptEntries.join()}]`,
+    );
+  }
+
   /** The calls in one chat that kept this note. */
   keeping(chatId: string, noteId: string): Call[] {
     return this.#select(

@@ -30,7 +30,7 @@ export async function drawChart(
     typeof given === 'string' ? given : JSON.stringify(given),
     rowsOf,
   );
-  if (warning) warn(`The chart may be blank. ${warning}`);
+  if (warning) warn(`The chart may be incomplete. ${warning}`);
   const canvas = new OffscreenCanvas(1, 1);
   const pen = canvas.getContext('2d');
   if (!pen) throw new Error('The chart could not be drawn.');

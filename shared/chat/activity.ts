@@ -1,5 +1,6 @@
 // What Activity shows of a call, and the words for it, which the screen and the CSV share.
 import { MODE_WORDS } from '../settings/settings';
+import { capitalised } from '../text/format';
 import type { Stranger } from './addresses';
 import type { Asked, Call } from './calls';
 
@@ -32,6 +33,8 @@ export interface ActivityRow
   strangers: Stranger[];
   /** Trefoil saw it change files. */
   hasChanges: boolean;
+  /** How many of those changes the person has taken back. */
+  undone?: 'all' | 'some';
   /** Absent for a call from the Servers screen. */
   chat?: { title: string; inOtherBranch: boolean };
 }
@@ -54,6 +57,8 @@ export const ENDING_WORDS: Record<Call['state'], string> = {
   'never-ran': 'Never ran',
   unknown: 'Outcome unknown',
 };
+
+export const UNDONE_WORDS = { all: 'Undone', some: 'Partly undone' };
 
 /** Who allowed or denied it, to follow "by". Empty if nobody did. */
 export function deciderOf({ approver }: Pick<Call, 'approver'>): string {
@@ -81,6 +86,11 @@ export function describeAsked({ kind, outcome, host = 'a page', byHook }: Asked)
   const accepted = { form: 'answered', page: byHook ? 'accepted' : 'opened', sampling: 'allowed' }[kind];
   const what = { form: 'a form', page: host, sampling: 'a request to the model' }[kind];
   return `${byHook ? 'a hook' : 'you'} ${outcome === 'answered' ? accepted : outcome} ${what}`;
+}
+
+/** Such as "You answered a form, and you opened pay.example". */
+export function describeAllAsked(asked: Asked[]): string {
+  return capitalised([...new Set(asked.map(describeAsked))].join(', and '));
 }
 
 export function describeStranger({ text, source }: Stranger): string {

@@ -139,6 +139,10 @@ export const ranWithStrangers = ({ strangers, approver, labels, startedAt }: Cal
   approver?.by !== 'built-in' &&
   labels?.openWorld !== false;
 
+/** Its server asked something and got no answer, so it may not have done its work even though it finished. */
+export const wasRefused = ({ asked = [] }: Call): boolean =>
+  asked.some(({ outcome }) => outcome !== 'answered');
+
 /** The versions that a call or its children made. */
 export const filesOf = ({ outcome, children }: Call): ChildSummary['files'] =>
   outcome?.file ? [outcome.file] : (children?.files ?? []);

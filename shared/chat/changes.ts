@@ -24,7 +24,8 @@ export interface FileChange {
   lines?: LineCounts;
   /** Trefoil closed during the call and looked only at its next launch, so something else may have done this. */
   unsure?: true;
-  undone?: true;
+  /** Changes that were undone together have the same time. */
+  undoneAt?: number;
   /** Other work that the last undo or redo overwrote. Going the other way brings it back. */
   displaced?: FileState;
 }
@@ -46,7 +47,7 @@ export interface ChangedFile extends LineCounts {
 export interface ChangeSet {
   files: ChangedFile[];
   /** The calls that changed them, oldest first. */
-  calls: { id: string; title: string; paths: string[]; undone: boolean }[];
+  calls: (LineCounts & { id: string; title: string; paths: string[]; undone: boolean })[];
   /** The titles of tools that may have done things which no copy covers. */
   uncovered: string[];
 }
@@ -59,7 +60,12 @@ export interface Conflict {
   token: string;
   /** From what is there now to what would be. Absent unless both are text. */
   lines?: DiffLine[];
+  /** The same, if the file's other changes are kept. Absent where they are in the same lines. */
+  mergedLines?: DiffLine[];
 }
+
+/** What to do with conflicts: overwrite those that have these tokens, skip them all, or merge where that is possible and skip the rest. */
+export type Settlement = string[] | 'skip' | 'merge';
 
 export interface Refused {
   path: string;
@@ -81,4 +87,4 @@ export interface Selection {
 }
 
 export const hasChangesToUndo = ({ changes = [] }: { changes?: FileChange[] }): boolean =>
-  changes.some(({ undone }) => !undone);
+  changes.some(({ undoneAt }) => undoneAt === undefined);

@@ -18,7 +18,6 @@ export const changeRequests = {
     ...calls,
     direction,
     paths: z.array(z.string()).optional(),
-    /** The tokens of the conflicts to overwrite, or `none` to leave every conflict as it is. */
-    overwrite: z.union([z.array(id), z.literal('none')]).optional(),
+    settlement: z.union([z.array(id), z.enum(['skip', 'merge'])]).optional(),
   }),
 };

@@ -60,3 +60,5 @@ export function asSentence(text: string): string {
   const trimmed = text.trimEnd();
   return /[.!?…。]["”’)]?$|^$/.test(trimmed) ? trimmed : `${trimmed}.`;
 }
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

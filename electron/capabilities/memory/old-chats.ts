@@ -23,7 +23,7 @@ interface Shared extends PastChat {
   ids: number[];
 }
 
-/** What one chat may read of the others: only what the person and Claude wrote, and never a tool's input or result. */
+/** What one chat may read of the others: only what the person and Claude wrote, and never a server's input or result. */
 export class OldChats {
   readonly #shared = new Map<string, Shared>();
 

@@ -64,6 +64,15 @@ test('old chats are ranked, though not every word matches, and a hit opens to it
   expect((await recall(app, {})).match(/<chat /g)).toHaveLength(3);
 });
 
+test('a document that Claude wrote in another chat is found, to its end', async () => {
+  const app = await started({ settings });
+  const text = `${'Ordinary words. '.repeat(500)}The lighthouse motto is fiat lux.`;
+  await app.turn('Write', use('trefoil_file', { action: 'write', name: 'guide.md', text }), 'Done.');
+  app.chatId = app.core.projectChats.newChat();
+  expect(await recall(app, 'lighthouse motto')).toContain('fiat lux');
+  expect(await recall(app, 'guide.md')).toContain('Written in guide.md');
+});
+
 test('it asks, like a server’s read-only tool', async () => {
   const app = await started();
   await app.send('Look', use('trefoil_recall', { query: 'x' }), 'Seen.');

@@ -103,3 +103,16 @@ test('a script can write a file that is larger than an attachment, up to 100 MB'
   expect(await told('await files.write("a.bin", new Uint8Array(40e6))')).toContain('(version 1, 40 MB)');
   expect(await told('await files.write("b.bin", new Uint8Array(101e6))')).toContain('at most 100 MB');
 });
+
+test('a sum whose stored value is not what its formula gives is named in the read-back', async () => {
+  const { told } = await started();
+  const withTotal = (formula) =>
+    told(`import ExcelJS from 'exceljs';
+      const workbook = new ExcelJS.Workbook();
+      workbook.addWorksheet('S').addRows([['n'], [0.1], [0.2], ['n/a'], [4], [{ formula: '${formula}', result: 4.3 }]]);
+      await files.write('a.xlsx', await workbook.xlsx.writeBuffer());`);
+  expect(await withTotal('SUM(A2:A4)')).toContain(
+    'A6 was saved as 4.3, but its formula SUM(A2:A4) comes to 0.3.',
+  );
+  expect(await withTotal('SUM(A$1:A5)')).not.toContain('was saved as');
+});

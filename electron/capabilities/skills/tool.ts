@@ -107,7 +107,12 @@ export class SkillTool implements Tool {
           .map((one) => one.name)
           .join(', ')}.`,
       );
-    const { text, shown, skill: loaded, limits } = await skillLoader.load(skill, allowed?.entry, '', signal);
+    const {
+      text,
+      shown,
+      skill: loaded,
+      limits,
+    } = await skillLoader.load(skill, allowed?.entry, undefined, signal);
     return {
       ...textResult(text),
       shown,

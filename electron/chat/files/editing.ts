@@ -1,9 +1,9 @@
 import { Problem } from '#shared/base/failure';
 import type { SavedEdit } from '#shared/chat/files';
+import { merge } from '#shared/text/merge';
 import type { Store } from '../../store/store';
 import type { FileDraft } from '../../store/unsent';
 import type { StoredVersion, Versions } from '../../store/versions';
-import { merge } from './merge';
 
 function textOf(versions: Versions, version: StoredVersion): string {
   if (!version.isText) throw new Problem('Only a text file can be changed here.');

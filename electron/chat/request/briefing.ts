@@ -26,7 +26,7 @@ import {
 } from './history';
 import { aboutOlderMessages, news, situationNow } from './situation';
 import { introduction, quoteInstructions } from './system-prompt';
-import { undoNews } from './undo-news';
+import { keptChangesNews, undoNews } from './undo-news';
 
 const CARRY_ON = 'Your reply was interrupted here. Carry on with it.';
 
@@ -68,6 +68,7 @@ export class Briefing {
   update(chat: Chat): void {
     this.#recordChanges(chat);
     this.#tell(chat, undoNews(chat.path, this.undoLog.of(chat.id)));
+    this.#tell(chat, keptChangesNews(chat));
     this.#tell(chat, fileNews(chat));
     this.#tell(chat, noteNews(chat));
     const visible = sinceSummary(chat.path);

@@ -1,13 +1,31 @@
 import { stringifyJson } from '#shared/json/exact-json';
 import type { LateInstructions, Path } from '../../store/entries/entry';
+import { changesOf, isUndone } from '../../tools/changes/histories';
 import type { Undone } from '../../tools/changes/undo-log';
+import type { Chat } from '../chat';
 import { lastOf } from './history';
 
 const NAMED_PATHS = 50;
 
-function listed(events: Undone[]): string {
-  const names = events.slice(0, NAMED_PATHS).map(({ path }) => stringifyJson(path));
-  return `${names.join(', ')}${events.length > NAMED_PATHS ? ` and ${events.length - NAMED_PATHS} more` : ''}`;
+function listed(changes: { path: string }[]): string {
+  const names = [...new Set(changes.map(({ path }) => stringifyJson(path)))];
+  const more = names.length > NAMED_PATHS ? ` and ${names.length - NAMED_PATHS} more` : '';
+  return names.slice(0, NAMED_PATHS).join(', ') + more;
+}
+
+/** As a turn begins: tells Claude of changes that other branches have left on the disk, which its history does not show. */
+export function keptChangesNews({ id, path, store }: Chat): LateInstructions | undefined {
+  if (lastOf(path, 'user', 'prompt', 'assistant')?.kind === 'assistant') return undefined;
+  const elsewhere = store.calls.changing(
+    id,
+    path.map((entry) => entry.id),
+  );
+  const kept = changesOf(elsewhere).filter((change) => !isUndone(change));
+  if (kept.length === 0) return undefined;
+  const news = `Tool calls in another branch of this chat, which you cannot see, changed these paths, and the user kept the changes: ${listed(kept)}. Read them before relying on them.`;
+  const sinceSetup = path.slice(path.findLastIndex(({ kind }) => kind === 'setup') + 1);
+  const isTold = sinceSetup.some((entry) => entry.kind === 'instructions' && entry.news === news);
+  return isTold ? undefined : { kind: 'instructions', instructions: [], news };
 }
 
 /** Tells Claude of the undos that concern this branch and that it has not heard of. A new setup drops what it had heard. */
@@ -20,7 +38,9 @@ export function undoNews(path: Path, log: Undone[]): LateInstructions | undefine
     0,
   );
   const onPath = new Set(path.map(({ id }) => id));
-  const fresh = log.filter(({ at, entryId }) => at > told && onPath.has(entryId));
+  const fresh = log.filter(
+    ({ at, entryId, leafId = entryId }) => at > told && (onPath.has(entryId) || onPath.has(leafId)),
+  );
   if (fresh.length === 0) return undefined;
   const latest = new Map(fresh.map((event) => [event.path, event]));
   const { undo, redo } = Object.groupBy(latest.values(), ({ direction }) => direction);

@@ -15,7 +15,8 @@ export type Layout = 'headings' | 'rows' | 'pages' | 'lines';
 /** Five of them fit in about 1,500 tokens. */
 const PASSAGE_CHARS = 1_000;
 const HEADING_CHARS = 80;
-const LEAD = { lines: 3, chars: 300 };
+/** A sheet often has a title and a few notes above its headings. */
+const LEAD = { lines: 3, sheetLines: 7, chars: 300 };
 const PAGE_MARK = /^\[Page (\d+)(?: has no text)?\]$/;
 
 /** From a line's index to the name of the part that begins there. */
@@ -84,7 +85,7 @@ export function passagesOf(whole: string, layout: Layout): Passage[] {
         const within = layout === 'rows' && table.length > 0 ? `, line ${table.length + 1}` : '';
         place = part ? part + within : `line ${index + 1}`;
         lead = table
-          .slice(0, LEAD.lines)
+          .slice(0, layout === 'rows' ? LEAD.sheetLines : LEAD.lines)
           .map((one) => truncate(one, LEAD.chars))
           .join('\n');
       }

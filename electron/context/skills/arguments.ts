@@ -9,15 +9,25 @@ const PLACEHOLDER = /\$\{CLAUDE_SKILL_DIR\}|(\\?)\$(?:ARGUMENTS\[(\d+)\]|(\d+(?!
 /** For text that was not written as a skill, where $1 is a price. */
 export const withoutPlaceholders = (text: string): string => text.replace(NUMBERED, '\\$&');
 
-/** Fills in a skill's placeholders as Claude Code does. One with nothing to fill it, such as a price of $5, stays. */
-export function withArguments(body: string, fields: JsonObject, input: string, root: string): string {
-  const words = splitWords(input, MOST_WORDS).map(({ value }) => value);
+/**
+ * Fills in a skill's placeholders as Claude Code does. One with nothing to fill it, such as a price of $5, stays.
+ * There is no `input` when Claude loads the skill, and so each says where to look instead.
+ */
+export function withArguments(
+  body: string,
+  fields: JsonObject,
+  input: string | undefined,
+  root: string,
+): string {
+  const words = splitWords(input ?? '', MOST_WORDS).map(({ value }) => value);
   const names = asStrings([fields.arguments].flat()).flatMap((listed) => listed.split(/[\s,]+/));
   const used = new Set<string>();
   const valueOf = (name: string, index?: string): string | undefined => {
-    if (name === 'ARGUMENTS') return index === undefined ? input : words[Number(index)];
+    if (name === 'ARGUMENTS')
+      return index === undefined ? (input ?? '[what the user asked for]') : words[Number(index)];
     if (/^\d+$/.test(name)) return words[Number(name)];
-    return names.includes(name) ? (words[names.indexOf(name)] ?? '') : undefined;
+    if (!names.includes(name)) return undefined;
+    return input === undefined ? `[the ${name} that the user meant]` : (words[names.indexOf(name)] ?? '');
   };
   const filled = body.replace(
     PLACEHOLDER,
@@ -29,7 +39,8 @@ export function withArguments(body: string, fields: JsonObject, input: string, r
       return value ?? whole;
     },
   );
-  if (input && used.size === 0) return `${filled}\n\nARGUMENTS: ${input}`;
+  if (!input) return filled;
+  if (used.size === 0) return `${filled}\n\nARGUMENTS: ${input}`;
   // A skill that does not say that it takes arguments may have meant a price.
   const doubtful = (fields.arguments ?? fields['argument-hint']) ? null : [...used].join(' ').match(NUMBERED);
   return doubtful

@@ -104,7 +104,7 @@ export class SkillLoader {
   async load(
     skill: Skill,
     entry: SkillEntry | undefined,
-    input: string,
+    input: string | undefined,
     signal: AbortSignal,
   ): Promise<SkillInWindow> {
     const { key, name, server, root, origin, kind } = skill;

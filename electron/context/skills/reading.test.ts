@@ -59,6 +59,7 @@ test.for([
   ['It costs \\$1, $5 or $1.50', 'a b', 'It costs $1, $5 or $1.50\n\nARGUMENTS: a b'],
   ['See $HOME and ${CLAUDE_SKILL_DIR}/x', '', 'See $HOME and /root/x'],
   ['Say $0', '$1 $&', 'Say $1'],
+  ['Do $ARGUMENTS to $file', undefined, 'Do [what the user asked for] to [the file that the user meant]'],
 ])('arguments fill %j', ([body, input, filled]) => {
   expect(withArguments(body, { arguments: 'file' }, input, '/root')).toBe(filled);
 });

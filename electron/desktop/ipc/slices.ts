@@ -64,7 +64,7 @@ export function settingsState({
       ),
       ...consent.rulebook.unreadable.map(
         ({ list, rule, fault }) =>
-          `Your ${list} rule ${rule} cannot be read, so the tools that it may mean ask every time. ${fault.reason}`,
+          `Your ${list} rule ${rule} has a mistake, so the tools that it may mean ask every time. ${fault.reason}`,
       ),
     ],
   };

@@ -105,6 +105,8 @@ export class LiveLists {
       const outcome = keepOld ? 'refreshed, so the earlier list stays' : 'listed in full';
       notes.push(`Its ${name} could not be ${outcome}. ${explainRequestError(error).message}`);
     }
+    if (name === 'skills' && items.length + notes.length === 0)
+      notes.push('It says that it has skills, and lists none. Its log may say why.');
     this.catalog = {
       ...this.catalog,
       ...(keepOld ? {} : { [name]: items }),

@@ -9,6 +9,7 @@ test.each([
   ['throw new Error("No token")', /^Error: No token\n {4}at .*$/],
   ['require("not-installed")', /^Error: Cannot find module 'not-installed'/],
   ['Promise.reject(new TypeError("No token"))', /^TypeError: No token/],
+  ['\nlet = = 1', /^\[eval\]:2\n.*SyntaxError/s],
   ['throw "No token"', /^No token$/],
   ['throw new Error("Outer", { cause: new Error("Inner") })', /^Error: Outer.*Error: Inner/s],
   [

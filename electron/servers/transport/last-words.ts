@@ -33,6 +33,12 @@ function nodeError(lines: string[]): number {
   return named < 0 ? end : named;
 }
 
+/** The frames of a syntax error are all Node's own. Its file and line are printed above the source and the caret. */
+function placeOfSyntaxError(lines: string[], start: number): string[] {
+  const isMarked = lines[start]?.startsWith('SyntaxError') && CARET.test(lines[start - 1] ?? '');
+  return isMarked ? lines.slice(Math.max(0, start - 3), start) : [];
+}
+
 /** What to show of a dead server's output: its last error from that error's own line on, or else just the end. */
 export function lastWords(lines: string[]): string {
   const start = Math.max(pythonError(lines), nodeError(lines));
@@ -47,5 +53,7 @@ export function lastWords(lines: string[]): string {
     fromError.length > ERROR_LINES + TAIL_LINES
       ? [...fromError.slice(0, ERROR_LINES), '…', ...fromError.slice(-TAIL_LINES)]
       : fromError;
-  return (start < 0 ? tail : shortened).map((line) => truncate(line, LINE_CHARS)).join('\n');
+  return (start < 0 ? tail : [...placeOfSyntaxError(lines, start), ...shortened])
+    .map((line) => truncate(line, LINE_CHARS))
+    .join('\n');
 }

@@ -70,13 +70,16 @@ function conditionsOf(filter: ActivityFilter, after?: ActivityCursor): Condition
 }
 
 function toRow({ at, chatTitle, body: call }: Stored, onPath: Set<number>): ActivityRow {
-  const { id, chatId, entryId, origin, parent, server, tool, title, state, approver } = call;
+  const { id, chatId, entryId, origin, parent, server, tool, title, state, approver, changes = [] } = call;
+  const undone = changes.filter(({ undoneAt }) => undoneAt !== undefined).length;
   return {
     ...{ at, callId: id, chatId, entryId, origin, parent, server, tool, title, state, approver },
     gist: gistOf(call),
     asked: call.asked ?? [],
-    strangers: call.strangers ?? [],
-    hasChanges: Boolean(call.changes?.length),
+    // Trefoil's own tools send nothing anywhere.
+    strangers: (server && call.strangers) || [],
+    hasChanges: changes.length > 0,
+    undone: undone === 0 ? undefined : undone === changes.length ? 'all' : 'some',
     chat: entryId === NO_ENTRY ? undefined : { title: chatTitle, inOtherBranch: !onPath.has(entryId) },
   };
 }

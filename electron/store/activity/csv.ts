@@ -7,6 +7,7 @@ import {
   describeStranger,
   ENDING_WORDS,
   placeOf,
+  UNDONE_WORDS,
 } from '#shared/chat/activity';
 import { jsonText } from '#shared/json/json-depth';
 import { asCsv, csvLines } from '#shared/tables/spreadsheet';
@@ -22,7 +23,7 @@ const COLUMNS: Record<string, (recorded: Recorded) => string> = {
   Arguments: ({ call }) => jsonText(call.arguments),
   'Called by': ({ row }) => callerOf(row),
   'Decided by': ({ row }) => deciderOf(row),
-  Outcome: ({ row }) => ENDING_WORDS[row.state],
+  Outcome: ({ row }) => ENDING_WORDS[row.state] + (row.undone ? `. ${UNDONE_WORDS[row.undone]}` : ''),
   Questions: ({ row }) => row.asked.map(describeAsked).join('; '),
   Addresses: ({ row }) => row.strangers.map(describeStranger).join(' '),
   'Files changed': ({ call }) => (call.changes ?? []).map(({ path }) => path).join('\n'),

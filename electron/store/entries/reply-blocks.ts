@@ -3,6 +3,7 @@ import { REMEMBER_TOOL } from '#shared/chat/memory';
 import type { Prose } from '#shared/chat/chat';
 import { asObject } from '#shared/json/json';
 import { jsonText } from '#shared/json/json-depth';
+import { writtenInFile } from './prose';
 import { contentOf, errorOf, sourcesOf, targetOf, type WebResult } from './web-blocks';
 
 /** The kinds of block that Trefoil's requests can bring back. Adding one is a compile error until it has its row below. */
@@ -54,7 +55,10 @@ const HANDLING: { [Type in KnownType]: (block: Extract<BetaContentBlockParam, { 
         shown: { type: 'call' },
         costed: json,
         // A note can be deleted apart from its chat, so the index must not hold a copy.
-        searched: name === REMEMBER_TOOL ? [] : [name, json.slice(0, SEARCHED_TOOL_CHARS)],
+        searched:
+          name === REMEMBER_TOOL
+            ? []
+            : [name, writtenInFile(name, input) ?? json.slice(0, SEARCHED_TOOL_CHARS)],
         plain: `[Called ${name} with ${json}]`,
       };
     },

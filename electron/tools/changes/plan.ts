@@ -1,7 +1,7 @@
 import type { Direction, FileState } from '#shared/chat/changes';
 import { fingerprint } from '../../base/hash';
 import { ABSENT, isSame, look } from './disk';
-import type { History, Recorded } from './histories';
+import { type History, isUndone, type Recorded } from './histories';
 import { EXPIRED, hasExpired, whyUnkept } from './obstacles';
 import { isInside, leadsElsewhere } from './places';
 
@@ -21,8 +21,12 @@ export interface Step {
   takes?: Step;
   gives?: Step;
   conflict?: string;
+  /** For a conflict: the history that was asked for. `history` then also has what overwriting takes along. */
+  asked?: History;
   refusal?: string;
 }
+
+type Widen = (history: History) => History;
 
 export const tokenOf = ({ path, current }: Step): string => fingerprint([path, current]);
 
@@ -32,7 +36,7 @@ function conflictIn({ all }: History, current: FileState, expected: FileState): 
   if (!isSame(current, expected))
     return current.kind === 'absent' ? 'It has been removed since.' : 'It has changed since.';
   // A redo only puts back what an undo found.
-  if (all.some(({ undone }) => undone)) return undefined;
+  if (all.some(isUndone)) return undefined;
   if (all.some(({ unsure }) => unsure))
     return 'Trefoil closed during the call, so something else may have made this change.';
   const isUnbroken = all.every(({ before }, index) => isSame(before, all[index - 1]?.after ?? before));
@@ -52,6 +56,18 @@ async function stepFor(history: History, direction: Direction): Promise<Step> {
   return isNeeded(step) ? { ...step, conflict: conflictIn(history, step.current, expected) } : step;
 }
 
+async function widenedStepFor(asked: History, direction: Direction, widen: Widen): Promise<Step> {
+  const step = await stepFor(asked, direction);
+  if (!step.conflict) return step;
+  const history = widen(asked);
+  const isCallsWork = history.last !== asked.last && isSame(step.current, history.last.after);
+  return {
+    ...(await stepFor(history, direction)),
+    asked,
+    conflict: isCallsWork ? 'A later call changed it too.' : step.conflict,
+  };
+}
+
 /** Steps inside a folder that moves whole would act on the wrong place, so they and the move take a round each. */
 function joinMove(step: Step, steps: Step[]): void {
   const giver = steps.find(({ current, gives }) => !gives && current.stamp === step.wanted.stamp);
@@ -68,9 +84,9 @@ function joinMove(step: Step, steps: Step[]): void {
 }
 
 /** Looks at the disk, and changes nothing. */
-export async function planFor(histories: History[], direction: Direction): Promise<Step[]> {
+export async function planFor(histories: History[], direction: Direction, widen: Widen): Promise<Step[]> {
   const steps: Step[] = [];
-  for (const history of histories) steps.push(await stepFor(history, direction));
+  for (const history of histories) steps.push(await widenedStepFor(history, direction, widen));
   const needed = steps.filter((step) => !step.refusal && isNeeded(step));
   for (const step of needed) if (step.wanted.kind === 'unkept') joinMove(step, needed);
   for (const step of needed)

@@ -1,7 +1,14 @@
 import type { Call } from '#shared/chat/calls';
-import { type ChangedFile, type ChangeSet, type Direction, hasChangesToUndo } from '#shared/chat/changes';
+import {
+  type ChangedFile,
+  type ChangeSet,
+  type Direction,
+  type FileChange,
+  hasChangesToUndo,
+  type LineCounts,
+} from '#shared/chat/changes';
 import { isSame } from './disk';
-import { historiesOf, type History, inOrder } from './histories';
+import { changesOf, historiesOf, type History, inOrder } from './histories';
 import { EXPIRED, hasExpired, whyUnkept } from './obstacles';
 
 const titleOf = ({ title, tool }: Call): string => title ?? tool;
@@ -13,10 +20,14 @@ function mayHaveDoneMore({ server, startedAt, labels, changes, state }: Call): b
   return labels?.openWorld !== false || (!changes && state !== 'failed');
 }
 
+function linesIn(changes: FileChange[]): LineCounts {
+  const total = (side: keyof LineCounts): number =>
+    changes.reduce((sum, { lines }) => sum + (lines?.[side] ?? 0), 0);
+  return { added: total('added'), removed: total('removed') };
+}
+
 function describe({ path, all, first, last }: History, undone: boolean, movedFrom?: string): ChangedFile {
   const [{ before }, { after }] = [first, last];
-  const total = (side: 'added' | 'removed'): number =>
-    movedFrom ? 0 : all.reduce((sum, { lines }) => sum + (lines?.[side] ?? 0), 0);
   const unkept = whyUnkept(before) ?? (movedFrom ? undefined : whyUnkept(after));
   const what = before.kind === 'absent' ? 'created' : after.kind === 'absent' ? 'deleted' : 'edited';
   return {
@@ -28,14 +39,13 @@ function describe({ path, all, first, last }: History, undone: boolean, movedFro
     ),
     undone,
     unsure: all.some(({ unsure }) => unsure),
-    added: total('added'),
-    removed: total('removed'),
+    ...linesIn(movedFrom ? [] : all),
     obstacle: hasExpired(first.call) ? EXPIRED : unkept,
   };
 }
 
 function filesOf(calls: Call[], direction: Direction): ChangedFile[] {
-  const changed = historiesOf(calls, direction).filter(
+  const changed = historiesOf(changesOf(calls), direction).filter(
     ({ first, last }) => !isSame(first.before, last.after),
   );
   const gone = new Map(
@@ -59,6 +69,7 @@ export function summarise(calls: Call[]): ChangeSet {
             title: titleOf(call),
             paths: call.changes.map(({ path }) => path),
             undone: !hasChangesToUndo(call),
+            ...linesIn(call.changes.length === 1 ? call.changes : []),
           }
         : [],
     ),

@@ -23,10 +23,10 @@ async function shop(files = {}) {
   const app = harness();
   const shell = app.scripted({ tools: [tool('run', { does: { hang: true } })] });
   await app.start({ servers: { files: filesystem(root), shell: shell.config }, settings: BYPASS });
-  const restore = (direction, { overwrite, paths, calls = app.calls() } = {}) =>
+  const restore = (direction, { settlement, paths, calls = app.calls() } = {}) =>
     app.core.undo.restore(
       { chatId: app.chatId, callIds: calls.map(({ id }) => id), direction, paths },
-      overwrite,
+      settlement,
     );
   const kept = () => Object.keys(treeOf(app.home)).filter((path) => /^undo.*[0-9a-f]{64}$/.test(path));
   return { app, root, at, shell, restore, kept, summary: () => summarise(app.calls()) };
@@ -74,11 +74,100 @@ test('later work is overwritten only as it was shown, and redo brings it back', 
   const [shown] = (await restore('undo')).conflicts;
   expect(shown.lines.map(({ text }) => text)).toEqual(['mine', 'old']);
   fs.writeFileSync(at('a'), 'mine again');
-  const [again] = (await restore('undo', { overwrite: [shown.token] })).conflicts;
-  expect(await restore('undo', { overwrite: [again.token] })).toEqual(CLEAN);
+  const [again] = (await restore('undo', { settlement: [shown.token] })).conflicts;
+  expect(await restore('undo', { settlement: [again.token] })).toEqual(CLEAN);
   expect(fs.readFileSync(at('a'), 'utf8')).toBe('old');
   await restore('redo');
   expect(fs.readFileSync(at('a'), 'utf8')).toBe('mine again');
+});
+
+/** One reply changes the first line of a file, and then its last. */
+async function editedTwice() {
+  const { app, at, restore, summary } = await shop({ a: 'a\nb\nc\n' });
+  await app.turn('Go', write('a', 'A\nb\nc\n'), write('a', 'A\nb\nC\n'), 'Done.');
+  const [first, second] = app.calls().map((call) => [call]);
+  const state = () => ({
+    text: fs.readFileSync(at('a'), 'utf8').replaceAll('\n', ''),
+    undone: summary().calls.map(({ undone }) => undone),
+  });
+  return { restore, first, second, state };
+}
+
+test('a redo leaves undone the edit that was undone by itself', async () => {
+  const { restore, second, state } = await editedTwice();
+  await restore('undo', { calls: second });
+  await restore('undo');
+  await restore('redo');
+  expect(state()).toEqual({ text: 'Abc', undone: [false, true] });
+});
+
+test('the earlier of two edits is undone alone, and redone', async () => {
+  const { restore, first, state } = await editedTwice();
+  const [{ reason, mergedLines }] = (await restore('undo', { calls: first })).conflicts;
+  expect(reason).toBe('A later call changed it too.');
+  expect(mergedLines.filter(({ change }) => change !== 'same').map(({ text }) => text)).toEqual(['A', 'a']);
+  expect(await restore('undo', { calls: first, settlement: 'merge' })).toEqual(CLEAN);
+  expect(state()).toEqual({ text: 'abC', undone: [true, false] });
+  const [{ token }] = (await restore('redo', { calls: first })).conflicts;
+  await restore('redo', { calls: first, settlement: [token] });
+  expect(state()).toEqual({ text: 'AbC', undone: [false, false] });
+});
+
+test('overwriting a later call’s edit undoes that call too', async () => {
+  const { restore, first, state } = await editedTwice();
+  const [{ token }] = (await restore('undo', { calls: first })).conflicts;
+  await restore('undo', { calls: first, settlement: [token] });
+  expect(state()).toEqual({ text: 'abc', undone: [true, true] });
+  expect(await restore('redo')).toEqual(CLEAN);
+  expect(state()).toEqual({ text: 'AbC', undone: [false, false] });
+});
+
+test('undoing the later edit does not bring back the earlier one', async () => {
+  const { restore, first, second, state } = await editedTwice();
+  await restore('undo', { calls: first, settlement: 'merge' });
+  const [{ token }] = (await restore('undo', { calls: second })).conflicts;
+  await restore('undo', { calls: second, settlement: [token] });
+  expect(state()).toEqual({ text: 'abc', undone: [true, true] });
+});
+
+test('an edit by hand in other lines can be kept, and one in the same lines is left alone', async () => {
+  const { app, at, restore } = await shop({ a: '1\r\n2\r\n', b: '1\n' });
+  await app.turn('Go', write('a', 'one\r\n2\r\n'), write('b', 'one\n'), 'Done.');
+  fs.appendFileSync(at('a'), 'mine\r\n');
+  fs.writeFileSync(at('b'), 'mine\n');
+  await restore('undo', { settlement: 'merge' });
+  expect(fs.readFileSync(at('a'), 'utf8')).toBe('1\r\n2\r\nmine\r\n');
+  expect(fs.readFileSync(at('b'), 'utf8')).toBe('mine\n');
+});
+
+test('Claude is told once of changes that were kept when its reply was regenerated', async () => {
+  const { app } = await shop({ a: 'old' });
+  await app.turn('Go', write('a', 'new'), 'Done.');
+  await app.core.conversation.regenerate(app.chatId, app.path().at(-1).id);
+  await app.idle();
+  await app.turn('And?');
+  expect(JSON.stringify(app.model.last.messages).match(/kept the changes: \S*a\\"/g)).toHaveLength(1);
+});
+
+test('an undo in another branch is told to the branch that was open, and not to a later retry', async () => {
+  const { app, restore } = await shop({ a: 'old' });
+  const regenerate = async (...steps) => {
+    app.model.script(...steps);
+    await app.core.conversation.regenerate(app.chatId, app.path().at(-1).id);
+    await app.idle();
+  };
+  await app.turn('Go', write('a', 'A'), 'Done.');
+  const calls = app.calls();
+  await regenerate(write('a', 'B'), 'Done again.');
+  const [{ token }] = (await restore('undo', { calls })).conflicts;
+  await restore('undo', { calls, settlement: [token] });
+  expect(app.calls().every(({ changes }) => changes[0].undoneAt)).toBe(true);
+  const answered = app.path().at(-1).id;
+  await app.turn('And?');
+  expect(JSON.stringify(app.model.last.messages)).toContain('The user undid');
+  await app.core.conversation.regenerate(app.chatId, answered);
+  await app.idle();
+  expect(JSON.stringify(app.model.last.messages)).not.toMatch(/The user (undid|kept)/i);
 });
 
 test('a folder that has become a link is not followed', async () => {

@@ -1,10 +1,12 @@
 import type { Call } from '#shared/chat/calls';
-import type { Conflict, Direction, FileChange, Restored, Selection } from '#shared/chat/changes';
+import type { Conflict, Direction, FileChange, Restored, Selection, Settlement } from '#shared/chat/changes';
 import type { DiffLine } from '#shared/content/content';
 import { difference } from '#shared/text/difference';
 import type { Store } from '../../store/store';
 import { carryOut } from './carry-out';
-import { historiesOf, type History } from './histories';
+import type { Copies } from './copies';
+import { changesOf, historiesOf, lastUndone, withNeighbours } from './histories';
+import { mergingStep } from './merging';
 import { isNeeded, planFor, type Step, tokenOf } from './plan';
 import type { ChangeRecorder } from './recorder';
 import { textOf } from './text';
@@ -30,19 +32,19 @@ export class Undo {
   }
 
   /** What the calls did to a file, from their copies. */
-  async compare(selection: Selection, path: string): Promise<DiffLine[] | undefined> {
-    const [history] = this.#historiesOf({ ...selection, paths: [path] });
+  async compare({ chatId, callIds, direction }: Selection, path: string): Promise<DiffLine[] | undefined> {
+    const [history] = historiesOf(changesOf(this.callsOf(chatId, callIds), [path]), direction);
     if (!history) return undefined;
     const { first, last } = history;
     return between(
-      await textOf(first.before, this.recorder.copiesOf(first.call)),
-      await textOf(last.after, this.recorder.copiesOf(last.call)),
+      await textOf(first.before, this.#copiesOf(first.call)),
+      await textOf(last.after, this.#copiesOf(last.call)),
     );
   }
 
-  /** Touches nothing while there is a conflict that `overwrite` does not settle. One runs at a time. */
-  restore(selection: Selection, overwrite: string[] | 'none' = []): Promise<Restored> {
-    const restored = this.#latest.then(() => this.#restore(selection, overwrite));
+  /** Touches nothing while there is a conflict that is not settled. One runs at a time. */
+  restore(selection: Selection, settlement: Settlement = []): Promise<Restored> {
+    const restored = this.#latest.then(() => this.#restore(selection, settlement));
     this.#latest = restored.catch(() => undefined);
     return restored;
   }
@@ -52,24 +54,33 @@ export class Undo {
     await this.#latest;
   }
 
-  #historiesOf({ chatId, callIds, direction, paths }: Selection): History[] {
-    const chosen = paths && new Set(paths);
-    return historiesOf(this.callsOf(chatId, callIds), direction).filter(
-      ({ path }) => chosen?.has(path) ?? true,
+  readonly #copiesOf = (call: Call): Copies => this.recorder.copiesOf(call);
+
+  #plan({ chatId, callIds, direction, paths }: Selection): Promise<Step[]> {
+    const changes = changesOf(this.callsOf(chatId, callIds), paths);
+    const histories = historiesOf(direction === 'redo' ? lastUndone(changes) : changes, direction);
+    let inChat: Call[] | undefined;
+    return planFor(histories, direction, (history) =>
+      withNeighbours(history, changesOf((inChat ??= this.store.calls.changing(chatId)), [history.path])),
     );
   }
 
-  async #restore(selection: Selection, overwrite: string[] | 'none'): Promise<Restored> {
-    const planned = await planFor(this.#historiesOf(selection), selection.direction);
+  async #restore(selection: Selection, settlement: Settlement): Promise<Restored> {
+    const { direction } = selection;
+    const planned = await this.#plan(selection);
     const disputed = planned.filter(({ conflict, refusal }) => conflict && !refusal);
-    if (overwrite !== 'none' && disputed.some((step) => !overwrite.includes(tokenOf(step)))) {
+    if (Array.isArray(settlement) && disputed.some((step) => !settlement.includes(tokenOf(step)))) {
       const conflicts: Conflict[] = [];
-      for (const step of disputed) conflicts.push(await this.#describe(step));
+      for (const step of disputed) conflicts.push(await this.#describe(step, direction));
       return { conflicts, refused: [] };
     }
-    const left = new Set(overwrite === 'none' ? disputed : []);
-    for (const step of left) step.refusal = step.conflict;
-    await carryOut(planned.filter(isNeeded), (call) => this.recorder.copiesOf(call));
+    const left = new Set(Array.isArray(settlement) ? [] : disputed);
+    for (const step of left) {
+      const merging = settlement === 'merge' && (await mergingStep(step, direction, this.#copiesOf));
+      if (merging) planned[planned.indexOf(step)] = merging;
+      else step.refusal = step.conflict;
+    }
+    await carryOut(planned.filter(isNeeded), this.#copiesOf);
     this.#record(
       selection,
       planned.filter(({ refusal }) => !refusal),
@@ -80,37 +91,45 @@ export class Undo {
     return { conflicts: [], refused };
   }
 
-  async #describe(step: Step): Promise<Conflict> {
-    const { path, current, wanted, source, conflict = '' } = step;
-    const lines = between(
-      await textOf(current, path),
-      await textOf(wanted, this.recorder.copiesOf(source.call)),
-    );
-    return { path, reason: conflict, token: tokenOf(step), lines };
+  async #describe(step: Step, direction: Direction): Promise<Conflict> {
+    const { path, current, conflict = '' } = step;
+    const now = await textOf(current, path);
+    const linesOf = async ({ wanted, source }: Step): Promise<DiffLine[] | undefined> =>
+      between(now, await textOf(wanted, this.#copiesOf(source.call)));
+    const merging = await mergingStep(step, direction, this.#copiesOf);
+    return {
+      path,
+      reason: conflict,
+      token: tokenOf(step),
+      lines: await linesOf(step),
+      mergedLines: merging && (await linesOf(merging)),
+    };
   }
 
-  #record({ chatId, callIds, direction }: Selection, steps: Step[]): void {
+  #record({ chatId, direction }: Selection, steps: Step[]): void {
+    const at = Date.now();
     const byPath = new Map(steps.map((step) => [step.path, step]));
+    const callIds = steps.flatMap(({ history }) => history.all.map(({ call }) => call.id));
     this.store.transaction(() => {
       for (const call of this.callsOf(chatId, callIds)) {
         const changes = call.changes?.map((change) =>
-          marked(change, call, direction, byPath.get(change.path)),
+          marked(change, call, byPath.get(change.path), direction === 'undo' ? at : undefined),
         );
-        if (changes?.some((change, index) => change !== call.changes?.[index]))
-          this.store.calls.save({ ...call, changes });
+        this.store.calls.save({ ...call, changes });
       }
     });
-    const at = Date.now();
     const told = steps.filter(isNeeded);
+    const leafId = this.store.entries.path(chatId).at(-1)?.id;
     this.log.add(
       chatId,
-      told.map(({ path, history }) => ({ at, direction, path, entryId: history.first.call.entryId })),
+      told.map(({ path, history }) => ({ at, direction, path, entryId: history.first.call.entryId, leafId })),
     );
   }
 }
 
-function marked(change: FileChange, { id }: Call, direction: Direction, step?: Step): FileChange {
+/** With no `undoneAt`, the step was a redo. */
+function marked(change: FileChange, { id }: Call, step: Step | undefined, undoneAt?: number): FileChange {
   if (!step?.history.all.some(({ call }) => call.id === id)) return change;
   const displaced = step.conflict && step.keeper.call.id === id ? step.current : undefined;
-  return { ...change, undone: direction === 'undo' || undefined, displaced };
+  return { ...change, undoneAt: undoneAt && (change.undoneAt ?? undoneAt), displaced };
 }

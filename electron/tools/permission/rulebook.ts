@@ -69,7 +69,7 @@ export class Rulebook {
       askRule: ask.find(({ holds }) => holds === true)?.rule,
       allowRule: this.rules.allow.find((rule) => this.#allows(rule, call)),
       doubt: unreadable
-        ? `Your ${unreadable.list} rule ${unreadable.rule} cannot be read, so this tool asks every time. ${unreadable.fault.reason}`
+        ? `Your ${unreadable.list} rule ${unreadable.rule} has a mistake, so this tool asks every time. ${unreadable.fault.reason}`
         : unsure && `Trefoil cannot tell where this path leads, so your rule ${unsure.rule} may apply to it.`,
     };
   }

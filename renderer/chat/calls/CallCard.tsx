@@ -2,7 +2,8 @@ import { Ban, Check, CircleAlert, CircleDashed, CircleHelp, Hand, type LucideIco
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { RUN_TOOL } from '#shared/scripts/script';
-import { type Call, filesOf, isOpen, ranWithStrangers } from '#shared/chat/calls';
+import { describeAllAsked } from '#shared/chat/activity';
+import { type Call, filesOf, isOpen, ranWithStrangers, wasRefused } from '#shared/chat/calls';
 import type { Part } from '#shared/content/content';
 import { formatDuration, formatTokens, truncate } from '#shared/text/format';
 import { Strangers } from '../../display/arguments/Strangers';
@@ -102,9 +103,12 @@ function Highlights({ call, open }: { call: Call; open: boolean }): ReactNode {
         </div>
       )}
       {reason && (
-        <p className="text-muted line-clamp-3 text-sm wrap-anywhere">
+        <p className="text-muted line-clamp-3 text-sm wrap-anywhere whitespace-pre-line">
           <Directed text={truncate(previewOf(reason), 600)} />
         </p>
+      )}
+      {call.asked && wasRefused(call) && (
+        <p className="text-muted text-sm">{describeAllAsked(call.asked)}.</p>
       )}
       {call.note && call.state !== 'denied' && (
         <p className="text-muted line-clamp-3 text-sm wrap-anywhere">

@@ -13,18 +13,22 @@ import { aboutUncovered, countFiles } from './words';
 type Of<Kind> = Extract<Asking, { kind: Kind }>;
 
 function Conflicts({ selection, conflicts, settle }: Of<'conflicts'>): ReactNode {
+  const canMerge = conflicts.some(({ mergedLines }) => mergedLines);
+  const label = canMerge ? 'Keep the other changes?' : `Overwrite ${count(conflicts.length, 'file')}?`;
   return (
-    <Dialog label={`Overwrite ${count(conflicts.length, 'file')}?`} wide onClose={() => settle()}>
+    <Dialog label={label} wide onClose={() => settle()}>
       <Body>
-        <p>
-          This {selection.direction} would replace work that may not be the tool’s. Nothing has been touched
-          yet.
-        </p>
-        {conflicts.map(({ path, reason, lines }) => (
+        <p>This {selection.direction} would also replace other work. Nothing has been touched yet.</p>
+        {conflicts.map(({ path, reason, lines, mergedLines }) => (
           <section key={path} className="flex flex-col gap-1.5">
             <FileName path={path} />
             <p className="text-muted text-sm">
-              {reason} {lines?.length ? 'Overwriting does this:' : 'There is no difference to show as text.'}
+              {reason}{' '}
+              {canMerge && `Keeping the other changes ${mergedLines ? 'does this:' : 'skips this file.'}`}
+            </p>
+            {mergedLines && <Difference lines={mergedLines} />}
+            <p className="text-muted text-sm">
+              {lines?.length ? 'Overwriting does this:' : 'There is no difference to show as text.'}
             </p>
             {lines && lines.length > 0 && <Difference lines={lines} />}
           </section>
@@ -35,12 +39,20 @@ function Conflicts({ selection, conflicts, settle }: Of<'conflicts'>): ReactNode
           Cancel
         </Button>
         <Spacer />
-        <Button onClick={() => settle(false)}>
+        <Button onClick={() => settle('skip')}>
           Skip {conflicts.length > 1 ? 'these files' : 'this file'}
         </Button>
-        <Button look="danger" onClick={() => settle(true)}>
+        <Button
+          look={canMerge ? undefined : 'danger'}
+          onClick={() => settle(conflicts.map(({ token }) => token))}
+        >
           Overwrite
         </Button>
+        {canMerge && (
+          <Button look="primary" onClick={() => settle('merge')}>
+            Keep the other changes
+          </Button>
+        )}
       </Footer>
     </Dialog>
   );

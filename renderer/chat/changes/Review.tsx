@@ -35,7 +35,8 @@ function Toggle({ selection, name }: { selection: Selection; name: string }): Re
 
 function Comparison({ path, selection }: { path: string; selection: Selection }): ReactNode {
   const { chatId, callIds, direction } = selection;
-  const { value, failure } = useRequest('changes.compare', { chatId, callIds, direction, path });
+  const revision = useChanges((state) => state.revision);
+  const { value, failure } = useRequest('changes.compare', { chatId, callIds, direction, path }, revision);
   if (failure) return <Callout tone="error">{failure.message}</Callout>;
   if (value === undefined) return <Placeholder loading>Comparing…</Placeholder>;
   if (value === null) return <Placeholder>It can’t be compared as text.</Placeholder>;
@@ -82,24 +83,44 @@ function FileRow({ file, chatId, callIds, initiallyOpen }: FileProps): ReactNode
   );
 }
 
+function CallRow({ chatId, call }: { chatId: string; call: ChangeSet['calls'][number] }): ReactNode {
+  const { id, title, paths, undone } = call;
+  const [open, setOpen] = useState(false);
+  const names = truncate(paths.map((path) => splitPath(path).name).join(', '), 100);
+  const selection: Selection = { chatId, callIds: [id], direction: undone ? 'redo' : 'undo' };
+  return (
+    <li className="flex flex-col gap-1.5 py-1.5">
+      <div className="flex items-center gap-2">
+        <button
+          type="button"
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+          className="flex min-w-0 flex-1 items-center gap-1 rounded text-left"
+        >
+          <Chevron open={open} />
+          <span className="truncate">
+            {title} <span className="text-muted text-sm">{names}</span>
+          </span>
+        </button>
+        <LineTotals of={[call]} />
+        {undone && <span className="text-muted text-sm">Undone</span>}
+        <Toggle name={`${title}: ${names}`} selection={selection} />
+      </div>
+      {open &&
+        paths
+          .slice(0, OPEN_AT_FIRST)
+          .map((path) => <Comparison key={path} path={path} selection={selection} />)}
+    </li>
+  );
+}
+
 function Calls({ chatId, calls }: { chatId: string; calls: ChangeSet['calls'] }): ReactNode {
   return (
     <Fold heading={<span className="text-muted text-sm">One call at a time</span>}>
       <ol className="divide-y pl-4.5">
-        {calls.map(({ id, title, paths, undone }) => {
-          const names = truncate(paths.map((path) => splitPath(path).name).join(', '), 100);
-          return (
-            <li key={id} className="flex items-center gap-2 py-1.5">
-              <span className="min-w-0 flex-1 truncate">
-                {title} <span className="text-muted text-sm">{names}</span>
-              </span>
-              <Toggle
-                name={`${title}: ${names}`}
-                selection={{ chatId, callIds: [id], direction: undone ? 'redo' : 'undo' }}
-              />
-            </li>
-          );
-        })}
+        {calls.map((call) => (
+          <CallRow key={call.id} chatId={chatId} call={call} />
+        ))}
       </ol>
     </Fold>
   );

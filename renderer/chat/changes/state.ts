@@ -1,12 +1,12 @@
 import { create } from 'zustand';
-import type { ChangeSet, Conflict, Refused, Selection } from '#shared/chat/changes';
+import type { ChangeSet, Conflict, Refused, Selection, Settlement } from '#shared/chat/changes';
 import type { Failure } from '#shared/base/failure';
 import { request } from '../../state/bridge';
 import { showFailure, useUi } from '../../state/ui';
 
 /** What an undo has to ask or say. `settle` gets undefined if the dialog is dismissed. */
 export type Asking =
-  | { kind: 'conflicts'; selection: Selection; conflicts: Conflict[]; settle: (overwrite?: boolean) => void }
+  | { kind: 'conflicts'; selection: Selection; conflicts: Conflict[]; settle: (how?: Settlement) => void }
   | { kind: 'refused'; selection: Selection; refused: Refused[]; failure?: Failure; settle: () => void }
   | { kind: 'rewind'; changes: ChangeSet; settle: (undo?: boolean) => void };
 
@@ -28,21 +28,23 @@ useChanges.subscribe(({ review, asking }) =>
 /** From the first click until the last dialog, so that a double click does not start a second undo. */
 let isUnderWay = false;
 
-async function ask(asking: (settle: (answer?: boolean) => void) => Asking): Promise<boolean | undefined> {
-  const answer = await new Promise<boolean | undefined>((settle) =>
+async function ask<Answer>(
+  asking: (settle: (answer?: Answer) => void) => Asking,
+): Promise<Answer | undefined> {
+  const answer = await new Promise<Answer | undefined>((settle) =>
     useChanges.setState({ asking: asking(settle) }),
   );
   useChanges.setState({ asking: undefined });
   return answer;
 }
 
-async function attempt(selection: Selection, overwrite?: string[] | 'none'): Promise<boolean> {
-  const response = await request('changes.restore', { ...selection, overwrite });
+async function attempt(selection: Selection, settlement?: Settlement): Promise<boolean> {
+  const response = await request('changes.restore', { ...selection, settlement });
   useChanges.setState(({ revision }) => ({ revision: revision + 1 }));
   const { conflicts = [], refused = [] } = response.ok ? response.value : {};
   if (conflicts.length > 0) {
-    const agreed = await ask((settle) => ({ kind: 'conflicts', selection, conflicts, settle }));
-    return agreed !== undefined && attempt(selection, agreed ? conflicts.map(({ token }) => token) : 'none');
+    const how = await ask<Settlement>((settle) => ({ kind: 'conflicts', selection, conflicts, settle }));
+    return how !== undefined && attempt(selection, how);
   }
   const failure = response.ok ? undefined : response.failure;
   if (failure ?? refused.length > 0)
@@ -66,7 +68,7 @@ export async function mayRewind(chatId: string, entryId: number): Promise<boolea
   }
   const changes = { ...response.value, files: response.value.files.filter(({ undone }) => !undone) };
   if (changes.files.length === 0) return true;
-  const undo = await ask((settle) => ({ kind: 'rewind', changes, settle }));
+  const undo = await ask<boolean>((settle) => ({ kind: 'rewind', changes, settle }));
   return undo
     ? restore({ chatId, callIds: changes.calls.map(({ id }) => id), direction: 'undo' })
     : undo === false;

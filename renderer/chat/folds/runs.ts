@@ -1,5 +1,5 @@
 import { RUN_TOOL } from '#shared/scripts/script';
-import { type Call, isOpen, type Outcome, ranWithStrangers } from '#shared/chat/calls';
+import { type Call, isOpen, type Outcome, ranWithStrangers, wasRefused } from '#shared/chat/calls';
 import type { Segment } from '#shared/chat/chat';
 import { isBlank } from '#shared/text/format';
 import { LIMITS } from '#shared/base/limits';
@@ -7,7 +7,7 @@ import type { WebTool } from '#shared/chat/web';
 import { isStreaming, type Row } from '../transcript/rows';
 import { isRead } from './summary';
 
-/** Finished calls and thinking that follow one another, in one reply or across several. */
+/** Finished calls and thinking that follow one another, in one reply or across several. Or else calls that wait together. */
 export interface Run {
   /** The keys of its steps. A step is a call, a use of the web, or a stretch of thinking. */
   steps: string[];
@@ -41,8 +41,8 @@ export function isLarge({ fullTokens, overflow }: Outcome): boolean {
 function canFold(call?: Call): boolean {
   // A read that failed has done no harm, and the line counts it.
   const hasEnded = call?.state === 'done' || (call?.state === 'failed' && isRead(call));
-  if (!hasEnded || call.origin !== 'model' || call.view || !call.outcome || ranWithStrangers(call))
-    return false;
+  if (!hasEnded || call.origin !== 'model' || call.view || !call.outcome) return false;
+  if (ranWithStrangers(call) || wasRefused(call)) return false;
   const { parts, warnings, file, note, skill, recalled } = call.outcome;
   // A script's own line already sums up its calls.
   if (file || note || skill || recalled?.length || call.tool === RUN_TOOL) return false;
@@ -61,11 +61,29 @@ function hasOpenCallAfter(segments: Segment[], index: number, calls: Record<stri
   return false;
 }
 
+/** The calls whose version of a file is followed by another before the person speaks again. */
+function supersededIn(rows: Row[], calls: Record<string, Call>): Set<string> {
+  const superseded = new Set<string>();
+  const latest = new Map<string, string>();
+  for (const { item } of rows) {
+    if (item.kind !== 'reply') latest.clear();
+    for (const segment of item.kind === 'reply' ? item.segments : []) {
+      const name = segment.type === 'call' && calls[segment.id]?.outcome?.file?.name;
+      if (!name) continue;
+      superseded.add(latest.get(name) ?? '');
+      latest.set(name, segment.id);
+    }
+  }
+  return superseded;
+}
+
 /** For each row, the place of each of its segments. */
 export function placesOf(rows: Row[], calls: Record<string, Call>, { unfolded, kept }: Choices): Place[][] {
   let gathered: Place[] = [];
   let callIds: string[] = [];
   let webUses: WebTool[] = [];
+  let areWaiting = false;
+  const superseded = supersededIn(rows, calls);
   const endRun = (): void => {
     const [first, second] = gathered;
     if (first && second && callIds.length + webUses.length > 0) {
@@ -85,12 +103,17 @@ export function placesOf(rows: Row[], calls: Record<string, Call>, { unfolded, k
     return item.segments.map((segment, index) => {
       const place: Place = { key: segment.type === 'call' ? segment.id : `${key}/${index}`, shown: 'alone' };
       const isGrowing = isStreaming(item) && index === item.segments.length - 1;
+      // The approval lists them all, and a row for each would push what Claude said out of sight.
+      const isWaiting = segment.type === 'call' && calls[segment.id]?.state === 'asking';
+      if (isWaiting !== areWaiting) endRun();
+      areWaiting = isWaiting;
       if (segment.type === 'text' && isBlank(segment.text)) place.shown = 'not';
+      else if (superseded.has(place.key) && !kept.has(place.key)) place.shown = 'not';
       else if (segment.type === 'thinking' && hasOpenCallAfter(item.segments, index, calls)) {
         place.leadsToCall = true;
         endRun();
       } else if (segment.type === 'thinking' && !isGrowing) gathered.push(place);
-      else if (segment.type === 'call' && canFold(calls[segment.id])) {
+      else if (segment.type === 'call' && (isWaiting || canFold(calls[segment.id]))) {
         gathered.push(place);
         callIds.push(segment.id);
       } else if (segment.type === 'web' && segment.state === 'done') {

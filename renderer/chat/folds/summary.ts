@@ -13,6 +13,7 @@ const times = (amount: number): string =>
 const nameOf = ({ title, tool }: Tally): string => truncate(title || tool, NAME_CHARS);
 
 const UNUSUAL = {
+  asking: 'waiting for you',
   failed: 'failed',
   denied: 'denied',
   cancelled: 'cancelled',

@@ -14,6 +14,7 @@ import type {
 import { Address } from '../../display/content/Address';
 import { Fields, useForm } from '../../ui/forms/Fields';
 import { Labelled } from '../../ui/forms/Labelled';
+import { useSpeaker } from '../../state/app';
 import { act } from '../../state/bridge';
 import { Button } from '../../ui/Button';
 import { fieldDirection } from '../../ui/Directed';
@@ -76,6 +77,7 @@ export function FormDialog({ question }: { question: Question<FormRequest> }): R
 
 export function BrowserDialog({ question }: { question: Question<BrowserStep> }): ReactNode {
   const { url, message, opened } = question.body;
+  const speaker = useSpeaker();
 
   return (
     <QuestionFrame
@@ -90,7 +92,7 @@ export function BrowserDialog({ question }: { question: Question<BrowserStep> })
         <p role="status" className="text-muted">
           {opened
             ? 'Waiting for you to finish in the browser.'
-            : 'Trefoil and the model cannot see what you enter there.'}
+            : `Trefoil and ${speaker} cannot see what you enter there.`}
         </p>
       </Body>
       <Footer>

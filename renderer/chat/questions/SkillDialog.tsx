@@ -5,6 +5,7 @@ import { Limits, SkillReader } from '../../screens/skills/SkillReader';
 import { Button } from '../../ui/Button';
 import { Fold } from '../../ui/Fold';
 import { Body, Footer, Spacer } from '../../ui/Modal';
+import { Speaker } from '../../ui/Speaker';
 import { Callout } from '../../ui/Status';
 import { answer } from './answer';
 import { QuestionFrame } from './QuestionFrame';
@@ -25,7 +26,7 @@ export default function SkillDialog({ question }: { question: Question<SkillAppr
           <Revealed text={description} />
         </p>
         <p className="text-muted text-sm">
-          The model will follow these instructions from {question.server}, and they may have it run scripts.
+          <Speaker /> will follow these instructions from {question.server}, and they may have it run scripts.
           Each tool call is still judged by itself.
         </p>
         {changes.length > 0 && (

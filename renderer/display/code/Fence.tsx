@@ -24,13 +24,13 @@ interface FenceProps {
 
 export function Fence({ info, code, isComplete }: FenceProps): ReactNode {
   const language = languageOf(info);
-  if (isComplete && /^[ct]sv$/.test(language)) return <CsvBlock code={code} language={language} />;
+  if (isComplete && /^[ct]sv$/.test(language)) return <CsvBlock key={code} code={code} language={language} />;
   const kind = PREVIEWS.get(language);
   const source = <CodeBlock code={code} info={info} />;
   if (!kind || !isComplete) return source;
   return (
     <Suspense fallback={source}>
-      <PreviewCard kind={kind} info={info} code={code} />
+      <PreviewCard key={code} kind={kind} info={info} code={code} />
     </Suspense>
   );
 }

@@ -31,7 +31,7 @@ export function drawings(chatId: string, format: ImageFormat, tell: (notice: str
     if (kind !== 'chart') return { bytes: await drawUnseen({ kind, code }, format), description: label };
     const { spec, title, warning } = await readChart(code, rowsOf);
     const bytes = await drawUnseen({ kind, spec }, format);
-    if (warning) tell(`A chart may be blank. ${warning}`);
+    if (warning) tell(`A chart may be incomplete. ${warning}`);
     return { bytes, description: title ?? label };
   };
   return async (language, code): Promise<Part[] | undefined> => {

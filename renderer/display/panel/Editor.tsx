@@ -4,12 +4,18 @@ import { hasModifier } from '../../ui/input/keys';
 import { type EditedFile, EditingSession, type EditingState } from './editing-session';
 
 /** It saves on Ctrl+S and whenever it loses the focus, so that nothing typed is left behind. */
-export default function Editor({ chatId, name, version, text }: EditedFile): ReactNode {
+export default function Editor({
+  chatId,
+  name,
+  version,
+  text,
+  startAt,
+}: EditedFile & { startAt: number }): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const session = useRef<EditingSession>(undefined);
   const [{ isChanged, message }, setState] = useState<EditingState>({ isChanged: false });
   const begin = useEffectEvent(
-    (element: HTMLElement) => new EditingSession(element, { chatId, name, version, text }, setState),
+    (element: HTMLElement) => new EditingSession(element, { chatId, name, version, text }, startAt, setState),
   );
   useEffect(() => {
     if (!host.current) return;

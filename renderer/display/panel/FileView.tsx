@@ -1,7 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useMemo, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
 import type { FileContent, FileVersion } from '#shared/chat/files';
-import { compareLines, comparingDeadline } from '#shared/text/difference';
 import { dragOut } from '../../chat/files/FileCard';
 import { fileBeingWritten, showFile, useFiles } from '../../state/files';
 import { useApp, useChatId } from '../../state/app';
@@ -10,7 +9,7 @@ import { type Fetched, useRequest } from '../../state/requests';
 import { Button, IconButton } from '../../ui/Button';
 import { Directed } from '../../ui/Directed';
 import { Callout, Placeholder, Spinner } from '../../ui/Status';
-import { Difference } from '../difference/Difference';
+import { Changes } from './Changes';
 import { FileMenu } from './FileMenu';
 import { Quotable } from './Quotable';
 import { Reading } from './Reading';
@@ -28,17 +27,11 @@ function useContent(version?: FileVersion): Fetched<FileContent> {
   return useRequest('files.read', version && { chatId, version: version.version });
 }
 
-function Changes({ before, text }: { before?: FileVersion; text: string }): ReactNode {
+function ChangesSince({ before, text }: { before: FileVersion; text: string }): ReactNode {
   const { value, loading, failure } = useContent(before);
-  const old = value?.text ?? '';
-  const lines = useMemo(() => compareLines(old, text, comparingDeadline()), [old, text]);
   if (failure) return <Callout tone="error">{failure.message}</Callout>;
   if (loading) return <Placeholder loading>Loading…</Placeholder>;
-  return (
-    <div className="p-4 *:bg-transparent *:font-sans *:text-base">
-      <Difference lines={lines} />
-    </div>
-  );
+  return <Changes name={before.name} before={value?.text ?? ''} after={text} />;
 }
 
 function Stepper({
@@ -82,6 +75,8 @@ function Versions({
 }): ReactNode {
   const chatId = useChatId();
   const [chosenTab, setTab] = useState<Tab>('Read');
+  const readTo = useRef(0);
+  const [editFrom, setEditFrom] = useState(0);
   // The editor holds only the latest version, so asking for a particular one leaves it.
   if (chosenTab === 'Edit' && wanted !== undefined) setTab('Read');
   const shown = versions.find(({ version }) => version === wanted) ?? latest;
@@ -97,6 +92,7 @@ function Versions({
   const tab = isOffered[chosenTab] ? chosenTab : 'Read';
   const choose = (next: Tab): void => {
     if (next === 'Edit') showFile(name);
+    setEditFrom(readTo.current);
     setTab(next);
   };
   const restore = (): void => {
@@ -147,11 +143,17 @@ function Versions({
       {content && (
         <Suspense fallback={<Placeholder loading>Loading…</Placeholder>}>
           {tab === 'Edit' ? (
-            <Editor chatId={chatId} name={name} version={content.version} text={content.text ?? ''} />
+            <Editor
+              chatId={chatId}
+              name={name}
+              version={content.version}
+              text={content.text ?? ''}
+              startAt={editFrom}
+            />
           ) : (
-            <Quotable name={name}>
-              {tab === 'Changes' ? (
-                <Changes before={before} text={content.text ?? ''} />
+            <Quotable name={name} onScroll={(share) => (readTo.current = share)}>
+              {tab === 'Changes' && before ? (
+                <ChangesSince before={before} text={content.text ?? ''} />
               ) : (
                 <Reading name={name} content={content} />
               )}

@@ -5,8 +5,15 @@ import { closePanel } from '../../state/files';
 import { showScreen } from '../../state/ui';
 import { Button } from '../../ui/Button';
 
+interface Props {
+  name: string;
+  /** With the share of the file that is above the top edge. */
+  onScroll: (share: number) => void;
+  children: ReactNode;
+}
+
 /** A file's body. A passage that is selected in it can be quoted in the composer. */
-export function Quotable({ name, children }: { name: string; children: ReactNode }): ReactNode {
+export function Quotable({ name, onScroll, children }: Props): ReactNode {
   const body = useRef<HTMLDivElement>(null);
   const [passage, setPassage] = useState('');
   useEffect(() => {
@@ -34,6 +41,7 @@ export function Quotable({ name, children }: { name: string; children: ReactNode
         role="group"
         aria-label={name}
         tabIndex={0}
+        onScroll={({ currentTarget }) => onScroll(currentTarget.scrollTop / currentTarget.scrollHeight)}
         className="flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
       >
         {children}

@@ -53,7 +53,7 @@ export function Reading({
       </div>
     );
   const code = text ?? '';
-  if (binary || isDocument(name)) return <Page key={version} text={code} />;
+  if (binary || isDocument(name)) return <Page text={code} />;
   const preview = isGrowing ? undefined : PREVIEWS[extension];
   if (preview) return <Preview key={version} block={{ ...preview, code }} inSight isLarge action={null} />;
   if (/^[ct]sv$/.test(extension) && !isGrowing)

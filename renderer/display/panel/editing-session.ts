@@ -26,11 +26,13 @@ export class EditingSession {
   readonly #key: string;
   #base: EditedFile;
   #saving = Promise.resolve();
-  #draftSoon?: number;
+  #isDraftDue = false;
 
   constructor(
     host: HTMLElement,
     file: EditedFile,
+    /** The share of the text that comes before the cursor. */
+    startAt: number,
     private readonly report: (state: EditingState) => void,
   ) {
     this.#key = `${file.chatId} ${file.name}`;
@@ -38,10 +40,17 @@ export class EditingSession {
     this.#base = kept?.base ?? file;
     const listener = EditorView.updateListener.of(({ docChanged }) => {
       if (!docChanged) return;
-      this.#draftSoon ??= window.setTimeout(() => this.#saveDraft(), DRAFT_WITHIN_MS);
+      if (!this.#isDraftDue) setTimeout(() => this.#saveDraft(), DRAFT_WITHIN_MS);
+      this.#isDraftDue = true;
       report({ isChanged: this.#isChanged() });
     });
     this.#view = createView(host, file.name, kept?.text ?? file.text, listener);
+    const { doc } = this.#view.state;
+    const anchor = doc.lineAt(Math.floor(startAt * doc.length)).from;
+    this.#view.dispatch({
+      selection: { anchor },
+      effects: EditorView.scrollIntoView(anchor, { y: 'start' }),
+    });
     this.#view.focus();
     report({ isChanged: this.#isChanged() });
   }
@@ -73,7 +82,7 @@ export class EditingSession {
 
   /** After a kill, the next launch makes a version of the draft, unless it is the same as its base. */
   #saveDraft(): void {
-    this.#draftSoon = undefined;
+    this.#isDraftDue = false;
     this.#saving = this.#saving.then(async () => {
       const { chatId, version } = this.#base;
       await request('files.saveDraft', { chatId, version, text: this.#typed() });

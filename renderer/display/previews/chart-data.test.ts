@@ -54,3 +54,32 @@ test('a field that the rows lack is named, unless the chart may make it', async 
   ])
     expect((await chartOf('key', rest)).warning).toBeUndefined();
 });
+
+const untidy = (y: object, rest = {}) =>
+  readChart(
+    JSON.stringify({ data: { name: 't' }, encoding: { y: { field: 'Amount', ...y } }, ...rest }),
+    async () => ({
+      columns: ['Amount'],
+      rows: [[12], [null], ['7.5'], ['1,858.00']],
+      isComplete: true,
+    }),
+  );
+
+test('a sum over text is refused, since its whole group would be left out', async () => {
+  await expect(untidy({ aggregate: 'sum' })).rejects.toThrow(/“Amount”.*“1,858.00”.*totals would be wrong/);
+});
+
+test.each([
+  [{ type: 'quantitative' }, {}],
+  [{ aggregate: 'mean' }, { transform: [{ filter: 'datum.Amount > 0' }] }],
+  [{ field: 'sum' }, { transform: [{ aggregate: [{ op: 'sum', field: 'Amount', as: 'sum' }] }] }],
+])('text that %j %j may leave out brings a warning', async (y, rest) => {
+  expect((await untidy(y, rest)).warning).toContain('“1,858.00”');
+});
+
+test.each([
+  {},
+  { type: 'nominal' },
+  { aggregate: 'count', type: 'quantitative' },
+  { aggregate: 'max', type: 'temporal' },
+])('text is no trouble to %j', async (y) => expect((await untidy(y)).warning).toBeUndefined());

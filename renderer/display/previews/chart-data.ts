@@ -5,9 +5,10 @@ import { asObject, asString, isObject, type JsonObject } from '#shared/json/json
 import { parseJsonObject } from '#shared/json/jsonc';
 import { LIMITS } from '#shared/base/limits';
 import type { ChartTable } from '#shared/content/views';
-import { missingField, valuesAt, withLiteralFields } from './chart-fields';
+import { missingField, numericFields, valuesAt, withLiteralFields } from './chart-fields';
 
 const COLUMN_LIST_CHARS = 400;
+const CELL_CHARS = 40;
 
 export interface Chart {
   /** With the rows of each table that it names. */
@@ -33,6 +34,24 @@ function asText(values: unknown[]): Chart['tables'][number] {
 function asRecords({ columns, rows }: ChartTable): JsonObject[] {
   const drawable = (cell: unknown): unknown => (typeof cell === 'bigint' ? Number(cell) : cell);
   return rows.map((row) => Object.fromEntries(columns.map((name, at) => [name, drawable(row[at])])));
+}
+
+/** Vega leaves out a row whose number is text, and a whole group if it sums one. */
+function aboutTextAmongNumbers(spec: JsonObject, tables: Chart['tables']): string | undefined {
+  for (const { field, isAggregated } of numericFields(spec)) {
+    const cell = tables
+      .flatMap(({ header, rows }) =>
+        header.includes(field) ? rows.map((row) => row[header.indexOf(field)]) : [],
+      )
+      .find((text) => text !== 'true' && text !== 'false' && Number.isNaN(Number(text)));
+    if (cell === undefined) continue;
+    const cause = `Its column “${field}” has text that is not a plain number, such as “${truncate(cell, CELL_CHARS)}”`;
+    // A step may filter those rows out, and of several tables this may not be the one that is summed.
+    if (!isAggregated || tables.length > 1 || valuesAt(spec, 'transform').length > 0)
+      return `${cause}. Such rows, and any sum that holds one, are not drawn.`;
+    throw new Problem(`${cause}, so its totals would be wrong. Chart a query that makes numbers of them.`);
+  }
+  return undefined;
 }
 
 /** Reads a Vega-Lite block, and fetches the chat's tables that it names. */
@@ -69,9 +88,9 @@ export async function readChart(code: string, rowsOf: (name: string) => Promise<
   return {
     spec: { ...withLiteralFields(spec, columns), datasets: Object.fromEntries(datasets) },
     title: asString(spec.title),
-    warning:
-      missing &&
-      `Its data has no column “${missing}”. It has: ${truncate([...columns].join(', '), COLUMN_LIST_CHARS)}`,
+    warning: missing
+      ? `Its data has no column “${missing}”. It has: ${truncate([...columns].join(', '), COLUMN_LIST_CHARS)}`
+      : aboutTextAmongNumbers(spec, tables),
     tables,
   };
 }

@@ -2,12 +2,14 @@ import { type ReactNode, useState } from 'react';
 import {
   type ActivityRow,
   deciderOf,
-  describeAsked,
+  describeAllAsked,
   describeStranger,
   ENDING_WORDS,
   placeOf,
+  UNDONE_WORDS,
 } from '#shared/chat/activity';
 import type { Stranger } from '#shared/chat/addresses';
+import { capitalised } from '#shared/text/format';
 import { UndoButton } from '../../chat/changes/UndoButton';
 import { Revealed } from '../../display/content/Revealed';
 import { classes } from '../../ui/classes';
@@ -26,8 +28,6 @@ const SECOND_LINE = '@max-3xl:row-start-2';
 const LINK = 'rounded text-left underline-offset-2 hover:underline';
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
-
-const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 function Verdict({ row }: { row: ActivityRow }): ReactNode {
   const decider = deciderOf(row);
@@ -114,22 +114,19 @@ export function Rows({ rows, isInner }: { rows: Repeats; isInner?: boolean }): R
           <p className="truncate">
             <Revealed text={gist} />
           </p>
-          {row.asked.length > 0 && (
-            <p className="text-muted wrap-anywhere">
-              {capitalised([...new Set(row.asked.map(describeAsked))].join(', and '))}
-            </p>
-          )}
+          {row.asked.length > 0 && <p className="text-muted wrap-anywhere">{describeAllAsked(row.asked)}</p>}
+          {row.undone && <p className="text-muted">{UNDONE_WORDS[row.undone]}</p>}
           {row.strangers.map((stranger, index) => (
             <StrangerNote key={index} row={row} stranger={stranger} />
           ))}
         </td>
-        <td className="truncate" title={deciderOf(row)}>
+        <td className="line-clamp-2 wrap-anywhere" title={deciderOf(row)}>
           <Verdict row={row} />
         </td>
         <td className={classes(SECOND_LINE, 'text-muted @max-3xl:col-start-3')}>
           <Place row={row} />
         </td>
-        <td className="flex justify-end self-center">
+        <td className="-my-1 flex justify-end">
           {row.hasChanges && <UndoButton chatId={row.chatId} callId={row.callId} />}
         </td>
       </tr>

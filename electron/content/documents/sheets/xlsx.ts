@@ -4,7 +4,8 @@ import type { Findings } from '../office/findings';
 import { attribute, type Element, elementsIn, find, isTrue, lineOf, scan, textOf } from '../office/xml';
 import { general, type NumberFormat, numberFormats } from './number-formats';
 import { addsUpColumn, columnOf } from './references';
-import { type Cell, type Sheet, SheetWriter } from './sheet';
+import { type Cell, columnName, type Sheet, SheetWriter } from './sheet';
+import { SumChecker } from './stale-sums';
 
 interface Workbook {
   archive: Archive;
@@ -49,6 +50,16 @@ function readCells(path: string, sheet: SheetWriter, workbook: Workbook): void {
   let number = 0;
   /** A formula that was filled across is written only in its first cell. */
   const sharedSums = new Set<string | undefined>();
+  const sums = new SumChecker();
+  const checkSum = (cell: Element, column: number): void => {
+    const [[stored], [formula]] = [find(cell, 'v'), find(cell, 'f')];
+    if (!stored || (cell.attributes.t ?? 'n') !== 'n') return;
+    const sum = sums.add(number, column, Number(textOf(stored)), formula && textOf(formula));
+    if (formula && sum !== undefined)
+      workbook.findings.lose(
+        `Cell ${columnName(column)}${number} was saved as ${textOf(stored)}, but its formula ${textOf(formula)} comes to ${sum}.`,
+      );
+  };
   scan(workbook.archive.part(path), {
     row(row) {
       number = Number(row.attributes.r ?? number + 1);
@@ -64,6 +75,7 @@ function readCells(path: string, sheet: SheetWriter, workbook: Workbook): void {
           hasSumFormula = true;
           if (si !== undefined) sharedSums.add(si);
         }
+        checkSum(element, column);
         const cell = cellOf(element, workbook);
         if (cell && (cell.shown || cell.exact !== undefined)) cells[column] = cell;
         if (cell?.shown && workbook.isStruck[Number(element.attributes.s ?? 0)]) sheet.strike(number);

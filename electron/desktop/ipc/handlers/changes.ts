@@ -16,11 +16,11 @@ export function changeHandlers(
     'changes.ofReply': ({ chatId, entryId }) => summarise(callsOfReply(chat(chatId), entryId)),
     'changes.leftBehind': ({ chatId, entryId }) => summarise(callsLeftBehind(chat(chatId), entryId)),
     'changes.compare': async ({ path, ...selection }) => (await undo.compare(selection, path)) ?? null,
-    'changes.restore': ({ overwrite, ...selection }) => {
+    'changes.restore': ({ settlement, ...selection }) => {
       // The chat's next call could be working on the same files.
       if (conversation.jobs.isBusy(selection.chatId))
         throw new Problem('That chat is still working. Wait for its reply to end, or stop it.');
-      return undo.restore(selection, overwrite);
+      return undo.restore(selection, settlement);
     },
   };
 }

@@ -18,8 +18,10 @@ export function Title({
 }): ReactNode {
   return (
     <>
-      <Revealed text={text} />
-      <span className="ml-2 inline-flex align-middle font-normal whitespace-nowrap">
+      <span className="mr-2">
+        <Revealed text={text} />
+      </span>
+      <span className="inline-flex align-middle font-normal whitespace-nowrap">
         {destructive && <Badge className="border-danger/40 text-danger">Destructive</Badge>}
         {destructive === undefined && !readOnly && <Badge>May be destructive</Badge>}
       </span>

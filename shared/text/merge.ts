@@ -1,4 +1,4 @@
-import { compare, comparingDeadline } from '#shared/text/difference';
+import { compare, comparingDeadline } from './difference';
 
 /** The lines from `from` up to `to` of the base, and what one side put in their place. */
 interface Change {
