@@ -109,7 +109,7 @@ test('a misspelt deny rule makes its tool ask, even where everything is allowed,
   const { app, server } = await withTools([tool('write_file'), tool('read_file')], { permissions });
   await app.send('Go', use('mcp__s__read_file'), use('mcp__s__write_file'));
   expect((await app.answer(DENY)).body.asksEveryTime).toMatch(
-    /mcp__s__writeFile cannot be read.*mcp__s__write_file/,
+    /mcp__s__writeFile has a mistake.*mcp__s__write_file/,
   );
   await app.idle();
   expect(server.calls()).toEqual(['read_file']);
