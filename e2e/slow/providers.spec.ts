@@ -1,8 +1,8 @@
-import { KEY, ModelDouble } from './model/double.ts';
-import { MODELS } from './model/models.ts';
-import { expect, test } from './support/app.ts';
-import { png } from './support/media.ts';
-import { listen, sample } from './support/servers.ts';
+import { KEY, ModelDouble } from '../model/double.ts';
+import { MODELS } from '../model/models.ts';
+import { expect, test } from '../support/app.ts';
+import { png } from '../support/media.ts';
+import { listen, sample } from '../support/servers.ts';
 
 const NOTHING_SET_UP = { ANTHROPIC_API_KEY: undefined, ANTHROPIC_BASE_URL: undefined };
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { imageSize } from 'image-size';
-import { textOf } from './model/double.ts';
-import { expect, test } from './support/app.ts';
-import { png } from './support/media.ts';
+import { textOf } from '../model/double.ts';
+import { expect, test } from '../support/app.ts';
+import { png } from '../support/media.ts';
 
 const fixture = (name) => join(import.meta.dirname, 'files', name);
 const imagesIn = ({ content }) =>

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { resultsIn, use } from './model/double.ts';
-import { expect, test } from './support/app.ts';
+import { resultsIn, use } from '../model/double.ts';
+import { expect, test } from '../support/app.ts';
 
 test('an untidy table of 100,000 rows is outlined, and Claude gets its exact totals', async ({
   trefoil,

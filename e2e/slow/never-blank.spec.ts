@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { gate, resultsIn, textOf, use } from './model/double.ts';
-import { allowing, expect, test } from './support/app.ts';
-import { zeroPageHolding } from './support/damage.ts';
-import { answering, tool } from './support/servers.ts';
+import { gate, resultsIn, textOf, use } from '../model/double.ts';
+import { allowing, expect, test } from '../support/app.ts';
+import { zeroPageHolding } from '../support/damage.ts';
+import { answering, tool } from '../support/servers.ts';
 
 const nested = (depth) => `${'{"a":'.repeat(depth)}"bottom"${'}'.repeat(depth)}`;
 
