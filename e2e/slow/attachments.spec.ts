@@ -5,7 +5,7 @@ import { textOf } from '../model/double.ts';
 import { expect, test } from '../support/app.ts';
 import { png } from '../support/media.ts';
 
-const fixture = (name) => join(import.meta.dirname, 'files', name);
+const fixture = (name) => join(import.meta.dirname, '../files', name);
 const imagesIn = ({ content }) =>
   content.flatMap(({ source }) => (source ? [Buffer.from(source.data, 'base64')] : []));
 

@@ -46,8 +46,12 @@ test('changes are reviewed, undone, redone, and offered when the chat goes back'
   await expect(bar).toContainText('Changes to 2 files undone');
   expect(readFileSync(cart, 'utf8')).toBe(CART);
   await trefoil.button('Redo changes').click();
-  await expect(bar).toContainText('2 files changed');
+  await expect(bar).toContainText(/1 file changed.*1 file undone/);
   expect(readFileSync(cart, 'utf8')).toContain('// Mine');
+  await trefoil.button('Review').click();
+  await trefoil.button('Redo NOTES.md').click();
+  await expect(trefoil.button('Undo NOTES.md')).toBeVisible();
+  await page.keyboard.press('Escape');
 
   const offer = page.getByRole('dialog', { name: 'Undo the changes too?' });
   await trefoil.button('Edit').click();
