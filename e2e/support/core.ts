@@ -160,3 +160,9 @@ export function openStore(home = temporaryFolder()) {
 }
 
 export const BYPASS = { permissions: { defaultMode: 'bypassPermissions' } };
+
+/** The index's own timer would interrupt the work, so the index catches up first. */
+export async function runUpkeep(store) {
+  await store.search.catchUp();
+  await store.upkeep.run();
+}

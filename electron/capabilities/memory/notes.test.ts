@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { resultsIn, systemOf, toolsIn, use } from '../../../e2e/model/double.ts';
-import { BYPASS } from '../../../e2e/support/core.ts';
+import { BYPASS, runUpkeep } from '../../../e2e/support/core.ts';
 import { bring, started } from '../../../e2e/support/importing.ts';
 import { sample } from '../../../e2e/support/servers.ts';
 
@@ -88,7 +88,7 @@ test('a deleted note is no longer sent, even in the chat that made it, and is er
   await inNewChat(app);
   const reader = app.chatId;
   await app.core.store.search.catchUp();
-  await app.core.store.upkeep.run();
+  await runUpkeep(app.core.store);
   app.core.noteEditor.delete(notesOf(app)[0].id);
   for (app.chatId of [maker, reader]) {
     await app.turn('Again');
@@ -96,7 +96,7 @@ test('a deleted note is no longer sent, even in the chat that made it, and is er
   }
   app.core.organiser.keep();
   await app.core.store.search.catchUp();
-  await app.core.store.upkeep.run();
+  await runUpkeep(app.core.store);
   await app.core.close();
   app.core = undefined;
   const files = readdirSync(app.home, { recursive: true, withFileTypes: true }).filter((file) =>

@@ -143,7 +143,8 @@ test('pinned files can be searched instead of attached, and back', async () => {
   expect(drafts.chips(app.chatId)).toEqual([]);
   expect(await recall(app, 'rate')).toContain('4 percent');
   projectChats.change(project, { searchesPins: false });
-  expect(drafts.chips(projectChats.newChat(project))).toHaveLength(1);
+  const chatId = projectChats.newChat(project);
+  await expect.poll(() => drafts.chips(chatId)).toMatchObject([{ state: 'ready' }]);
 });
 
 test('a hit deep in a long message shows what follows the word, and opens there', async () => {

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { formatDollars } from '#shared/text/format';
 import { billOf, totalUsage } from '#shared/model/spending';
 import { gate, KEY } from '../../../e2e/model/double.ts';
-import { harness } from '../../../e2e/support/core.ts';
+import { harness, runUpkeep } from '../../../e2e/support/core.ts';
 import { withPrice } from './prices';
 
 const MILLION_EACH = { requests: 1, input: 1e6, output: 1e6, cacheRead: 1e6, cacheWrite: 1e6 };
@@ -69,7 +69,7 @@ test('a chat counts branches, summaries and stopped replies, and the month outli
   const month = ledger.thisMonth();
   await organiser.delete(app.chatId);
   const again = await app.start();
-  await again.store.upkeep.run();
+  await runUpkeep(again.store);
   await expect.poll(() => again.ledger.ofChat(app.chatId)).toEqual([]);
   expect(again.ledger.thisMonth()).toEqual(month);
 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { use } from '../../../e2e/model/double.ts';
-import { BYPASS, harness, openStore, temporaryFolder } from '../../../e2e/support/core.ts';
+import { BYPASS, harness, openStore, runUpkeep, temporaryFolder } from '../../../e2e/support/core.ts';
 import { filesMatching, query, zeroPage } from '../../../e2e/support/damage.ts';
 import { isWindows } from '../../../e2e/support/platform.ts';
 import { answering, ROOT, textResult, tool, workshopStdio } from '../../../e2e/support/servers.ts';
@@ -128,7 +128,7 @@ test('a call from the Servers screen outlasts launches and a repair, and its res
   await app.core.bench.run('s', 'wipe', { id: 7 });
   const expected = [{ tool: 'wipe', gist: '7', state: 'done', chat: undefined }];
   expect(rowsOf(app.core.store)).toMatchObject(expected);
-  for (let launch = 0; launch < 2; launch++) await (await app.start()).store.upkeep.run();
+  for (let launch = 0; launch < 2; launch++) await runUpkeep((await app.start()).store);
   expect(filesMatching(join(app.home, 'blobs'), /quince-result/)).toEqual([]);
   expect(app.core.store.chats.list()).toEqual([]);
   await app.core.close();

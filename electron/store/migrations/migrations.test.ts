@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DatabaseSync, StatementSync } from 'node:sqlite';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { totalUsage } from '#shared/model/spending';
-import { openStore, temporaryFolder } from '../../../e2e/support/core.ts';
+import { openStore, runUpkeep, temporaryFolder } from '../../../e2e/support/core.ts';
 import { filesMatching, query, zeroPage } from '../../../e2e/support/damage.ts';
 import { ROOT } from '../../../e2e/support/servers.ts';
 
@@ -112,7 +112,7 @@ test('no backup stays, so a chat that is deleted afterwards is gone from the who
   expect(readdirSync(home).filter((name) => name.includes('backup'))).toEqual([]);
   store.chats.mark(FARES, 'deleted', true);
   store.purgeDeleted();
-  await store.upkeep.run();
+  await runUpkeep(store);
   expect(filesMatching(home, /high at six|tides/i)).toEqual([]);
 });
 

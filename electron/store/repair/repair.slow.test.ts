@@ -2,7 +2,7 @@ import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { textOf, use } from '../../../e2e/model/double.ts';
-import { BYPASS, harness, openStore, temporaryFolder } from '../../../e2e/support/core.ts';
+import { BYPASS, harness, openStore, runUpkeep, temporaryFolder } from '../../../e2e/support/core.ts';
 import { query, zeroPage, zeroPageHolding, zeroPageNumber } from '../../../e2e/support/damage.ts';
 import { sample } from '../../../e2e/support/servers.ts';
 
@@ -37,7 +37,7 @@ async function manyEntries() {
         });
     }
   });
-  await store.upkeep.run();
+  await runUpkeep(store);
   return { home, store, path: join(home, 'trefoil.db') };
 }
 

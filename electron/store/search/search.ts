@@ -81,6 +81,7 @@ export class Search {
 
   /** Indexes the entries that are new. Their ids only ever rise, so the newest in the index says where to go on. */
   async catchUp(): Promise<void> {
+    clearTimeout(this.#later);
     await (this.#indexing ??= mapInSlices(this.#unindexed(), ({ after, texts }) =>
       this.index.add(after, texts),
     ).finally(() => (this.#indexing = undefined)));

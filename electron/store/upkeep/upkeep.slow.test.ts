@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { harness, openStore, temporaryFolder } from '../../../e2e/support/core.ts';
+import { harness, openStore, runUpkeep, temporaryFolder } from '../../../e2e/support/core.ts';
 import { filesMatching, query, zeroPage } from '../../../e2e/support/damage.ts';
 
 /** Only deleted text has Cyrillic letters, and the index would give them away three at a time. */
@@ -32,7 +32,7 @@ test('a deletion can be undone, and once final is erased by itself, with its att
   const found = async () => (await store.search.find('xylophone')).length;
   await organiser.delete(app.chatId);
   expect(await found()).toBe(0);
-  await store.upkeep.run();
+  await runUpkeep(store);
   organiser.undo();
   expect(await found()).toBe(1);
   await organiser.delete(app.chatId);
@@ -58,10 +58,9 @@ test.each([
       store.unsent.saveText(doomed, secret(4));
       const blob = await store.blobs.put(doomed, secret(5));
       store.filesOf(doomed).addTable({ name: 't', blob, format: 'json', outline: secret(6) });
-      await store.search.catchUp();
-      await store.upkeep.run();
+      await runUpkeep(store);
       remove(doomed);
-      await store.upkeep.run();
+      await runUpkeep(store);
       expect(filesMatching(home, TRACE)).toEqual([]);
       expect(await store.search.find('kept message 299')).toHaveLength(others > 0 ? 1 : 0);
       expect(query(join(home, 'trefoil.db.daily'), 'SELECT count(*) FROM entries')).toEqual([others]);
@@ -87,7 +86,7 @@ test('writing during an erasure never fails, and the erasure is finished afterwa
 
   const next = openStore(home);
   next.purgeDeleted();
-  await next.upkeep.run();
+  await runUpkeep(next);
   expect(filesMatching(home, TRACE)).toEqual([]);
   expect(query(path, 'SELECT count(*) FROM entries')).toEqual([written]);
   expect(query(path, 'PRAGMA integrity_check')).toEqual(['ok']);
@@ -112,10 +111,10 @@ test('an erasure that fails says so once, and succeeds when the cause has gone',
   store.upkeep.failed.on((error) => failures.push(error.message));
   remove(chat(5, secret));
   query(path, "CREATE TRIGGER full BEFORE DELETE ON entries BEGIN SELECT raise(ABORT, 'disk is full'); END");
-  for (let tries = 0; tries < 2; tries++) await store.upkeep.run();
+  for (let tries = 0; tries < 2; tries++) await runUpkeep(store);
   expect(failures).toEqual(['disk is full']);
   query(path, 'DROP TRIGGER full');
-  await store.upkeep.run();
+  await runUpkeep(store);
   expect(filesMatching(home, TRACE)).toEqual([]);
 });
 
@@ -123,7 +122,7 @@ test('the copy is renewed after a day, or when the database has doubled, and nev
   const { home, path, store, chat } = open();
   const copy = `${path}.daily`;
   const copied = async (current) => {
-    await current.upkeep.run();
+    await runUpkeep(current);
     return query(copy, 'SELECT count(*) FROM entries')[0];
   };
   const age = () => utimesSync(copy, 0, new Date(statSync(copy).mtimeMs - 90_000_000));
@@ -157,7 +156,7 @@ test('a deletion says that a damaged copy may hold the chat, and deleting that c
   await organiser.delete(app.chatId);
   expect(organiser.undoable).toContain('A damaged copy of the database may still hold it');
   organiser.keep();
-  await store.upkeep.run();
+  await runUpkeep(store);
   expect(filesMatching(app.home, TRACE)).toEqual([expect.stringContaining('.damaged-')]);
   store.deleteDamagedCopy(join(app.home, 'trefoil.db'));
   store.deleteDamagedCopy(store.damagedCopies[0].path);

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LIMITS } from '#shared/base/limits';
 import { use } from '../../../e2e/model/double.ts';
-import { BYPASS, harness, temporaryFolder } from '../../../e2e/support/core.ts';
+import { BYPASS, harness, runUpkeep, temporaryFolder } from '../../../e2e/support/core.ts';
 import { filesystem, tool } from '../../../e2e/support/servers.ts';
 import { treeOf } from '../../../e2e/support/trees.ts';
 import { Renumbering } from '../../chat/archive/everything/renumber';
@@ -225,6 +225,6 @@ test('copies go after 30 days, and with their chat, and an import claims none', 
   expect(kept()).toHaveLength(2);
   await app.core.organiser.delete(app.chatId);
   app.core.organiser.keep();
-  await app.core.store.upkeep.run();
+  await runUpkeep(app.core.store);
   expect(fs.readdirSync(join(app.home, 'undo'))).toEqual([]);
 });
