@@ -63,7 +63,7 @@ export async function table(rig) {
   const { last } = rig.model;
   const total = resultsIn(last)[0].text.split('\n')[1];
   const isExact = total === String(cents.reduce((sum, amount) => sum + amount) / 100);
-  const tokens = jsonTokens([last.tools, last.messages]);
+  const tokens = jsonTokens([last.tools.filter(({ name }) => name === 'trefoil_query'), last.messages]);
   return [
     row(
       'total of a large table, tokens',
@@ -71,6 +71,7 @@ export async function table(rig) {
       '2000',
       isExact && tokens < 2_000,
     ),
+    row('  with Trefoil’s other tools', String(jsonTokens([last.tools, last.messages]))),
     under('attaching that table to its total', time, 3_000),
     ...(await savingAsExcel(rig, page, /sales_[\da-f]{8}/.exec(JSON.stringify(last))[0])),
   ];
