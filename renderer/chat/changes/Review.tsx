@@ -33,6 +33,28 @@ function Toggle({ selection, name }: { selection: Selection; name: string }): Re
   );
 }
 
+function Opener({
+  open,
+  setOpen,
+  children,
+}: {
+  open: boolean;
+  setOpen: (open: boolean) => void;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <button
+      type="button"
+      aria-expanded={open}
+      onClick={() => setOpen(!open)}
+      className="flex min-w-0 flex-1 items-center gap-1 rounded text-left"
+    >
+      <Chevron open={open} />
+      {children}
+    </button>
+  );
+}
+
 function Comparison({ path, selection }: { path: string; selection: Selection }): ReactNode {
   const { chatId, callIds, direction } = selection;
   const revision = useChanges((state) => state.revision);
@@ -58,15 +80,9 @@ function FileRow({ file, chatId, callIds, initiallyOpen }: FileProps): ReactNode
     <li className="flex flex-col gap-1.5 py-2">
       <div className="flex min-h-7 items-center gap-2">
         {hasText ? (
-          <button
-            type="button"
-            aria-expanded={open}
-            onClick={() => setOpen(!open)}
-            className="flex min-w-0 flex-1 items-center gap-1 rounded text-left"
-          >
-            <Chevron open={open} />
+          <Opener open={open} setOpen={setOpen}>
             <FileName path={path} />
-          </button>
+          </Opener>
         ) : (
           <div className="min-w-0 flex-1 pl-4.5">
             <FileName path={path} />
@@ -91,17 +107,11 @@ function CallRow({ chatId, call }: { chatId: string; call: ChangeSet['calls'][nu
   return (
     <li className="flex flex-col gap-1.5 py-1.5">
       <div className="flex items-center gap-2">
-        <button
-          type="button"
-          aria-expanded={open}
-          onClick={() => setOpen(!open)}
-          className="flex min-w-0 flex-1 items-center gap-1 rounded text-left"
-        >
-          <Chevron open={open} />
+        <Opener open={open} setOpen={setOpen}>
           <span className="truncate">
             {title} <span className="text-muted text-sm">{names}</span>
           </span>
-        </button>
+        </Opener>
         <LineTotals of={[call]} />
         {undone && <span className="text-muted text-sm">Undone</span>}
         <Toggle name={`${title}: ${names}`} selection={selection} />
