@@ -27,12 +27,22 @@ function contentOf({ source, parts: [part, other] }: Attachment): TextPart | Bin
 /** The files of one branch by name, each with its versions, oldest first. */
 function filesOn(path: Path): Map<string, StoredVersion[]> {
   const files = new Map<string, StoredVersion[]>();
-  const add = (version: Omit<StoredVersion, 'number' | 'isText'>): void => {
+  let turnStart = 0;
+  const add = (version: Omit<StoredVersion, 'number' | 'isText' | 'revises'>): void => {
     const versions = files.get(version.name) ?? [];
-    versions.push({ ...version, number: versions.length + 1, isText: version.content.kind === 'text' });
+    const last = versions.at(-1);
+    const goesOn = version.by === 'model' && last?.by === 'model' && last.entryId > turnStart;
+    const revises = (goesOn && last.revises) || versions.length;
+    versions.push({
+      ...version,
+      number: versions.length + 1,
+      revises,
+      isText: version.content.kind === 'text',
+    });
     files.set(version.name, versions);
   };
   for (const entry of path) {
+    if (entry.kind === 'user' || entry.kind === 'prompt') turnStart = entry.id;
     if (entry.kind === 'file') {
       const { id: entryId, version, name, size, by, blob, binary, tables } = entry;
       add({ entryId, version, name, size, by, tables, content: binary ?? { kind: 'text', text: '', blob } });

@@ -26,8 +26,16 @@ export interface FileChange {
   unsure?: true;
   /** Changes that were undone together have the same time. */
   undoneAt?: number;
-  /** Other work that the last undo or redo overwrote. Going the other way brings it back. */
-  displaced?: FileState;
+  displaced?: Displaced;
+}
+
+/** Other work that an undo or a redo overwrote. Going the other way brings it back. */
+export interface Displaced {
+  state: FileState;
+  /** The call's own version that took its place. If the file holds anything else, going back asks. */
+  by: FileState;
+  /** The calls whose changes it held. */
+  standing: string[];
 }
 
 export type Direction = 'undo' | 'redo';

@@ -22,6 +22,8 @@ export interface FileWritten {
 export interface FileVersion extends Pick<FileWritten, 'version' | 'name' | 'size' | 'number'> {
   by: FileWritten['by'] | 'attachment';
   isText: boolean;
+  /** The number of the version to compare it with, or 0. One reply's revisions all have the same. */
+  revises: number;
 }
 
 export interface ChatFile {

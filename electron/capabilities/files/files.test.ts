@@ -107,6 +107,19 @@ test('when both change a file at once, neither loses their work', async () => {
   expect([text(), said()]).toEqual(['Typed meanwhile', expect.stringContaining('not overwritten')]);
 });
 
+test('the revisions of one reply are compared with the version from before it', async () => {
+  const { app, versions, latest } = await withSpeech();
+  const change = (n) => file('replace', { old: `Paragraph ${n} `, new: 'New ' });
+  await app.turn('Change', change(1), change(2), 'Done.');
+  await app.turn('More', change(3), 'Done.');
+  saveEdit(versions(), latest().version, 'Mine');
+  expect(
+    versions()
+      .all.get(name)
+      .map(({ revises }) => revises),
+  ).toEqual([0, 1, 1, 3, 4]);
+});
+
 test('every version travels in an archive', async () => {
   const { app, versions, latest } = await withSpeech();
   saveEdit(versions(), latest().version, 'Mine');

@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { resultsIn, run, toolsIn, use } from '../../../e2e/model/double.ts';
-import { BYPASS, temporaryFolder } from '../../../e2e/support/core.ts';
+import { BYPASS, harness, temporaryFolder } from '../../../e2e/support/core.ts';
 import { started, zip } from '../../../e2e/support/importing.ts';
 import { load, skillText, writeFiles } from '../../../e2e/support/skills.ts';
 import { arrivalsAmong, arrivalsAt } from '../../chat/skills/arrivals';
@@ -179,4 +179,21 @@ test('a script that is saved as a skill can be picked', async () => {
   await app.turn('/month-end');
   expect(sent(app)).toContain('console.log(`a`)');
   expect(listing(app)).toContain('month-end: When: a month ends');
+});
+
+test('a skill that is picked while the tool is off says that its files cannot be read', async () => {
+  const app = harness();
+  writeFiles(join(app.home, 'skills'), {
+    'ref/SKILL.md': 'Read style.md first.',
+    'ref/style.md': 'Be brief.',
+  });
+  await app.start({ settings: { builtInTools: 'never' } });
+  await app.turn('/ref');
+  expect(sent(app)).not.toContain('trefoil_skill');
+  expect(
+    app
+      .path()
+      .find(({ kind }) => kind === 'prompt')
+      .limits.join(),
+  ).toContain('cannot be read');
 });

@@ -42,11 +42,16 @@ export function undoNews(path: Path, log: Undone[]): LateInstructions | undefine
     ({ at, entryId, leafId = entryId }) => at > told && (onPath.has(entryId) || onPath.has(leafId)),
   );
   if (fresh.length === 0) return undefined;
-  const latest = new Map(fresh.map((event) => [event.path, event]));
-  const { undo, redo } = Object.groupBy(latest.values(), ({ direction }) => direction);
+  const byPath = Map.groupBy(fresh, (event) => event.path);
+  const wentBothWays = (event: Undone): boolean =>
+    byPath.get(event.path)?.some(({ direction }) => direction !== event.direction) ?? false;
+  const { undo, redo, both } = Object.groupBy(fresh, (event) =>
+    wentBothWays(event) ? 'both' : event.direction,
+  );
   const sentences = [
     undo && `The user undid changes that tool calls in this chat had made at these paths: ${listed(undo)}.`,
     redo && `The user brought back changes that they had undone at these paths: ${listed(redo)}.`,
+    both && `The user undid changes at these paths, and brought some or all of them back: ${listed(both)}.`,
     'Read them again before relying on them, and do not repeat an undone change unless asked.',
   ];
   const news = sentences.filter(Boolean).join(' ');

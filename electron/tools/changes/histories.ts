@@ -45,16 +45,26 @@ export function lastUndone(changes: Recorded[]): Recorded[] {
 }
 
 /**
- * Copies are of whole files, so overwriting one also settles the undone changes that led up to these, and the
- * standing ones that followed from them. `atPath` is every change that the chat made at that path.
+ * The calls whose changes a file holds once it is overwritten with a copy. A copy is of the whole file, so it has
+ * the changes that led up to it, and none that came later. `atPath` is every change that the chat made there.
  */
-export function withNeighbours(history: History, atPath: Recorded[]): History {
-  const placeOf = ({ call }: Recorded): number => atPath.findIndex((other) => other.call.id === call.id);
-  let { first, last } = history;
-  const all = [...history.all];
-  for (const earlier of atPath.slice(0, placeOf(first)).toReversed())
-    if (isUndone(earlier) && isSame(earlier.after, first.before)) all.unshift((first = earlier));
-  for (const later of atPath.slice(placeOf(last) + 1))
-    if (!isUndone(later) && isSame(last.after, later.before)) all.push((last = later));
-  return { path: history.path, all, first, last };
+export function standingAfter(
+  { all, first, last }: History,
+  direction: Direction,
+  atPath: Recorded[],
+): string[] {
+  const edge = direction === 'undo' ? first : last;
+  const standing = direction === 'redo' ? all.map(({ call }) => call.id) : [];
+  let { before } = edge;
+  for (const earlier of atPath
+    .slice(
+      0,
+      atPath.findIndex(({ call }) => call.id === edge.call.id),
+    )
+    .toReversed()) {
+    const ledUp = isSame(earlier.after, before);
+    if (ledUp) before = earlier.before;
+    if (ledUp || !isUndone(earlier)) standing.push(earlier.call.id);
+  }
+  return standing;
 }

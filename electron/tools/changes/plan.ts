@@ -1,7 +1,7 @@
 import type { Direction, FileState } from '#shared/chat/changes';
 import { fingerprint } from '../../base/hash';
 import { ABSENT, isSame, look } from './disk';
-import { type History, isUndone, type Recorded } from './histories';
+import { type History, isUndone, type Recorded, standingAfter } from './histories';
 import { EXPIRED, hasExpired, whyUnkept } from './obstacles';
 import { isInside, leadsElsewhere } from './places';
 
@@ -11,6 +11,8 @@ export const THROUGH_LINK = 'One of its folders is now a link, which leads somew
 export interface Step {
   path: string;
   history: History;
+  /** Every change that the chat made at this path. */
+  atPath: Recorded[];
   current: FileState;
   wanted: FileState;
   /** The change whose call has the copy of `wanted`. */
@@ -21,20 +23,21 @@ export interface Step {
   takes?: Step;
   gives?: Step;
   conflict?: string;
-  /** For a conflict: the history that was asked for. `history` then also has what overwriting takes along. */
-  asked?: History;
+  /** Where the step bears on other calls' changes too: the calls whose changes `wanted` holds. */
+  standing?: string[];
   refusal?: string;
 }
-
-type Widen = (history: History) => History;
 
 export const tokenOf = ({ path, current }: Step): string => fingerprint([path, current]);
 
 export const isNeeded = ({ current, wanted }: Step): boolean => !isSame(current, wanted);
 
-function conflictIn({ all }: History, current: FileState, expected: FileState): string | undefined {
-  if (!isSame(current, expected))
-    return current.kind === 'absent' ? 'It has been removed since.' : 'It has changed since.';
+function conflictIn({ history: { all }, atPath, current }: Step, expected: FileState): string | undefined {
+  if (!isSame(current, expected)) {
+    if (current.kind === 'absent') return 'It has been removed since.';
+    const isCallsWork = atPath.some((other) => !isUndone(other) && isSame(other.after, current));
+    return isCallsWork ? 'Another call changed it too.' : 'It has changed since.';
+  }
   // A redo only puts back what an undo found.
   if (all.some(isUndone)) return undefined;
   if (all.some(({ unsure }) => unsure))
@@ -43,29 +46,24 @@ function conflictIn({ all }: History, current: FileState, expected: FileState): 
   return isUnbroken ? undefined : 'Something else changed it between two calls.';
 }
 
-async function stepFor(history: History, direction: Direction): Promise<Step> {
-  const { path, first, last } = history;
-  const [source, keeper] = direction === 'undo' ? [first, last] : [last, first];
-  const [recorded, expected] = direction === 'undo' ? [first.before, last.after] : [last.after, first.before];
-  const step: Step = { path, history, source, keeper, current: ABSENT, wanted: source.displaced ?? recorded };
+async function stepFor(history: History, direction: Direction, atPath: Recorded[]): Promise<Step> {
+  const { path, all, first, last } = history;
+  const [source, keeper] =
+    direction === 'undo' ? [first, last] : [all.findLast(({ displaced }) => displaced) ?? last, first];
+  const { displaced } = source;
+  const [recorded, left] = direction === 'undo' ? [first.before, last.after] : [last.after, first.before];
+  const [wanted, expected] = displaced ? [displaced.state, displaced.by] : [recorded, left];
+  const step: Step = { path, history, atPath, source, keeper, current: ABSENT, wanted };
   if (hasExpired(first.call)) return { ...step, refusal: EXPIRED };
   if (leadsElsewhere(path)) return { ...step, refusal: THROUGH_LINK };
   step.current = await look(path);
   // A file that the calls left as they found it has nothing to undo, whatever has happened to it since.
-  if (isSame(step.wanted, expected)) step.wanted = step.current;
-  return isNeeded(step) ? { ...step, conflict: conflictIn(history, step.current, expected) } : step;
-}
-
-async function widenedStepFor(asked: History, direction: Direction, widen: Widen): Promise<Step> {
-  const step = await stepFor(asked, direction);
-  if (!step.conflict) return step;
-  const history = widen(asked);
-  const isCallsWork = history.last !== asked.last && isSame(step.current, history.last.after);
-  return {
-    ...(await stepFor(history, direction)),
-    asked,
-    conflict: isCallsWork ? 'A later call changed it too.' : step.conflict,
-  };
+  if (isSame(wanted, expected)) return { ...step, wanted: step.current };
+  const conflict = isNeeded(step) ? conflictIn(step, expected) : undefined;
+  const isAsExpected = isSame(step.current, expected) && !conflict;
+  const standing =
+    displaced?.standing ?? (isAsExpected ? undefined : standingAfter(history, direction, atPath));
+  return { ...step, conflict, standing };
 }
 
 /** Steps inside a folder that moves whole would act on the wrong place, so they and the move take a round each. */
@@ -84,9 +82,15 @@ function joinMove(step: Step, steps: Step[]): void {
 }
 
 /** Looks at the disk, and changes nothing. */
-export async function planFor(histories: History[], direction: Direction, widen: Widen): Promise<Step[]> {
+export async function planFor(
+  histories: History[],
+  direction: Direction,
+  inChat: Recorded[],
+): Promise<Step[]> {
   const steps: Step[] = [];
-  for (const history of histories) steps.push(await widenedStepFor(history, direction, widen));
+  const byPath = Map.groupBy(inChat, ({ path }) => path);
+  for (const history of histories)
+    steps.push(await stepFor(history, direction, byPath.get(history.path) ?? []));
   const needed = steps.filter((step) => !step.refusal && isNeeded(step));
   for (const step of needed) if (step.wanted.kind === 'unkept') joinMove(step, needed);
   for (const step of needed)

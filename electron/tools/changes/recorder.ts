@@ -35,7 +35,7 @@ function report(error: unknown): undefined {
 }
 
 const versionsIn = ({ changes = [] }: Call): (FileState | undefined)[] =>
-  changes.flatMap(({ before, after, displaced }) => [before, after, displaced]);
+  changes.flatMap(({ before, after, displaced }) => [before, after, displaced?.state]);
 
 const namesIn = (folder: string): Promise<string[]> =>
   readdir(folder, { withFileTypes: true }).then(

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LIMITS } from '#shared/base/limits';
 import { use } from '../../../e2e/model/double.ts';
@@ -7,6 +8,7 @@ import { BYPASS, harness, runUpkeep, temporaryFolder } from '../../../e2e/suppor
 import { filesystem, tool } from '../../../e2e/support/servers.ts';
 import { treeOf } from '../../../e2e/support/trees.ts';
 import { Renumbering } from '../../chat/archive/everything/renumber';
+import { inOrder } from './histories';
 import { summarise } from './summary';
 
 const CLEAN = { conflicts: [], refused: [] };
@@ -90,7 +92,7 @@ async function editedTwice() {
     text: fs.readFileSync(at('a'), 'utf8').replaceAll('\n', ''),
     undone: summary().calls.map(({ undone }) => undone),
   });
-  return { restore, first, second, state };
+  return { at, restore, first, second, state };
 }
 
 test('a redo leaves undone the edit that was undone by itself', async () => {
@@ -104,12 +106,11 @@ test('a redo leaves undone the edit that was undone by itself', async () => {
 test('the earlier of two edits is undone alone, and redone', async () => {
   const { restore, first, state } = await editedTwice();
   const [{ reason, mergedLines }] = (await restore('undo', { calls: first })).conflicts;
-  expect(reason).toBe('A later call changed it too.');
+  expect(reason).toBe('Another call changed it too.');
   expect(mergedLines.filter(({ change }) => change !== 'same').map(({ text }) => text)).toEqual(['A', 'a']);
   expect(await restore('undo', { calls: first, settlement: 'merge' })).toEqual(CLEAN);
   expect(state()).toEqual({ text: 'abC', undone: [true, false] });
-  const [{ token }] = (await restore('redo', { calls: first })).conflicts;
-  await restore('redo', { calls: first, settlement: [token] });
+  await restore('redo', { calls: first, settlement: 'merge' });
   expect(state()).toEqual({ text: 'AbC', undone: [false, false] });
 });
 
@@ -125,9 +126,56 @@ test('overwriting a later call’s edit undoes that call too', async () => {
 test('undoing the later edit does not bring back the earlier one', async () => {
   const { restore, first, second, state } = await editedTwice();
   await restore('undo', { calls: first, settlement: 'merge' });
-  const [{ token }] = (await restore('undo', { calls: second })).conflicts;
-  await restore('undo', { calls: second, settlement: [token] });
+  await restore('undo', { calls: second, settlement: 'merge' });
   expect(state()).toEqual({ text: 'abc', undone: [true, true] });
+});
+
+test('in any order of undos and redos, the file holds the edits that are on record, and loses no other in silence', async () => {
+  const { app, at, restore } = await shop({ a: '' });
+  const move = fc.record({ call: fc.nat(2), how: fc.constantFrom('merge', 'overwrite', 'by hand') });
+  for (const moves of fc.sample(fc.array(move, { minLength: 10, maxLength: 10 }), {
+    seed: 29,
+    numRuns: 25,
+  })) {
+    app.chatId = app.core.projectChats.newChat();
+    fs.writeFileSync(at('a'), 'a\nb\nc\nd\n');
+    await app.turn(
+      'Go',
+      ...['A\nb\nc', 'A\nB\nc', 'A\nB\nC'].map((text) => write('a', `${text}\nd\n`)),
+      'Done.',
+    );
+    const text = () => fs.readFileSync(at('a'), 'utf8');
+    const isUndone = ({ changes }) => changes[0].undoneAt !== undefined;
+    const ordered = () => inOrder(app.calls());
+    for (const { call, how } of moves) {
+      if (how === 'by hand') {
+        fs.appendFileSync(at('a'), 'mine\n');
+        continue;
+      }
+      const [before, calls] = [text(), [ordered()[call]]];
+      const direction = isUndone(calls[0]) ? 'redo' : 'undo';
+      const [conflict] = (await restore(direction, { calls })).conflicts;
+      if (conflict) await restore(direction, { calls, settlement: how === 'merge' ? how : [conflict.token] });
+      const story = JSON.stringify({ moves, before, now: text() });
+      expect(
+        text()
+          .split('\n')
+          .slice(0, 3)
+          .map((line) => line >= 'a'),
+        story,
+      ).toEqual(ordered().map(isUndone));
+      if (!conflict || how === 'merge') expect(text().length, story).toBeGreaterThanOrEqual(before.length);
+    }
+  }
+});
+
+test('a redo brings back the edit by hand that its undo overwrote, with the later call’s', async () => {
+  const { at, restore, first, state } = await editedTwice();
+  fs.appendFileSync(at('a'), 'mine');
+  const [{ token }] = (await restore('undo', { calls: first })).conflicts;
+  await restore('undo', { calls: first, settlement: [token] });
+  expect(await restore('redo', { calls: first })).toEqual(CLEAN);
+  expect(state()).toEqual({ text: 'AbCmine', undone: [false, false] });
 });
 
 test('an edit by hand in other lines can be kept, and one in the same lines is left alone', async () => {

@@ -5,7 +5,7 @@ import { difference } from '#shared/text/difference';
 import type { Store } from '../../store/store';
 import { carryOut } from './carry-out';
 import type { Copies } from './copies';
-import { changesOf, historiesOf, lastUndone, withNeighbours } from './histories';
+import { changesOf, historiesOf, isUndone, lastUndone } from './histories';
 import { mergingStep } from './merging';
 import { isNeeded, planFor, type Step, tokenOf } from './plan';
 import type { ChangeRecorder } from './recorder';
@@ -57,12 +57,9 @@ export class Undo {
   readonly #copiesOf = (call: Call): Copies => this.recorder.copiesOf(call);
 
   #plan({ chatId, callIds, direction, paths }: Selection): Promise<Step[]> {
-    const changes = changesOf(this.callsOf(chatId, callIds), paths);
-    const histories = historiesOf(direction === 'redo' ? lastUndone(changes) : changes, direction);
-    let inChat: Call[] | undefined;
-    return planFor(histories, direction, (history) =>
-      withNeighbours(history, changesOf((inChat ??= this.store.calls.changing(chatId)), [history.path])),
-    );
+    const asked = changesOf(this.callsOf(chatId, callIds), paths);
+    const histories = historiesOf(direction === 'redo' ? lastUndone(asked) : asked, direction);
+    return planFor(histories, direction, changesOf(this.store.calls.changing(chatId)));
   }
 
   async #restore(selection: Selection, settlement: Settlement): Promise<Restored> {
@@ -109,11 +106,13 @@ export class Undo {
   #record({ chatId, direction }: Selection, steps: Step[]): void {
     const at = Date.now();
     const byPath = new Map(steps.map((step) => [step.path, step]));
-    const callIds = steps.flatMap(({ history }) => history.all.map(({ call }) => call.id));
+    const callIds = steps.flatMap(({ history, atPath, standing }) =>
+      (standing ? atPath : history.all).map(({ call }) => call.id),
+    );
     this.store.transaction(() => {
       for (const call of this.callsOf(chatId, callIds)) {
         const changes = call.changes?.map((change) =>
-          marked(change, call, byPath.get(change.path), direction === 'undo' ? at : undefined),
+          marked(change, call, byPath.get(change.path), direction, at),
         );
         this.store.calls.save({ ...call, changes });
       }
@@ -127,9 +126,20 @@ export class Undo {
   }
 }
 
-/** With no `undoneAt`, the step was a redo. */
-function marked(change: FileChange, { id }: Call, step: Step | undefined, undoneAt?: number): FileChange {
-  if (!step?.history.all.some(({ call }) => call.id === id)) return change;
-  const displaced = step.conflict && step.keeper.call.id === id ? step.current : undefined;
-  return { ...change, undoneAt: undoneAt && (change.undoneAt ?? undoneAt), displaced };
+function marked(
+  change: FileChange,
+  { id }: Call,
+  step: Step | undefined,
+  direction: Direction,
+  at: number,
+): FileChange {
+  if (!step) return change;
+  const { history, atPath, standing, conflict, keeper, current } = step;
+  const isOwn = history.all.some(({ call }) => call.id === id);
+  const stands = isOwn ? direction === 'redo' : (standing?.includes(id) ?? !isUndone(change));
+  if (!isOwn && stands === !isUndone(change)) return change;
+  const by = direction === 'undo' ? history.first.before : history.last.after;
+  const held = atPath.flatMap((other) => (isUndone(other) ? [] : other.call.id));
+  const displaced = conflict && keeper.call.id === id ? { state: current, by, standing: held } : undefined;
+  return { ...change, undoneAt: stands ? undefined : at, displaced };
 }

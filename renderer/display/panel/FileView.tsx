@@ -83,7 +83,7 @@ function Versions({
   const { name, version, number, isText } = shown;
   const { value: content, failure } = useContent(shown);
   const isLatest = number === versions.length;
-  const before = versions[number - 2];
+  const before = versions[shown.revises - 1];
   const isOffered = {
     Read: true,
     Changes: before !== undefined && content?.text !== undefined,

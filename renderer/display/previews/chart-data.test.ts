@@ -72,14 +72,33 @@ test('a sum over text is refused, since its whole group would be left out', asyn
 test.each([
   [{ type: 'quantitative' }, {}],
   [{ aggregate: 'mean' }, { transform: [{ filter: 'datum.Amount > 0' }] }],
+  [{ field: 'twice' }, { transform: [{ calculate: 'datum.Amount * 2', as: 'twice' }] }],
+  [{ field: 'value' }, { transform: [{ fold: ['Amount'] }] }],
   [{ field: 'sum' }, { transform: [{ aggregate: [{ op: 'sum', field: 'Amount', as: 'sum' }] }] }],
 ])('text that %j %j may leave out brings a warning', async (y, rest) => {
   expect((await untidy(y, rest)).warning).toContain('“1,858.00”');
 });
 
+test.each([{}, { type: 'nominal' }, { aggregate: 'count', type: 'quantitative' }])(
+  'text is no trouble to %j',
+  async (y) => expect((await untidy(y)).warning).toBeUndefined(),
+);
+
+test('text that a filter names brings no warning', async () => {
+  const transform = [{ filter: "datum.Amount != '1,858.00'" }];
+  expect((await untidy({ aggregate: 'sum' }, { transform })).warning).toBeUndefined();
+});
+
 test.each([
-  {},
-  { type: 'nominal' },
-  { aggregate: 'count', type: 'quantitative' },
-  { aggregate: 'max', type: 'temporal' },
-])('text is no trouble to %j', async (y) => expect((await untidy(y)).warning).toBeUndefined());
+  ['x', 'temporal', ['01/02/2024'], /dates that may be misread/],
+  ['x', 'temporal', ['Jan'], /dates that may be misread/],
+  ['theta', 'quantitative', [5, -300], /below zero/],
+  ['x', 'temporal', ['2024-02-01', '2024-03', 2024, 'Jan 5 2024', '2024-02-01T10:00:00Z', null], /^none$/],
+  ['y', 'quantitative', [5, -300, null, '1e3'], /^none$/],
+])('%s as %s over %j warns of %s', async (channel, type, values, expected) => {
+  const spec = {
+    data: { values: values.map((v) => ({ v })) },
+    encoding: { [channel]: { field: 'v', type } },
+  };
+  expect((await readChart(JSON.stringify(spec), vi.fn())).warning ?? 'none').toMatch(expected);
+});

@@ -5,10 +5,10 @@ import { asObject, asString, isObject, type JsonObject } from '#shared/json/json
 import { parseJsonObject } from '#shared/json/jsonc';
 import { LIMITS } from '#shared/base/limits';
 import type { ChartTable } from '#shared/content/views';
-import { missingField, numericFields, valuesAt, withLiteralFields } from './chart-fields';
+import { missingField, valuesAt, withLiteralFields } from './chart-fields';
+import { aboutValues, type Rows } from './chart-values';
 
 const COLUMN_LIST_CHARS = 400;
-const CELL_CHARS = 40;
 
 export interface Chart {
   /** With the rows of each table that it names. */
@@ -17,7 +17,7 @@ export interface Chart {
   /** Why some or all of it will be blank. */
   warning?: string;
   /** Each set of rows that it draws on, as text. */
-  tables: { header: string[]; rows: string[][] }[];
+  tables: Rows[];
 }
 
 function textOf(cell: unknown): string {
@@ -25,7 +25,7 @@ function textOf(cell: unknown): string {
   return cell === null || cell === undefined ? '' : stringifyJson(cell);
 }
 
-function asText(values: unknown[]): Chart['tables'][number] {
+function asText(values: unknown[]): Rows {
   const records = values.map((value) => (isObject(value) ? value : { data: value }));
   const header = [...new Set(records.flatMap(Object.keys))];
   return { header, rows: records.map((record) => header.map((name) => textOf(record[name]))) };
@@ -34,24 +34,6 @@ function asText(values: unknown[]): Chart['tables'][number] {
 function asRecords({ columns, rows }: ChartTable): JsonObject[] {
   const drawable = (cell: unknown): unknown => (typeof cell === 'bigint' ? Number(cell) : cell);
   return rows.map((row) => Object.fromEntries(columns.map((name, at) => [name, drawable(row[at])])));
-}
-
-/** Vega leaves out a row whose number is text, and a whole group if it sums one. */
-function aboutTextAmongNumbers(spec: JsonObject, tables: Chart['tables']): string | undefined {
-  for (const { field, isAggregated } of numericFields(spec)) {
-    const cell = tables
-      .flatMap(({ header, rows }) =>
-        header.includes(field) ? rows.map((row) => row[header.indexOf(field)]) : [],
-      )
-      .find((text) => text !== 'true' && text !== 'false' && Number.isNaN(Number(text)));
-    if (cell === undefined) continue;
-    const cause = `Its column “${field}” has text that is not a plain number, such as “${truncate(cell, CELL_CHARS)}”`;
-    // A step may filter those rows out, and of several tables this may not be the one that is summed.
-    if (!isAggregated || tables.length > 1 || valuesAt(spec, 'transform').length > 0)
-      return `${cause}. Such rows, and any sum that holds one, are not drawn.`;
-    throw new Problem(`${cause}, so its totals would be wrong. Chart a query that makes numbers of them.`);
-  }
-  return undefined;
 }
 
 /** Reads a Vega-Lite block, and fetches the chat's tables that it names. */
@@ -90,7 +72,7 @@ export async function readChart(code: string, rowsOf: (name: string) => Promise<
     title: asString(spec.title),
     warning: missing
       ? `Its data has no column “${missing}”. It has: ${truncate([...columns].join(', '), COLUMN_LIST_CHARS)}`
-      : aboutTextAmongNumbers(spec, tables),
+      : aboutValues(spec, tables),
     tables,
   };
 }

@@ -40,18 +40,3 @@ export function missingField(spec: JsonObject, columns: Set<string>): string | u
     .filter((field) => typeof field === 'string')
     .find((field) => !known.has(field.replaceAll('\\', '')) && !known.has(field.split(PATH_SIGNS)[0]));
 }
-
-/** These count rows, or pick one, so they work on text too. */
-const COUNTING = new Set(['count', 'distinct', 'valid', 'missing', 'values', 'min', 'max']);
-
-/** The fields that a chart reads as numbers, and whether it adds each up. */
-export function numericFields(spec: JsonObject): { field: string; isAggregated: boolean }[] {
-  const channels = valuesAt(spec, 'encoding').flatMap((encoding) => Object.values(asObject(encoding)).flat());
-  const steps = valuesAt(valuesAt(spec, 'transform'), 'aggregate').flatMap(asArray);
-  return [...channels, ...steps].map(asObject).flatMap(({ field, type, aggregate, op = aggregate }) => {
-    const isAggregated = typeof op === 'string' && !COUNTING.has(op);
-    const isNumeric =
-      isAggregated || (type === 'quantitative' && (op === undefined || op === 'min' || op === 'max'));
-    return typeof field === 'string' && isNumeric ? { field: field.replaceAll('\\', ''), isAggregated } : [];
-  });
-}

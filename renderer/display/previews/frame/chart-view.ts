@@ -19,9 +19,11 @@ const CHARACTER_PX = 7;
 /** JavaScript reads 2025-03-01 as midnight in Greenwich, which an axis further west would label as February. */
 function localDate(value: unknown): unknown {
   if (value === null || value === undefined || value === '') return null;
-  if (typeof value !== 'string') return value;
-  const [, year, month = '01', day = '01'] = /^(\d{4})(?:-(\d\d)(?:-(\d\d))?)?$/.exec(value) ?? [];
-  return Date.parse(year ? `${year}-${month}-${day}T00:00` : value);
+  if (typeof value !== 'string' && typeof value !== 'number') return value;
+  // The number 2024 is a year too, and not two seconds into 1970.
+  const [, year, month = '01', day = '01'] = /^(\d{4})(?:-(\d\d)(?:-(\d\d))?)?$/.exec(String(value)) ?? [];
+  if (year) return Date.parse(`${year}-${month}-${day}T00:00`);
+  return typeof value === 'string' ? Date.parse(value) : value;
 }
 
 export function readDatesLocally(spec: JsonObject): void {
