@@ -113,7 +113,7 @@ export class Calls {
     return this.#select(
       `rowid IN (${candidates}) AND body -> 'changes' IS NOT NULL ORDER BY at`,
       chatId,
-      `[${exceptEntries.join()}]`,
+      exceptEntries,
     );
   }
 
@@ -157,7 +157,7 @@ export class Calls {
       .map(({ server }) => server);
   }
 
-  #select(condition: string, ...values: (string | number)[]): Call[] {
+  #select(condition: string, ...values: (string | number | number[])[]): Call[] {
     return this.database
       .all<{ body: Call }>(`SELECT body FROM calls WHERE ${condition}`, ...values)
       .map(({ body }) => body);

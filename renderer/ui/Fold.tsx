@@ -11,6 +11,29 @@ export function Chevron({ open }: { open: boolean }): ReactNode {
   );
 }
 
+interface OpenerProps {
+  open: boolean;
+  setOpen: (open: boolean) => void;
+  /** Its width and spacing. */
+  className: string;
+  children: ReactNode;
+}
+
+/** The button of something that opens, for a row that holds more than a `Fold` can. */
+export function Opener({ open, setOpen, className, children }: OpenerProps): ReactNode {
+  return (
+    <button
+      type="button"
+      aria-expanded={open}
+      onClick={() => setOpen(!open)}
+      className={classes('flex items-center rounded text-left', className)}
+    >
+      <Chevron open={open} />
+      {children}
+    </button>
+  );
+}
+
 /** A heading that opens. What is inside is not rendered until then. */
 export function Fold({
   heading,
@@ -24,15 +47,9 @@ export function Fold({
   const [open, setOpen] = useState(initiallyOpen);
   return (
     <div>
-      <button
-        type="button"
-        aria-expanded={open}
-        onClick={() => setOpen(!open)}
-        className="flex max-w-full items-center gap-1 rounded text-left"
-      >
-        <Chevron open={open} />
+      <Opener open={open} setOpen={setOpen} className="max-w-full gap-1">
         {heading}
-      </button>
+      </Opener>
       {open && children}
     </div>
   );

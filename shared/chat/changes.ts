@@ -94,5 +94,7 @@ export interface Selection {
   paths?: string[];
 }
 
+export const isUndone = ({ undoneAt }: FileChange): boolean => undoneAt !== undefined;
+
 export const hasChangesToUndo = ({ changes = [] }: { changes?: FileChange[] }): boolean =>
-  changes.some(({ undoneAt }) => undoneAt === undefined);
+  !changes.every(isUndone);

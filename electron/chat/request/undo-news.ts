@@ -1,6 +1,7 @@
+import { isUndone } from '#shared/chat/changes';
 import { stringifyJson } from '#shared/json/exact-json';
 import type { LateInstructions, Path } from '../../store/entries/entry';
-import { changesOf, isUndone } from '../../tools/changes/histories';
+import { changesOf } from '../../tools/changes/histories';
 import type { Undone } from '../../tools/changes/undo-log';
 import type { Chat } from '../chat';
 import { lastOf } from './history';

@@ -1,7 +1,6 @@
 // Finds the skills among the files of a folder or a zip. Nothing is written until the person has reviewed them.
 import { readFile, stat } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
-import { globby } from 'globby';
 import { messageOf, Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
 import { SKILL_FILE, type SkillProposal } from '#shared/chat/skills';
@@ -9,6 +8,7 @@ import { formatBytes, formatNumber } from '#shared/text/format';
 import { decodeText } from '../../base/text';
 import { isZip, listZip } from '../../content/documents/zip';
 import { readSkillText } from '../../context/skills/front-matter';
+import { filesIn } from '../../context/skills/on-disk';
 import { asName, described, limitsOf } from '../../context/skills/skill';
 
 export interface GivenFile {
@@ -125,19 +125,9 @@ export async function arrivalsAt(path: string): Promise<Arrival[]> {
       throw new Problem(`${name} is larger than ${formatBytes(LIMITS.addedSkillBytes)}.`);
     return arrivalsAmong(name, [{ path: name, bytes: await readFile(path) }]);
   }
-  const found = await globby('**', {
-    cwd: path,
-    stats: true,
-    followSymbolicLinks: false,
-    suppressErrors: true,
-    ignore: ['**/node_modules'],
-  });
+  const found = await filesIn(path);
   return arrivalsIn(
     name,
-    found.map((file) => ({
-      path: file.path,
-      size: file.stats?.size ?? 0,
-      read: () => readFile(join(path, file.path)),
-    })),
+    found.map((file) => ({ ...file, read: () => readFile(join(path, file.path)) })),
   );
 }

@@ -103,9 +103,8 @@ export async function summarise(chat: Chat, models: Models, job: Job, wishes = '
     entry.kind === 'user'
       ? { ...entry, attachments: entry.attachments.filter((one) => !pinned.includes(one)) }
       : entry;
-  const messages = visible
-    .filter(({ id }) => id <= answeredUpTo)
-    .flatMap((entry) => asPlainMessages(withoutPins(entry), chat.store.blobs));
+  const answered = visible.filter(({ id }) => id <= answeredUpTo);
+  const messages = answered.flatMap((entry) => asPlainMessages(withoutPins(entry), chat.store.blobs));
   const text = await writeSummary(
     chat,
     models,
@@ -118,10 +117,7 @@ export async function summarise(chat: Chat, models: Models, job: Job, wishes = '
       kind: 'summary',
       text,
       keepFrom: answeredUpTo + 1,
-      keptSkills: skillsToKeep(
-        chat,
-        visible.filter(({ id }) => id <= answeredUpTo),
-      ),
+      keptSkills: skillsToKeep(chat, answered),
     }),
   );
   return true;

@@ -2,7 +2,7 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { messageOf, Problem } from '#shared/base/failure';
 import { LIMITS } from '#shared/base/limits';
-import { SKILL_FILE } from '#shared/chat/skills';
+import { SKILL_FILE, type SkillFile } from '#shared/chat/skills';
 import { asName, described, type Skill, type SkillSource } from './skill';
 
 export type Place = Pick<Skill, 'kind' | 'origin' | 'prefix'> & { folder: string };
@@ -24,21 +24,21 @@ async function readInside(folder: string, path: string): Promise<Buffer> {
   return readFile(real);
 }
 
+export async function filesIn(folder: string): Promise<SkillFile[]> {
+  const { globby } = await import('globby');
+  const found = await globby('**', {
+    cwd: folder,
+    stats: true,
+    followSymbolicLinks: false,
+    suppressErrors: true,
+    ignore: ['**/node_modules'],
+  });
+  return found.map(({ path, stats }) => ({ path, size: stats?.size ?? 0 }));
+}
+
 function sourceOf(folder: string): SkillSource {
   return {
-    async files() {
-      const { globby } = await import('globby');
-      const found = await globby('**', {
-        cwd: folder,
-        stats: true,
-        followSymbolicLinks: false,
-        suppressErrors: true,
-        ignore: ['**/node_modules'],
-      });
-      return found
-        .map(({ path, stats }) => ({ path, size: stats?.size ?? 0 }))
-        .sort((a, b) => a.path.localeCompare(b.path));
-    },
+    files: async () => (await filesIn(folder)).sort((a, b) => a.path.localeCompare(b.path)),
     read: (path) => readInside(folder, path),
     text: async () => (await import('./front-matter')).readSkillText(await readInside(folder, SKILL_FILE)),
   };

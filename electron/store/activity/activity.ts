@@ -1,6 +1,7 @@
 import { stringifyJson } from '#shared/json/exact-json';
 import type { ActivityCursor, ActivityFilter, ActivityPage, ActivityRow } from '#shared/chat/activity';
 import type { Call } from '#shared/chat/calls';
+import { isUndone } from '#shared/chat/changes';
 import { NO_ENTRY } from '../calls';
 import type { Database } from '../sqlite/database';
 import { folded, gistOf, SEARCHED_CHARS } from './columns';
@@ -71,7 +72,7 @@ function conditionsOf(filter: ActivityFilter, after?: ActivityCursor): Condition
 
 function toRow({ at, chatTitle, body: call }: Stored, onPath: Set<number>): ActivityRow {
   const { id, chatId, entryId, origin, parent, server, tool, title, state, approver, changes = [] } = call;
-  const undone = changes.filter(({ undoneAt }) => undoneAt !== undefined).length;
+  const undone = changes.filter(isUndone).length;
   return {
     ...{ at, callId: id, chatId, entryId, origin, parent, server, tool, title, state, approver },
     gist: gistOf(call),

@@ -1,5 +1,5 @@
 import type { Call } from '#shared/chat/calls';
-import type { Direction, FileChange } from '#shared/chat/changes';
+import { type Direction, type FileChange, isUndone } from '#shared/chat/changes';
 import { isSame } from './disk';
 
 export interface Recorded extends FileChange {
@@ -16,8 +16,6 @@ export interface History {
 
 export const inOrder = (calls: Call[]): Call[] =>
   calls.toSorted((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0));
-
-export const isUndone = ({ undoneAt }: FileChange): boolean => undoneAt !== undefined;
 
 /** Oldest first. With `paths`, only those at these. */
 export function changesOf(calls: Call[], paths?: string[]): Recorded[] {
@@ -56,12 +54,8 @@ export function standingAfter(
   const edge = direction === 'undo' ? first : last;
   const standing = direction === 'redo' ? all.map(({ call }) => call.id) : [];
   let { before } = edge;
-  for (const earlier of atPath
-    .slice(
-      0,
-      atPath.findIndex(({ call }) => call.id === edge.call.id),
-    )
-    .toReversed()) {
+  const place = atPath.findIndex(({ call }) => call.id === edge.call.id);
+  for (const earlier of atPath.slice(0, place).toReversed()) {
     const ledUp = isSame(earlier.after, before);
     if (ledUp) before = earlier.before;
     if (ledUp || !isUndone(earlier)) standing.push(earlier.call.id);

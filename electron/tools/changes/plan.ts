@@ -1,7 +1,7 @@
-import type { Direction, FileState } from '#shared/chat/changes';
+import { type Direction, type FileState, isUndone } from '#shared/chat/changes';
 import { fingerprint } from '../../base/hash';
 import { ABSENT, isSame, look } from './disk';
-import { type History, isUndone, type Recorded, standingAfter } from './histories';
+import { type History, type Recorded, standingAfter } from './histories';
 import { EXPIRED, hasExpired, whyUnkept } from './obstacles';
 import { isInside, leadsElsewhere } from './places';
 

@@ -1,11 +1,20 @@
 import type { Call } from '#shared/chat/calls';
-import type { Conflict, Direction, FileChange, Restored, Selection, Settlement } from '#shared/chat/changes';
+import {
+  type Conflict,
+  type Direction,
+  type Displaced,
+  type FileChange,
+  isUndone,
+  type Restored,
+  type Selection,
+  type Settlement,
+} from '#shared/chat/changes';
 import type { DiffLine } from '#shared/content/content';
 import { difference } from '#shared/text/difference';
 import type { Store } from '../../store/store';
 import { carryOut } from './carry-out';
 import type { Copies } from './copies';
-import { changesOf, historiesOf, isUndone, lastUndone } from './histories';
+import { changesOf, historiesOf, lastUndone } from './histories';
 import { mergingStep } from './merging';
 import { isNeeded, planFor, type Step, tokenOf } from './plan';
 import type { ChangeRecorder } from './recorder';
@@ -126,6 +135,14 @@ export class Undo {
   }
 }
 
+function displacedBy({ history, atPath, current }: Step, direction: Direction): Displaced {
+  return {
+    state: current,
+    by: direction === 'undo' ? history.first.before : history.last.after,
+    standing: atPath.flatMap((change) => (isUndone(change) ? [] : change.call.id)),
+  };
+}
+
 function marked(
   change: FileChange,
   { id }: Call,
@@ -134,12 +151,10 @@ function marked(
   at: number,
 ): FileChange {
   if (!step) return change;
-  const { history, atPath, standing, conflict, keeper, current } = step;
+  const { history, standing, conflict, keeper } = step;
   const isOwn = history.all.some(({ call }) => call.id === id);
   const stands = isOwn ? direction === 'redo' : (standing?.includes(id) ?? !isUndone(change));
   if (!isOwn && stands === !isUndone(change)) return change;
-  const by = direction === 'undo' ? history.first.before : history.last.after;
-  const held = atPath.flatMap((other) => (isUndone(other) ? [] : other.call.id));
-  const displaced = conflict && keeper.call.id === id ? { state: current, by, standing: held } : undefined;
+  const displaced = conflict && keeper.call.id === id ? displacedBy(step, direction) : undefined;
   return { ...change, undoneAt: stands ? undefined : at, displaced };
 }

@@ -6,7 +6,7 @@ import { Difference } from '../../display/difference/Difference';
 import { useBusy } from '../../state/app';
 import { useRequest } from '../../state/requests';
 import { Button } from '../../ui/Button';
-import { Chevron, Fold } from '../../ui/Fold';
+import { Fold, Opener } from '../../ui/Fold';
 import { Body } from '../../ui/Modal';
 import { Callout, Placeholder } from '../../ui/Status';
 import { Dialog } from './Dialog';
@@ -30,28 +30,6 @@ function Toggle({ selection, name }: { selection: Selection; name: string }): Re
     <RestoreButton aria-label={`${verb} ${name}`} disabled={useBusy()} selection={selection}>
       {verb}
     </RestoreButton>
-  );
-}
-
-function Opener({
-  open,
-  setOpen,
-  children,
-}: {
-  open: boolean;
-  setOpen: (open: boolean) => void;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <button
-      type="button"
-      aria-expanded={open}
-      onClick={() => setOpen(!open)}
-      className="flex min-w-0 flex-1 items-center gap-1 rounded text-left"
-    >
-      <Chevron open={open} />
-      {children}
-    </button>
   );
 }
 
@@ -80,7 +58,7 @@ function FileRow({ file, chatId, callIds, initiallyOpen }: FileProps): ReactNode
     <li className="flex flex-col gap-1.5 py-2">
       <div className="flex min-h-7 items-center gap-2">
         {hasText ? (
-          <Opener open={open} setOpen={setOpen}>
+          <Opener open={open} setOpen={setOpen} className="min-w-0 flex-1 gap-1">
             <FileName path={path} />
           </Opener>
         ) : (
@@ -107,7 +85,7 @@ function CallRow({ chatId, call }: { chatId: string; call: ChangeSet['calls'][nu
   return (
     <li className="flex flex-col gap-1.5 py-1.5">
       <div className="flex items-center gap-2">
-        <Opener open={open} setOpen={setOpen}>
+        <Opener open={open} setOpen={setOpen} className="min-w-0 flex-1 gap-1">
           <span className="truncate">
             {title} <span className="text-muted text-sm">{names}</span>
           </span>

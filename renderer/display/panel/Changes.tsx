@@ -64,7 +64,7 @@ function DocumentChanges({ before, after }: Texts): ReactNode {
   );
 }
 
-/** How one version of a file differs from the one before it. */
+/** How one version of a file differs from an earlier one. */
 export function Changes({ name, ...texts }: Texts & { name: string }): ReactNode {
   return isDocument(name) ? (
     <div className="mx-auto flex w-full max-w-3xl flex-col gap-4 px-6 py-6">

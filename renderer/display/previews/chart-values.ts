@@ -13,7 +13,7 @@ export interface Rows {
 const CELL_CHARS = 40;
 /** These count rows, whatever they hold. */
 const COUNTING = new Set<unknown>(['count', 'distinct', 'valid', 'missing', 'values']);
-const PICKING = new Set<unknown>([undefined, 'min', 'max']);
+const PICKING = new Set(['min', 'max']);
 const DAY_AND_MONTH = /^\d{1,2}([./-])\d{1,2}\1\d{2,4}/;
 
 const isText = (cell: string): boolean => cell !== 'true' && cell !== 'false' && Number.isNaN(Number(cell));

@@ -8,7 +8,7 @@ import { type Fetched, useRequest } from '../../state/requests';
 import { Button, IconButton } from '../../ui/Button';
 import { classes } from '../../ui/classes';
 import { Directed } from '../../ui/Directed';
-import { Chevron } from '../../ui/Fold';
+import { Opener } from '../../ui/Fold';
 import { Callout, Placeholder } from '../../ui/Status';
 import { Switch } from '../../ui/Switch';
 import { useIsUnsaved } from './SkillEditor';
@@ -51,19 +51,13 @@ export function SkillRow({
   return (
     <li aria-label={name} className="flex flex-col gap-1.5 px-3 py-2 text-sm">
       <div className="flex min-h-6 items-center gap-2">
-        <button
-          type="button"
-          aria-expanded={open}
-          onClick={() => setOpen(!open)}
-          className="flex min-w-0 flex-1 items-center gap-1.5 rounded text-left"
-        >
-          <Chevron open={open} />
+        <Opener open={open} setOpen={setOpen} className="min-w-0 flex-1 gap-1.5">
           <Directed text={name} className="text-prompt max-w-2/3 shrink-0 truncate font-medium" />
           <span className="text-muted truncate" title={origin}>
             {origin}
           </span>
           {isUnsaved && <span className="text-tool shrink-0">Unsaved</span>}
-        </button>
+        </Opener>
         {isEditable && (
           <IconButton
             label={`Remove ${name}`}

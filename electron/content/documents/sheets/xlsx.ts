@@ -51,8 +51,8 @@ function readCells(path: string, sheet: SheetWriter, workbook: Workbook): void {
   /** A formula that was filled across is written only in its first cell. */
   const sharedSums = new Set<string | undefined>();
   const sums = new SumChecker();
-  const checkSum = (cell: Element, column: number): void => {
-    const [[stored], [formula]] = [find(cell, 'v'), find(cell, 'f')];
+  const checkSum = (cell: Element, column: number, formula?: Element): void => {
+    const [stored] = find(cell, 'v');
     if (!stored || (cell.attributes.t ?? 'n') !== 'n') return;
     const sum = sums.add(number, column, Number(textOf(stored)), formula && textOf(formula));
     if (formula && sum !== undefined)
@@ -69,13 +69,14 @@ function readCells(path: string, sheet: SheetWriter, workbook: Workbook): void {
       let hasSumFormula = false;
       for (const element of find(row, 'c')) {
         column = element.attributes.r ? columnOf(element.attributes.r) : column + 1;
-        for (const formula of find(element, 'f')) {
+        const formulas = find(element, 'f');
+        for (const formula of formulas) {
           const { si } = formula.attributes;
           if (!sharedSums.has(si) && !addsUpColumn(textOf(formula), number, column)) continue;
           hasSumFormula = true;
           if (si !== undefined) sharedSums.add(si);
         }
-        checkSum(element, column);
+        checkSum(element, column, formulas[0]);
         const cell = cellOf(element, workbook);
         if (cell && (cell.shown || cell.exact !== undefined)) cells[column] = cell;
         if (cell?.shown && workbook.isStruck[Number(element.attributes.s ?? 0)]) sheet.strike(number);

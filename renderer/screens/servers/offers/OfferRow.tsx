@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Contained } from '../../../ui/Boundary';
 import { classes } from '../../../ui/classes';
-import { Chevron } from '../../../ui/Fold';
+import { Opener } from '../../../ui/Fold';
 import { keep, useKept } from './kept';
 
 interface RowProps {
@@ -18,16 +18,10 @@ export function OfferRow({ id, name, tint, aside, description, children }: RowPr
   const open = useKept((all) => all[id]?.isOpen ?? false);
   return (
     <li className="py-2">
-      <button
-        type="button"
-        aria-expanded={open}
-        onClick={() => keep(id, { isOpen: !open })}
-        className="flex w-full items-center gap-1.5 rounded text-left"
-      >
-        <Chevron open={open} />
+      <Opener open={open} setOpen={(isOpen) => keep(id, { isOpen })} className="w-full gap-1.5">
         <bdi className={classes('min-w-0 flex-1 truncate font-medium', tint)}>{name}</bdi>
         <span className="text-muted max-w-1/2 truncate">{aside}</span>
-      </button>
+      </Opener>
       <div className="flex flex-col gap-2 pl-5">
         {description && (
           <p className={classes('text-muted wrap-anywhere', !open && 'line-clamp-1')}>{description}</p>
