@@ -29,7 +29,7 @@ test('the person adds, edits, removes and saves skills', async ({ trefoil, model
   trefoil.write('given/tax/tax.py', '');
   trefoil.write('.claude/skills/lore/SKILL.md', skillText('lore', 'Lore'));
   trefoil.write('home/skills/broken/SKILL.md', '---\nname: broken\n- oops\n---');
-  const page = await trefoil.launch({ settings: { permissions: { allow: ['trefoil_run'] } } });
+  let page = await trefoil.launch({ settings: { permissions: { allow: ['trefoil_run'] } } });
   const row = (name) => page.getByRole('listitem', { name, exact: true });
 
   await trefoil.button('Skills').click();
@@ -45,6 +45,9 @@ test('the person adds, edits, removes and saves skills', async ({ trefoil, model
   await trefoil.button(/^tax/, row('tax')).click();
   await row('tax').getByRole('textbox').fill(skillText('tax', 'Use tax.js.'));
   await trefoil.inspect('skills');
+  page = await trefoil.restart();
+  await trefoil.button('Skills').click();
+  await trefoil.button(/^tax.*Unsaved/, row('tax')).click();
   await trefoil.button('Save').click();
   await expect(row('tax')).not.toContainText('Unsaved');
   await trefoil.button('Remove broken').dblclick({ delay: 150 });

@@ -20,6 +20,7 @@ import { repair } from './repair/repair';
 import { PastChats } from './search/past-chats';
 import { Search } from './search/search';
 import { TextIndex } from './search/text-index';
+import { SkillDrafts } from './skill-drafts';
 import { SkillGrants } from './skill-grants';
 import { Spending } from './spending';
 import { damagedCopiesOf, removeDatabase } from './sqlite/copies';
@@ -41,6 +42,7 @@ export class Store {
   readonly spending: Spending;
   readonly grants: Grants;
   readonly notes: Notes;
+  readonly skillDrafts: SkillDrafts;
   readonly skillGrants: SkillGrants;
   readonly blobs: Blobs;
   readonly search: Search;
@@ -76,6 +78,7 @@ export class Store {
     this.unsent = new Unsent(database);
     this.spending = new Spending(database);
     this.notes = new Notes(database);
+    this.skillDrafts = new SkillDrafts(database);
     this.skillGrants = new SkillGrants(database);
     this.blobs = new Blobs(blobs);
     this.grants = new Grants(home, database);

@@ -25,6 +25,12 @@ export interface SkillSummary {
   remark?: string;
 }
 
+/** What has been typed in a skill's editor, over the text `base`. */
+export interface SkillDraft {
+  text: string;
+  base: string;
+}
+
 export interface SkillFile {
   path: string;
   size: number;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SkillContents, SkillProposal, SkillShelf } from '../chat/skills';
+import type { SkillContents, SkillDraft, SkillProposal, SkillShelf } from '../chat/skills';
 import { action, chatId, id, returns } from './define';
 
 const text = z.string();
@@ -15,6 +15,8 @@ export const skillRequests = {
   'skills.switch': action({ key, on: z.boolean(), chatId: chatId.optional(), projectId }),
   'skills.useFolder': action({ path: text, on: z.boolean(), projectId }),
   'skills.askAgain': action({ key }),
+  'skills.drafts': returns<Record<string, SkillDraft>>()({}),
+  'skills.saveDraft': action({ key, draft: z.object({ text, base: text }).optional() }),
   'skills.write': action({ key, text, base: text }),
   'skills.remove': action({ key }),
   'skills.create': action({ name: text, description: text, text, isScript: z.boolean() }),

@@ -8,7 +8,7 @@ import { Damaged, isDamage } from '../sqlite/faults';
 import { initial } from './001-initial';
 import { realTables } from './002-real-tables';
 import { scriptsNotesAndSkills } from './003-scripts-notes-and-skills';
-import { fileDrafts } from './004-file-drafts';
+import { editorDrafts } from './004-editor-drafts';
 
 /** It runs in a transaction. Whatever it does to the files in `home` must be safe to do twice. */
 type Migration = (sqlite: DatabaseSync, home: string) => void;
@@ -18,7 +18,7 @@ const MIGRATIONS: readonly Migration[] = [
   (sqlite) => sqlite.exec(initial),
   realTables,
   (sqlite) => sqlite.exec(scriptsNotesAndSkills),
-  (sqlite) => sqlite.exec(fileDrafts),
+  (sqlite) => sqlite.exec(editorDrafts),
 ];
 
 const CENSUS = `SELECT format('%d chats, %d entries and %d calls',

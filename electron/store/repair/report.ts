@@ -19,10 +19,14 @@ const CONTENTS: Partial<Record<string, string>> = {
   spending: 'costs',
   grants: 'permissions',
   trusted_servers: 'permissions',
-  files: 'tables',
+  skill_grants: 'permissions',
+  notes: 'notes',
+  files: 'files',
   drafts: 'drafts',
   chips: 'drafts',
   outgoing: 'drafts',
+  file_drafts: 'drafts',
+  skill_drafts: 'drafts',
 };
 
 const list = (items: Iterable<string>): string => new Intl.ListFormat('en-GB').format(items);

@@ -1,19 +1,14 @@
 import type { ReactNode } from 'react';
-import { create } from 'zustand';
 import { SKILL_FILE } from '#shared/chat/skills';
 import { useSubmit } from '../../state/requests';
 import { Button } from '../../ui/Button';
 import { Callout } from '../../ui/Status';
-
-/** What has been typed, and over which text, by skill. It outlasts leaving the screen. */
-const useDrafts = create<Partial<Record<string, { text: string; base: string }>>>(() => ({}));
-
-export const useIsUnsaved = (key: string): boolean => useDrafts((drafts) => drafts[key] !== undefined);
+import { setSkillDraft, useSkillDraft } from './drafts';
 
 export function SkillEditor({ skillKey: key, saved }: { skillKey: string; saved: string }): ReactNode {
-  const draft = useDrafts((drafts) => drafts[key]);
+  const draft = useSkillDraft(key);
   const { submit, busy, failure } = useSubmit('skills.write');
-  const discard = (): void => useDrafts.setState({ [key]: undefined });
+  const discard = (): void => setSkillDraft(key);
   const isOvertaken = draft !== undefined && ![draft.base, draft.text].includes(saved);
   return (
     <>
@@ -21,9 +16,7 @@ export function SkillEditor({ skillKey: key, saved }: { skillKey: string; saved:
         aria-label={SKILL_FILE}
         dir="auto"
         value={draft?.text ?? saved}
-        onChange={({ target }) =>
-          useDrafts.setState({ [key]: { text: target.value, base: draft?.base ?? saved } })
-        }
+        onChange={({ target }) => setSkillDraft(key, { text: target.value, base: draft?.base ?? saved })}
         className="control field-sizing-content max-h-96 resize-none font-mono text-xs"
       />
       {isOvertaken && (

@@ -11,7 +11,7 @@ import { Directed } from '../../ui/Directed';
 import { Opener } from '../../ui/Fold';
 import { Callout, Placeholder } from '../../ui/Status';
 import { Switch } from '../../ui/Switch';
-import { useIsUnsaved } from './SkillEditor';
+import { loadSkillDrafts, useSkillDraft } from './drafts';
 import { SkillReader } from './SkillReader';
 
 const REFRESH_MS = 1_000;
@@ -46,7 +46,7 @@ export function SkillRow({
 }): ReactNode {
   const { key, name, description, origin, kind, problem, remark, isOff } = skill;
   const [open, setOpen] = useState(false);
-  const isUnsaved = useIsUnsaved(key);
+  const isUnsaved = useSkillDraft(key) !== undefined;
   const isEditable = kind === 'own' && !projectId;
   return (
     <li aria-label={name} className="flex flex-col gap-1.5 px-3 py-2 text-sm">
@@ -88,6 +88,7 @@ export function SkillRow({
 /** With a `projectId`, the switches and the folders are that project's. */
 export function SkillList({ projectId }: { projectId?: string }): ReactNode {
   const { value, failure } = useShelf(projectId);
+  useEffect(() => void loadSkillDrafts(), []);
   if (failure) return <Callout tone="error">{failure.message}</Callout>;
   if (!value) return <Placeholder loading>Loading…</Placeholder>;
   return (

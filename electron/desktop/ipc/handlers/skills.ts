@@ -80,8 +80,14 @@ export function skillHandlers({
       if (server) store.skillGrants.remove(server.name, server.uri);
       skills.changed.emit();
     },
+    'skills.drafts': () => store.skillDrafts.all(),
+    'skills.saveDraft': ({ key, draft }) =>
+      draft ? store.skillDrafts.set(key, draft) : store.skillDrafts.remove(key),
     'skills.write': async ({ key, text, base }) => (await skillEditor()).write(key, text, base),
-    'skills.remove': async ({ key }) => (await skillEditor()).remove(key),
+    'skills.remove': async ({ key }) => {
+      await (await skillEditor()).remove(key);
+      store.skillDrafts.remove(key);
+    },
     'skills.create': async (given) => (await skillEditor()).create(given),
     'skills.proposePicked': async ({ kind }) => {
       const [path] = await (kind === 'folder' ? dialogs.pickFolders() : dialogs.pickFiles([]));
