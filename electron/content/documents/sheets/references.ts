@@ -1,4 +1,3 @@
-const SUM = /\b(?:SUM|SUBTOTAL|AGGREGATE|AVERAGE|MEDIAN|MAX|MIN|COUNTA?)\(/i;
 /** Excel writes `C2:C9`, and OpenDocument `[.C2:.C9]`. A range on another sheet has that sheet's name in front. */
 const RANGE = /(?<=[(,;[]\s?\.?)\$?([A-Z]{1,3})\$?(\d+):\.?\$?([A-Z]{1,3})\$?(\d+)/g;
 
@@ -12,7 +11,6 @@ export function columnOf(reference: string): number {
 
 /** Whether a cell's formula sums up other rows of its own column, unlike a row's own total or a running one. */
 export function addsUpColumn(formula: string, row: number, column: number): boolean {
-  if (!SUM.test(formula)) return false;
   return formula
     .matchAll(RANGE)
     .some(

@@ -3,6 +3,7 @@ import {
   filled,
   hasValue,
   isSame,
+  isTitle,
   type Kind,
   kindOf,
   type Line,
@@ -23,7 +24,7 @@ function splitAtGaps(lines: Line[]): Line[][] {
 
 /** The first row that is more than a title, if it has words over the values of the rows below. */
 function headingOf(run: Line[]): Line | undefined {
-  const at = run.findIndex((line) => filled(line).length > 1);
+  const at = run.findIndex((line) => !isTitle(line));
   const [first, below] = [run[at], run.slice(at + 1)];
   if (!first || below.length === 0 || hasValue(first)) return undefined;
   const isOverValues = (kind: Kind, column: number): boolean =>
@@ -42,10 +43,12 @@ class Block {
     this.#heading = headingOf(run);
   }
 
-  /** A gap alone ends nothing: what follows it must also have headings of its own, or another shape. */
-  isContinuedBy(run: Line[]): boolean {
+  /** A gap alone ends nothing: what follows it must also have headings or a title of its own, or another shape. */
+  isContinuedBy(run: Line[], heedsTitles: boolean): boolean {
     const { lines } = this;
     const heading = headingOf(run);
+    if (heading && heedsTitles && run[0] !== heading && run[0]?.cells.join() !== lines[0]?.cells.join())
+      return false;
     if (heading) return isSame(heading, this.#heading ?? lines[0] ?? heading);
     const [usual, last] = [usualFill(run), lines.at(-1)];
     if (last && lines.length <= MOST_HEADING_ROWS && !hasValue(last) && filled(last).length >= usual)
@@ -66,13 +69,18 @@ class Block {
   }
 }
 
-/** Divides a file at the gaps where one table ends and something else begins. */
-export function blocksOf(lines: Line[]): Line[][] {
+function divide(lines: Line[], heedsTitles: boolean): Line[][] {
   const blocks: Block[] = [];
   for (const run of splitAtGaps(lines)) {
     const last = blocks.at(-1);
-    if (last?.isContinuedBy(run)) for (const line of run) last.lines.push(line);
+    if (last?.isContinuedBy(run, heedsTitles)) for (const line of run) last.lines.push(line);
     else blocks.push(new Block(run));
   }
   return blocks.map((block) => block.lines);
+}
+
+/** Divides a file at the gaps where one table ends and something else begins. More than `most` titles are a report's pages. */
+export function blocksOf(lines: Line[], most: number): Line[][] {
+  const blocks = divide(lines, true);
+  return blocks.length > most ? divide(lines, false) : blocks;
 }

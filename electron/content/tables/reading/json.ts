@@ -4,7 +4,9 @@ import { asArray, asObject, asString, isObject } from '#shared/json/json';
 import { asInteger, type Cell, type Column, type Table, uniqueNames } from '../table';
 import { readDelimited } from './delimited';
 import { readHtml } from './html';
+import { mayBeTotals } from './layout';
 import { refuseIfVast } from './size';
+import { sumsAmong } from './totals';
 import { typedColumn } from './typed';
 
 /** With more than this beside the rows, the rows are not what the JSON is about. */
@@ -73,8 +75,25 @@ function fromList(list: unknown[], siblings: unknown[]): Table | undefined {
   return tableOf(headers, onTop ? list.slice(1) : list, (row, column) => asArray(row)[column]);
 }
 
+/** JSON says what its records are, so none is left out. A report may still have put its totals among them. */
+function cautionOfSums(table: Table): Table {
+  const sums = sumsAmong(
+    Array.from({ length: table.rowCount }, (_, row) => ({
+      number: row + 1,
+      followsGap: false,
+      cells: table.columns.map(({ cells: { [row]: cell } }) =>
+        typeof cell === 'bigint' ? String(cell) : (cell ?? ''),
+      ),
+    })),
+  );
+  return sums.length > 0 ? { ...table, cautions: [mayBeTotals(sums)] } : table;
+}
+
 function fromValue(value: unknown, siblings: unknown[], depth: number): Table | undefined {
-  if (Array.isArray(value)) return fromList(value, siblings);
+  if (Array.isArray(value)) {
+    const table = fromList(value, siblings);
+    return table && cautionOfSums(table);
+  }
   if (depth === DEEPEST_KEY) return undefined;
   if (typeof value === 'string') return readUnknown(value, depth + 1);
   const sized = Object.entries(asObject(value)).map(([key, item]) => ({

@@ -4,7 +4,17 @@ import { count, truncate } from '#shared/text/format';
 import { type Column, type Table, uniqueNames } from '../table';
 import { blocksOf } from './blocks';
 import { findTop, namesOf, type Top } from './headings';
-import { filled, hasValue, isSame, type Line, reach, usualFill, widthOf, type Written } from './lines';
+import {
+  filled,
+  hasValue,
+  isSame,
+  isTitle,
+  type Line,
+  reach,
+  usualFill,
+  widthOf,
+  type Written,
+} from './lines';
 import { refuseIfVast } from './size';
 import { type Sorted, sortRows } from './totals';
 
@@ -25,6 +35,9 @@ function quoted(lines: Line[], most = MOST_QUOTED): string {
   const more = lines.length > most ? `; and ${count(lines.length - most, 'more row')}` : '';
   return lines.slice(0, most).map(shown).join('; ') + more;
 }
+
+export const mayBeTotals = (lines: Line[]): string =>
+  `Kept as rows, though they may be totals or notes, so a sum could count them twice: ${quoted(lines)}.`;
 
 export function tableFrom(top: Omit<Top, 'rest'>, { body, leftOut, doubtful }: Sorted, type: Typing): Table {
   const { above, headings, isDoubtful } = top;
@@ -59,20 +72,29 @@ export function tableFrom(top: Omit<Top, 'rest'>, { body, leftOut, doubtful }: S
       resumed.length > 0 &&
         resumed.length <= FEW_GAPS &&
         `The rows go on after a gap, and are counted, though they may be a block of their own: from ${quoted(resumed)}.`,
-      doubtful.length > 0 &&
-        `Kept as rows, though they may be totals or notes, so a sum could count them twice: ${quoted(doubtful, 3)}.`,
+      doubtful.length > 0 && mayBeTotals(doubtful),
     ].filter((caution) => caution !== false),
   };
 }
 
 function readBlock(lines: Line[], type: Typing): Table {
   const top = findTop(lines);
-  const rows = top.rest.filter((line) => !top.headings.some((heading) => isSame(heading, line)));
+  const isRepeat = (line: Line): boolean => top.headings.some((heading) => isSame(heading, line));
+  const rows = top.rest.filter((line) => !isRepeat(line));
   const table = tableFrom(top, sortRows(rows), type);
   const repeats = top.rest.length - rows.length;
   const empty = (lines.at(-1)?.number ?? 0) - (lines[0]?.number ?? 0) + 1 - lines.length;
   if (empty > 0) table.notes.push(`Skipped: ${count(empty, 'empty row')}.`);
   if (repeats > 0) table.notes.push(`Skipped: ${count(repeats, 'repeat')} of the header.`);
+  const openings = top.rest.flatMap((line, at) => {
+    const title = top.rest[at - 1];
+    if (!isRepeat(line)) return [];
+    return title && isTitle(title) ? title : line.followsGap ? line : [];
+  });
+  if (openings.length > 0)
+    table.cautions.push(
+      `The headings begin again after a gap or a title, and the rows are counted as one table, though they may be several: ${quoted(openings)}.`,
+    );
   return table;
 }
 
@@ -95,7 +117,7 @@ export function together(tables: Table[]): Table | undefined {
 
 /** Reads rows as people lay them out: with titles, totals, notes, and further tables after a gap. */
 export function layOut(lines: Line[], type: Typing): Table | undefined {
-  const blocks = blocksOf(lines);
+  const blocks = blocksOf(lines, MOST_TABLES);
   const largest = blocks.reduce((most, block) => (block.length > most.length ? block : most), []);
   const isTable = (block: Line[]): boolean =>
     block === largest || block.length > MOST_QUOTED || (block.length > 1 && usualFill(block) > 1);

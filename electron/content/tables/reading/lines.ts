@@ -27,6 +27,7 @@ export const widthOf = (lines: Line[]): number =>
 export const isValue = (cell: Written): boolean =>
   typeof cell === 'number' || isDate(cell) || spellNumber(cell) !== undefined;
 export const hasValue = (line: Line): boolean => line.cells.some(isValue);
+export const isTitle = (line: Line): boolean => filled(line).length === 1;
 export const kindOf = (cell: Written = ''): Kind =>
   cell === '' ? 'blank' : isValue(cell) ? 'value' : 'text';
 

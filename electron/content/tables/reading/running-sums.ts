@@ -20,6 +20,7 @@ interface Point {
 
 const LONG_DIGITS = 4;
 const MOST_LEVELS = 4;
+const MOST_GROUPS = 200;
 const EXACT = 1e-11;
 /** A total of rounded amounts is out by a little. */
 const NEAR = 0.002;
@@ -50,6 +51,11 @@ export function amountsOf(lines: Line[], width: number): Float64Array[] {
   });
 }
 
+const holdsSums = (amounts: Float64Array[], row: number, sumOf: (column: number) => number): boolean =>
+  amounts.every(
+    ({ [row]: value = NaN }, column) => Number.isNaN(value) || Math.abs(sumOf(column) - value) <= Math.abs(value) * EXACT,
+  );
+
 interface Link {
   row: number;
   /** Of every row up to and with this one. */
@@ -67,10 +73,7 @@ export function sectionClosers(amounts: Float64Array[], rowCount: number): Set<n
     const closes = (link: Link): boolean =>
       row - link.row > 2 &&
       amounts.some((values) => values[row]) &&
-      amounts.every(({ [row]: value = NaN }, column) => {
-        const sum = (sums[column] ?? 0) - (link.sums[column] ?? 0);
-        return Number.isNaN(value) || Math.abs(sum - value) <= Math.abs(value) * EXACT;
-      });
+      holdsSums(amounts, row, (column) => (sums[column] ?? 0) - (link.sums[column] ?? 0));
     const previous = recent.findLast(closes);
     for (const [column, values] of amounts.entries()) sums[column] = (sums[column] ?? 0) + (values[row] || 0);
     if (!previous) continue;
@@ -81,6 +84,42 @@ export function sectionClosers(amounts: Float64Array[], rowCount: number): Set<n
   const rows = new Set<number>();
   for (let link = longest; link.previous; link = link.previous) rows.add(link.row);
   return rows;
+}
+
+/** A chain of rows from `start`, each the sum of those below it down to the next. `end` is the row after the last section. */
+export function sectionOpeners(amounts: Float64Array[], start: number, rowCount: number): { rows: Set<number>; end: number } {
+  const rows = new Set<number>();
+  const sums = amounts.map(() => 0);
+  let opener = start;
+  for (let row = start + 1; row < rowCount; row++) {
+    for (const [column, values] of amounts.entries()) sums[column] = (sums[column] ?? 0) + (values[row] || 0);
+    if (!amounts.some((values) => values[opener])) opener = row;
+    else if (row - opener > 1 && holdsSums(amounts, opener, (column) => sums[column] ?? 0)) {
+      rows.add(opener);
+      opener = ++row;
+    } else continue;
+    sums.fill(0);
+  }
+  return { rows, end: opener };
+}
+
+/**
+ * The first few of these rows, if together they add up to all the others, as a total for each town does. With a grand total
+ * among them, they come to twice the others.
+ */
+export function leadingSummary(amounts: Float64Array[], rows: number[]): number[] {
+  for (const values of amounts) {
+    const whole = rows.reduce((sum, row) => sum + (values[row] || 0), 0);
+    let sum = 0;
+    for (const [at, row] of rows.slice(0, Math.min(MOST_GROUPS, rows.length / 4)).entries()) {
+      sum += values[row] || 0;
+      const others = whole - sum;
+      const isTimes = (times: number): boolean =>
+        at >= times && Math.abs(sum - times * others) <= Math.abs(sum) * EXACT;
+      if ((isTimes(1) || isTimes(2)) && digitsIn(others) >= LONG_DIGITS) return rows.slice(0, at + 1);
+    }
+  }
+  return [];
 }
 
 /** Adds up rows as they pass, and says whether the next is the sum of them all, or of a section. */

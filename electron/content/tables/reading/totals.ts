@@ -1,7 +1,14 @@
 import { spellNumber } from '#shared/tables/numbers';
 import { isTotalLabel } from '#shared/tables/totals';
 import { departures, filled, hasValue, type Line, shapeOf, widthOf } from './lines';
-import { amountsOf, type Match, RunningSums, sectionClosers } from './running-sums';
+import {
+  amountsOf,
+  leadingSummary,
+  type Match,
+  RunningSums,
+  sectionClosers,
+  sectionOpeners,
+} from './running-sums';
 
 export interface Sorted {
   body: Line[];
@@ -69,17 +76,40 @@ function findTotals(rows: Row[], amounts: Float64Array[]): void {
   }
 }
 
-/** Some reports put each total over its rows. */
+/** Some reports put each total over its rows, as a pivot table does. */
 function findTotalsOnTop(rows: Row[], amounts: Float64Array[]): void {
   const sums = new RunningSums(amounts);
+  // A grand total may come before the first section, or after the last.
+  const chain = [0, 1]
+    .map((start) => sectionOpeners(amounts, start, rows.length))
+    .find((one) => one.rows.size > 1 && one.end >= rows.length - MOST_SUMMARY);
+  const found = new Set<Row>();
   for (const row of rows.toReversed()) {
     const match = row.verdict === 'out' ? undefined : sums.match(row.index);
     const isSum = match && match.terms > 1 && (match.isLong || (match.isThroughout && row.index === 0));
-    if (isSum && (row.oddness || row.hasFormula || hasLabel(row)))
-      Object.assign(row, { verdict: 'out', match });
-    else if (isSum && match.isLong && row.index === 0) row.verdict = 'doubt';
-    if (row.verdict === 'out') sums.passTotal();
-    else sums.add(row.index);
+    const isOut = isSum && (row.oddness !== '' || row.hasFormula || hasLabel(row));
+    const isLongSum = isSum && match.isLong && (row.index === 0 || match.terms >= MANY_TERMS);
+    if (isOut || isLongSum || chain?.rows.has(row.index))
+      found.add(Object.assign(row, { verdict: isOut ? 'out' : 'doubt', match: match && { ...match, isGrand: false } }));
+    if (row.verdict === 'out' || found.has(row)) sums.passTotal();
+    else if (!row.isLone) sums.add(row.index);
+    if (row.index === (chain?.end ?? rows.length - 1)) sums.beginSection();
+  }
+  // Until now these were counted as records, which hid that grand total.
+  if (found.size > 1)
+    findTotals(
+      rows.filter((row) => !found.has(row)),
+      amounts,
+    );
+}
+
+/** A total for each group may stand together at either end. */
+function findSummary(rows: Row[], amounts: Float64Array[]): void {
+  const records = rows.flatMap(({ verdict, index }) => (verdict === 'out' ? [] : index));
+  const summary = new Set([records, records.toReversed()].flatMap((one) => leadingSummary(amounts, one)));
+  for (const row of rows.filter(({ index }) => summary.has(index))) {
+    row.verdict = row.hasFormula || hasLabel(row) ? 'out' : 'doubt';
+    row.match = { terms: records.length - summary.size, isLong: true, isThroughout: false, isGrand: false };
   }
 }
 
@@ -156,8 +186,7 @@ function doubtClosingFigures(rows: Row[], amounts: Float64Array[]): void {
   }
 }
 
-/** Tells a table's records from the totals and notes among them. */
-export function sortRows(lines: Line[]): Sorted {
+function judgeRows(lines: Line[]): Row[] {
   const shape = shapeOf(lines);
   const amounts = amountsOf(lines, widthOf(lines));
   const isWide = shape.filter((kind) => kind !== 'blank').length > 1;
@@ -185,6 +214,7 @@ export function sortRows(lines: Line[]): Sorted {
     for (const row of rows) if (row.closesSection) row.verdict ??= 'doubt';
   judgeEnd(rows);
   keepPossibleRecords(rows);
+  findSummary(rows, amounts);
   doubtClosingFigures(rows, amounts);
   const lastRecord = rows.findLastIndex(({ isLone }) => !isLone);
   for (const row of rows.filter(({ isLone }) => isLone)) {
@@ -193,6 +223,18 @@ export function sortRows(lines: Line[]): Sorted {
     if (row.line.followsGap || (isBelow && row.line.cells.length === 1)) row.verdict = 'out';
     else if (isBelow || shape.filter((kind) => kind !== 'blank').length > 2) row.verdict ??= 'doubt';
   }
+  return rows;
+}
+
+/** The rows that add up others, by a sum that is hardly chance. */
+export const sumsAmong = (lines: Line[]): Line[] =>
+  judgeRows(lines).flatMap(({ verdict, match, line }) =>
+    match && match.terms > 1 && (verdict === 'out' || (verdict && match.isLong)) ? line : [],
+  );
+
+/** Tells a table's records from the totals and notes among them. */
+export function sortRows(lines: Line[]): Sorted {
+  const rows = judgeRows(lines);
   const linesThat = (test: (row: Row) => boolean): Line[] => rows.filter(test).map(({ line }) => line);
   return {
     body: linesThat(({ verdict }) => verdict !== 'out'),

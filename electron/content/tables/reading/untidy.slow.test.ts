@@ -74,6 +74,7 @@ function layOut({ groups, isWhole, isNarrow, language }, untidy = {}) {
     if (index > 0 && untidy.gaps) rows.push(gap);
     if (index > 0 && untidy.repeats) rows.push(header);
     const from = rows.length + 1;
+    if (untidy.sumsOnTop) rows.push(row(`R${index}`, 'All', sumOf(units).value));
     for (const unit of units) rows.push(row(`R${index}`, `Name ${rows.length}`, unit / scale));
     if (untidy.subtotals) rows.push(row(`R${index} ${language.total}`, '', sumOf(units, from)));
   }
@@ -113,9 +114,7 @@ const untidiness = fc.record({
     'gap total tax due',
     'total tax due',
   ),
-  ...Object.fromEntries(
-    ['gaps', 'repeats', 'subtotals', 'formulas', 'footnote'].map((name) => [name, fc.boolean()]),
-  ),
+  ...Object.fromEntries(['gaps', 'repeats', 'subtotals', 'formulas', 'footnote'].map((name) => [name, fc.boolean()])),
 });
 
 function answer(table) {
@@ -139,6 +138,17 @@ test('an untidy table gives its exact total and count, or a caution', async () =
   );
   // A caution on everything would pass the property, and help nobody.
   expect(exact).toBeGreaterThan(RUNS.numRuns * 0.7);
+}, 60_000);
+
+test('sums that stand over their groups are left out, or bring a caution', async () => {
+  await fc.assert(
+    fc.asyncProperty(tables, untidiness, async (table, untidy) => {
+      const { rows, expected } = layOut(table, { ...untidy, subtotals: false, sumsOnTop: true });
+      const { got, cautions } = answer(await read(rows, table));
+      if (cautions.length === 0) expect(got, rows.join('\n')).toEqual(expected);
+    }),
+    RUNS,
+  );
 }, 60_000);
 
 test('a clean table is exact, and brings no caution', async () => {
@@ -242,4 +252,52 @@ test('a merged label goes to each of its rows, and currencies and struck-out row
   const { columns, cautions } = readSheet(sheet.finish().values.text);
   expect(columns[0].cells).toEqual(['North', 'North']);
   expect(cautions).toEqual([expect.stringContaining('mixes $ and ¥'), expect.stringContaining('Struck-out')]);
+});
+
+const TOWNS = ['Oulu', 'Turku', 'Espoo', 'Vaasa'];
+const SALES = Array.from({ length: 40 }, (_, n) => [
+  `INV-${n}`,
+  TOWNS[n % 4],
+  ((n * n * 7919) % 90_001) / 100,
+]);
+const HEADER = ['ref', 'town', 'amount'];
+const inTown = (town) => SALES.filter((sale) => sale[1] === town);
+const totalOf = (sales) => Math.round(sales.reduce((sum, sale) => sum + sale[2], 0) * 100) / 100;
+const EXACTLY = { got: [totalOf(SALES), 40], cautions: [] };
+
+test.each([[[]], [[['Grand Total', 'all', totalOf(SALES)]]]])(
+  'a pivot table’s sums over their groups are left out, and so is its end %j',
+  async (end) => {
+    const groups = TOWNS.flatMap((town) => [[town, town, totalOf(inTown(town))], ...inTown(town)]);
+    expect(answer(await workbook([HEADER, ...groups, ...end]))).toEqual(EXACTLY);
+  },
+);
+
+test('a total for each town is left out if it has a formula, and is otherwise named in a caution', async () => {
+  const totals = (cell) => TOWNS.map((town) => ['Yhteensä', town, cell(totalOf(inTown(town)))]);
+  const formula = (value) => ({ value, formula: 'SUMIF(B2:B41,B42,C2:C41)' });
+  expect(answer(await workbook([HEADER, ...SALES, ...totals(formula)]))).toEqual(EXACTLY);
+  for (const rows of [
+    [...SALES, ...totals(Number)],
+    [...totals(Number), ...SALES],
+    [...SALES, ...totals(Number), ['Kaikki', 'x', totalOf(SALES)]],
+  ])
+    expect(answer(await workbook([HEADER, ...rows])).cautions.join()).toMatch(/Oulu.*Turku.*Espoo.*Vaasa/);
+});
+
+test('blocks with the same headings are kept apart by their titles, and are otherwise cautioned', async () => {
+  const titled = await workbook([['Actual'], HEADER, ...SALES, [], ['Budget'], HEADER, ...SALES.slice(9)]);
+  expect(answer(titled).got).toEqual(EXACTLY.got);
+  expect(titled.apart[0]).toMatchObject({ rowCount: 31, notes: [expect.stringContaining('Budget')] });
+  const bare = await workbook([HEADER, ...SALES, [], HEADER, ...SALES.slice(9)]);
+  expect(answer(bare).cautions.join()).toContain('may be several');
+  const pages = await workbook(SALES.flatMap((sale, n) => [[`Page ${n}`], HEADER, sale, ['x', 'y', n + 0.5], []]));
+  expect(answer(pages).got[1]).toBe(80);
+});
+
+test('a total among JSON records brings a caution, and a record with a missing field does not', () => {
+  const records = SALES.map(([ref, town, amount], id) => ({ id, ref, town, amount }));
+  const cautionsWith = (last) => answer(readUnknown(JSON.stringify([...records, last]))).cautions;
+  expect(cautionsWith({ ref: 'Yhteensä', amount: totalOf(SALES) }).join()).toContain('row 41');
+  expect(cautionsWith({ id: 40, ref: 'INV-40', amount: 3 })).toEqual([]);
 });
