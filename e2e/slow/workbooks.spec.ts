@@ -26,14 +26,16 @@ const counting = (last) => `WITH c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c
 
 test('a Markdown table is saved as Excel in the order shown', async ({ trefoil, model }) => {
   await trefoil.launch();
-  model.script('| Code | Share |\n|-|-|\n| **007** | 12.5% |\n| =A1 | 3.0% |');
+  model.script(
+    '| Code | Share | Cost |\n|-|-|-|\n| **007** | 12.5% | 10<sup>6</sup> |\n| =A1 | 3.0% | ~~500~~ 450 |',
+  );
   await trefoil.send('Shares?');
   await trefoil.finished('3.0%');
   await trefoil.button('Share').click();
   expect(await save(trefoil, join(dirname(trefoil.write('here', '')), 'table.xlsx'))).toEqual([
-    ['Code', 'Share'],
-    ['=A1', ['percentage', 0.03, '3.0%']],
-    ['007', ['percentage', 0.125, '12.5%']],
+    ['Code', 'Share', 'Cost'],
+    ['=A1', ['percentage', 0.03, '3.0%'], '~~500~~ 450'],
+    ['007', ['percentage', 0.125, '12.5%'], '10^6'],
   ]);
   await trefoil.inspect('table-excel');
 });

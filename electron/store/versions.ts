@@ -59,6 +59,7 @@ function filesOn(path: Path): Map<string, StoredVersion[]> {
         by: 'attachment',
         content,
         original: attachment.original ?? attachment.undecoded,
+        tables: attachment.tables,
       });
     }
   }
@@ -85,6 +86,14 @@ export class Versions {
     const found = [...this.all.values()].flat().find((one) => one.version === version);
     if (!found) throw new Problem('That version is not in this branch of the chat.');
     return found;
+  }
+
+  /** The latest version of the file that a table was read from, if that has other content by now. */
+  replacing({ name, blob }: { name: string; blob: BlobId }): StoredVersion | undefined {
+    const holdsIt = (one?: StoredVersion): boolean =>
+      one?.content.blob === blob || one?.tables?.includes(name) === true;
+    const files = [...this.all.values()].filter((versions) => versions.some(holdsIt));
+    return files.some((versions) => holdsIt(versions.at(-1))) ? undefined : files[0]?.at(-1);
   }
 
   /** A text file's own text, or what could be read of a document. */

@@ -1,7 +1,8 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gate, resultsIn, textOf, toolsIn, use } from '../../../e2e/model/double.ts';
-import { harness } from '../../../e2e/support/core.ts';
+import { harness, temporaryFolder } from '../../../e2e/support/core.ts';
 import { restoreVersion, saveEdit } from '../../chat/files/editing';
 import { growingCall } from '../../chat/files/growing';
 import { jsonTokens } from '../../content/tokens';
@@ -164,4 +165,30 @@ test('the text of a call shows as far as it has arrived, wherever it is cut', ()
       text.startsWith(growingCall({ tool: 'trefoil_file', json: json.slice(0, end) }).file?.text ?? ''),
     ).toBe(true);
   expect(growingCall({ tool: 'trefoil_file', json }).file).toEqual({ name: 'a.md', text });
+});
+
+test('a query of a table whose file has changed brings a caution, which names the new table', async () => {
+  const app = harness();
+  await app.start();
+  const said = () => resultsIn(app.model.last)[0].text;
+  const sum = async (table) => (
+    await app.turn('Sum', use('trefoil_query', { sql: `SELECT sum(n) FROM ${table}` })),
+    said()
+  );
+  const path = join(temporaryFolder(), 'e.csv');
+  writeFileSync(path, 'k,n\na,30\nb,42\n');
+  app.core.drafts.attach(app.chatId, { kind: 'file', path });
+  await app.turn('Look');
+  const [{ name: first }] = app.core.store.filesOf(app.chatId).tables();
+  expect(await sum(first)).not.toContain('Caution');
+  const { versions } = app.core.store.filesOf(app.chatId);
+  saveEdit(versions, versions.latest('e.csv').version, 'k,n\na,30\nb,42\nc,1000\n');
+  const [, second] = /72[^]*Caution: .*version 2, is the table (\w+)/.exec(await sum(first));
+  expect(JSON.stringify(app.model.last)).toContain('still holds the earlier rows');
+  expect(await sum(second)).toMatch(/1072(?![^]*Caution)/);
+  await app.turn('Change', use('trefoil_file', { action: 'replace', name: 'e.csv', old: '42', new: '44' }));
+  expect(said()).toContain('still holds the earlier rows');
+  expect(await sum(/version 3, is the table (\w+)/.exec(await sum(second))[1])).toContain('1074');
+  restoreVersion(versions, versions.all.get('e.csv')[0].version);
+  expect(await sum(first)).not.toContain('Caution');
 });

@@ -2,6 +2,7 @@ import { Problem } from '#shared/base/failure';
 import { FILE_TOOL } from '#shared/chat/files';
 import { asNumber, asString, type JsonObject } from '#shared/json/json';
 import { count, formatNumber } from '#shared/text/format';
+import { TABLE_IS_OUTDATED } from '../../content/tables/tables';
 import type { Path } from '../../store/entries/entry';
 import type { Versions } from '../../store/versions';
 import {
@@ -63,7 +64,9 @@ export function files(): Capability {
       if (args.action === 'read') return read(versions, name, args, scope.outputTokens);
       refuseIfBadName(versions, name);
       const { version, number, size } = versions.add(name, newText(versions, name, args, path), 'model');
-      return { ...textResult(`Saved as version ${number}.`), file: { name, version, number, size } };
+      const hasTable = versionsOf(versions, name).some(({ tables }) => tables);
+      const told = `Saved as version ${number}.${hasTable ? ` ${TABLE_IS_OUTDATED}` : ''}`;
+      return { ...textResult(told), file: { name, version, number, size } };
     },
   });
   return {

@@ -3,6 +3,7 @@ import type { DiffLine } from '#shared/content/content';
 import { stringifyJson } from '#shared/json/exact-json';
 import { difference } from '#shared/text/difference';
 import { quote } from '../../content/quoting';
+import { TABLE_IS_OUTDATED } from '../../content/tables/tables';
 import type { LateInstructions } from '../../store/entries/entry';
 import type { StoredVersion, Versions } from '../../store/versions';
 import type { Chat } from '../chat';
@@ -37,7 +38,11 @@ export function fileNews({ id, path, store, scope }: Chat): LateInstructions | u
   const edits = files.flatMap((all) => {
     const first = all.findIndex(({ by, entryId }) => by === 'person' && entryId > told);
     const [before, after] = [all[first - 1], all.findLast(({ by }) => by === 'person')];
-    return before && after ? describeEdit(versions, before, after) : [];
+    if (!before || !after) return [];
+    return [
+      describeEdit(versions, before, after),
+      !after.tables && all.some(({ tables }) => tables) && TABLE_IS_OUTDATED,
+    ];
   });
   const isForgotten =
     scope.uses('files') && told < setup && path.some((entry) => entry.kind === 'file' && entry.id < setup);

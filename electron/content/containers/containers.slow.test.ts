@@ -48,7 +48,7 @@ test('an e-mail is decoded, and its attachments are read like any file', async (
 test('a notebook gives its cells, outputs and plots, and names what it cannot show', async () => {
   const read = await reader();
   const outputs = [
-    { output_type: 'stream', text: ['\u001b[1m42\u001b[0m\n'] },
+    { output_type: 'stream', text: ['4\r41\r', '\u001b[1m42\u001b[0m\n'] },
     { output_type: 'display_data', data: { 'image/png': PNG } },
     { output_type: 'display_data', data: { 'application/vnd.plotly.v1+json': {} } },
   ];
@@ -72,6 +72,29 @@ test('a book is read in the order of its spine', async () => {
     text: expect.stringContaining('Title: Tides\n\n# Flood\n\nEbb\u00a02'),
     warning: undefined,
   });
+});
+
+test('style sheets mark what is raised, struck out, hidden or in the Symbol font', async () => {
+  const read = await reader();
+  const css =
+    '.s{font-family:"Symbol"} .up{position:relative;top:-.33em} p .old{text-decoration:line-through} .old{text-decoration:none}' +
+    '#h{display:none} p::before{display:none} @media print{p{display:none}}';
+  const body =
+    '<p>5 <span class="s">m</span>g, 10<span class="up">3</span>, <i class="old">500</i>450<b id="h" style="display:inline">!</b></p>';
+  const book = zip({
+    mimetype: 'application/epub+zip',
+    'META-INF/container.xml': '<container><rootfile full-path="book.opf"/></container>',
+    'book.opf':
+      '<package><manifest><item id="a" href="t/a.xhtml"/></manifest><spine><itemref idref="a"/></spine></package>',
+    't/a.xhtml': `<html><head><link href="../my%20look.css"/></head><body>${body}</body></html>`,
+    'my look.css': css,
+  });
+  const mail = (sheet) =>
+    read('a.eml', `From: a@example.com\nContent-Type: text/html\n\n<style><!-- ${sheet} --></style>${body}`);
+  const text = expect.stringMatching(/\n5 [µμ]g, 10<sup>3<\/sup>, ~~500~~450\*\*!\*\*/);
+  for (const chip of [await read('a.epub', book), await mail(css)])
+    expect(chip).toMatchObject({ text, warning: undefined });
+  expect((await mail('.old{')).warning).toContain('style sheet cannot be read');
 });
 
 test('a zip gives its listing and its files, and says which limit left any out', async () => {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unescape } from 'node:querystring';
 import { Problem } from '#shared/base/failure';
 import { decodeText } from '../../base/text';
 import { Archive } from '../documents/office/archive';
@@ -31,6 +32,9 @@ export async function readEpub(entries: ZipEntry[]): Promise<Contents> {
       )
       .join('\n'),
   ];
+  const sheets = new Map<string, string>();
+  for (const sheet of archive.paths.filter((one) => /\.css$/i.test(one)))
+    sheets.set(sheet, decodeText(await archive.unpack(sheet)));
   for (const reference of childrenOf(child(book, 'spine'), 'itemref')) {
     const file = files.get(attribute(reference, 'idref'));
     if (!file) throw new Damaged('A chapter is missing');
@@ -44,7 +48,9 @@ export async function readEpub(entries: ZipEntry[]): Promise<Contents> {
     if (isAmbiguous(bytes)) findings.lose('Some of its characters cannot be read.');
     const text = decodeText(bytes);
     if (!/<\/([\w-]+:)?(html|svg)\s*>/i.test(text)) findings.lose('A chapter seems to be cut short.');
-    items.push(readHtml(text, findings, { isXml: true }));
+    const styleSheet = (address: string): string | undefined =>
+      sheets.get(unescape(posix.join(posix.dirname(chapter), address)));
+    items.push(readHtml(text, findings, { isXml: true, styleSheet }));
   }
   return { items, losses: findings.losses, remarks: [...findings.remarks] };
 }

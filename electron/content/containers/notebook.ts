@@ -17,8 +17,11 @@ function fenced(text: string, language = ''): string {
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
+/** A progress bar writes over its line, and only the last state shows. */
+const OVERWRITTEN = /(?<=^|\n)[^\n]*\r(?=[^\r\n])/g;
+
 const printed = (label: string, text: string): string =>
-  `${label}:\n${fenced(stripVTControlCharacters(text))}`;
+  `${label}:\n${fenced(stripVTControlCharacters(text).replace(OVERWRITTEN, ''))}`;
 
 /** One result in several forms, of which a notebook shows the richest. */
 function bundle(data: JsonObject, name: string, findings: Findings): Items {

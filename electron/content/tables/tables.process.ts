@@ -13,6 +13,8 @@ import { apartName, type Table, type TableFormat } from './table';
 export interface Source {
   path: string;
   format: TableFormat | 'result';
+  /** For every query that reads it. */
+  caution?: string;
 }
 
 export interface Query {
@@ -43,8 +45,13 @@ let described: { key: string; table?: Table } | undefined;
 function* readAll(sources: Record<string, Source>): Generator<[string, Table]> {
   for (const [name, source] of Object.entries(sources)) {
     const table = described?.key === keyOf(source) ? described.table : read(source);
-    if (table) yield [name, table];
-    for (const [index, other] of table?.apart?.entries() ?? []) yield [apartName(name, index), other];
+    const cautioned = (one: Table): Table => ({
+      ...one,
+      cautions: one.cautions.concat(source.caution ?? []),
+    });
+    if (table) yield [name, cautioned(table)];
+    for (const [index, other] of table?.apart?.entries() ?? [])
+      yield [apartName(name, index), cautioned(other)];
   }
 }
 

@@ -27,6 +27,7 @@ export type Outline = Pick<Piece, 'loss' | 'remark' | 'hasCaution' | 'wholeToken
 };
 
 export const QUERY_TOOL = 'trefoil_query';
+export const TABLE_IS_OUTDATED = `Its table still holds the earlier rows. Query that with ${QUERY_TOOL} to learn the new one's name.`;
 const REMARK_CHARS = 2_000;
 const PROCESS = { memoryMb: 2_000, idleMs: 30_000 };
 /** A full sheet takes longer than a query may. */
@@ -35,7 +36,7 @@ const NOT_SAVED = 'The table could not be saved as Excel.';
 
 export interface TableTools {
   blobs: Blobs;
-  filesOf: (chatId: string) => Pick<ChatFiles, 'tables' | 'addTable'>;
+  filesOf: (chatId: string) => Pick<ChatFiles, 'tables' | 'addTable'> & Partial<Pick<ChatFiles, 'versions'>>;
   startProcess: StartProcess;
 }
 
@@ -178,9 +179,14 @@ export class Tables {
       word,
       word.replace(/_\d+$/, ''),
     ]);
-    for (const { name, blob, format } of filesOf(chatId).tables(words)) {
+    for (const table of filesOf(chatId).tables(words)) {
+      const { name, blob, format } = table;
       if (!blobs.has(blob)) throw new Problem(`The stored copy of ${name} is missing or damaged.`);
-      sources[name] = { path: blobs.path(blob), format };
+      sources[name] = {
+        path: blobs.path(blob),
+        format,
+        caution: await this.#ifOutdated({ chatId, signal }, table),
+      };
     }
     try {
       return await run(await this.#jobs(), { sources, sql }, { deadlineMs: LIMITS.queryMs, signal });
@@ -188,6 +194,18 @@ export class Tables {
       signal?.throwIfAborted();
       throw new Problem(`${failed} ${messageOf(error)}`);
     }
+  }
+
+  /** A table never changes. Once its file has, the file is read again, under another name. */
+  async #ifOutdated(reading: Reading, table: StoredTable): Promise<string | undefined> {
+    const { versions } = this.tools.filesOf(reading.chatId);
+    const latest = versions?.replacing(table);
+    if (!versions || !latest || table.format === 'result') return undefined;
+    const text = latest.isText && !latest.tables ? versions.text(latest) : undefined;
+    const { tables = [] } =
+      (text && (await this.outline(reading, { name: latest.name, text, format: table.format }))) || latest;
+    const now = tables.length > 0 ? `is the table ${tables.join(' and ')}` : 'cannot be read as a table';
+    return `${table.name} holds an earlier version of ${latest.name}. The latest, version ${latest.number}, ${now}.`;
   }
 
   async #jobs(): Promise<WorkerJobs<TableJobs>> {

@@ -1,13 +1,13 @@
 import type { Alignment } from '../markdown/syntax/tables';
 import { boxOf, type Item, type MathsSpan, type Part, type PartOf, type Span, textOf } from './model';
+import { LONGEST_WORD, needsSmallType } from './wide-tables';
 
 type Typeset = (formula: MathsSpan) => string;
 
 // Plain attributes, since a mail keeps no style sheet and the window's policy refuses inline styles.
 const RULED = 'border="1" cellspacing="0" cellpadding="5"';
 /** A word this long may be broken, so that it cannot push its table off the page. */
-const LONG_WORD = /\S{24}/;
-const MANY_COLUMNS = 8;
+const LONG_WORD = new RegExp(`\\S{${LONGEST_WORD + 1}}`);
 
 export const escapeHtml = (text: string): string =>
   text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -23,18 +23,18 @@ function spanHtml(span: Span, typeset: Typeset): string {
 const lineHtml = (spans: Span[], typeset: Typeset): string =>
   spans.map((span) => spanHtml(span, typeset)).join('');
 
-function tableHtml({ header, rows, alignments, dir }: PartOf<'table'>, typeset: Typeset): string {
-  const isWide = header.length > MANY_COLUMNS;
+function tableHtml(table: PartOf<'table'>, typeset: Typeset): string {
+  const { header, rows, alignments, dir } = table;
   const cellHtml = (tag: 'th' | 'td', spans: Span[], alignment: Alignment): string => {
     const align = alignment ?? (dir === 'rtl' ? 'right' : 'left');
-    const breaks = isWide || LONG_WORD.test(textOf(spans)) ? ' class="breaks"' : '';
+    const breaks = LONG_WORD.test(textOf(spans)) ? ' class="breaks"' : '';
     const html = lineHtml(spans, typeset).replaceAll('\n', '<br>');
     return `<${tag} align="${align}"${breaks}>${html}</${tag}>`;
   };
   const rowHtml = (tag: 'th' | 'td', cells: Span[][]): string =>
     `<tr>${cells.map((cell, column) => cellHtml(tag, cell, alignments[column])).join('')}</tr>`;
   const body = rows.map((row) => rowHtml('td', row)).join('');
-  return `<table dir="${dir}" ${RULED}${isWide ? ' class="wide"' : ''}><thead>${rowHtml('th', header)}</thead><tbody>${body}</tbody></table>`;
+  return `<table dir="${dir}" ${RULED}${needsSmallType(table) ? ' class="wide"' : ''}><thead>${rowHtml('th', header)}</thead><tbody>${body}</tbody></table>`;
 }
 
 function itemHtml(item: Item, typeset: Typeset): string {

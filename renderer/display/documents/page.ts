@@ -3,11 +3,12 @@ import { escapeHtml, toHtml } from './html';
 import { typesetAs } from './maths';
 import type { Job, Written } from './model';
 import styles from './page.css?raw';
+import { withTablesFitted } from './wide-tables';
 
 /** The page from which main prints a PDF. */
 export function writePage({ title, parts }: Job): Written {
   const untypeset: string[] = [];
-  const body = toHtml(parts, (formula) => {
+  const body = toHtml(withTablesFitted(parts), (formula) => {
     try {
       return typesetAs('html', formula);
     } catch {

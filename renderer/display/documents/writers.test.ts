@@ -36,3 +36,15 @@ test('equations are numbered, and one that Word cannot hold is reported', async 
   expect(xml).not.toContain('undefined');
   expect(untypeset).toEqual(['$\\cancel{x}$']);
 });
+
+test('a table that is too wide for the paper goes on in bands, each with the first column', async () => {
+  const row = (name, cell) => `|${name}|${Array.from({ length: 13 }, (_, n) => cell(n)).join('|')}|\n`;
+  const head = row('Region', (n) => `M${n}`) + row('-', () => '-');
+  const tablesIn = async (cell) => (await wordOf(head + row('North', cell))).xml.split('<w:tbl>').slice(1);
+  const bands = await tablesIn((n) => `12,345.${n + 10}`);
+  expect(bands.map((band) => [band.includes('North'), band.match(/12,345/g).length])).toEqual([
+    [true, 7],
+    [true, 6],
+  ]);
+  expect(await tablesIn(String)).toHaveLength(1);
+});

@@ -115,9 +115,13 @@ function elementsOf(tokens: Token[]): ReactNode[] {
 
 const read = ({ type, content }: Token): string => (type.endsWith('break') ? '\n' : content);
 
-/** The text as it reads, without its marks. */
+const RAISED_OR_LOWERED: Partial<Record<string, string>> = { sup: '^', sub: '_' };
+
+/** The text as it reads. Only the marks without which a number would read as another stay: `10^6`, and `~~500~~ 450`. */
 export function plainText(text: string, references: References): string {
-  return inlineTokens(withoutMarks(text), references).map(read).join('');
+  return inlineTokens(withoutMarks(text), references)
+    .map((token) => (token.tag === 's' ? token.markup : (RAISED_OR_LOWERED[token.tag] ?? '') + read(token)))
+    .join('');
 }
 
 const isSame = (a: Token, b?: Token): boolean =>

@@ -12,7 +12,7 @@ import { Callout, Placeholder, Spinner } from '../../ui/Status';
 import { Changes } from './Changes';
 import { FileMenu } from './FileMenu';
 import { Quotable } from './Quotable';
-import { Reading } from './Reading';
+import { isWebPage, Reading } from './Reading';
 
 const Editor = lazy(() => import('./Editor'));
 
@@ -95,6 +95,7 @@ function Versions({
     setEditFrom(readTo.current);
     setTab(next);
   };
+  const noteScroll = (share: number): void => void (readTo.current = share);
   const restore = (): void => {
     act('files.restore', { chatId, version });
     showFile(name);
@@ -142,7 +143,7 @@ function Versions({
       )}
       {content && (
         <Suspense fallback={<Placeholder loading>Loading…</Placeholder>}>
-          {tab === 'Edit' ? (
+          {tab === 'Edit' && (
             <Editor
               chatId={chatId}
               name={name}
@@ -150,14 +151,19 @@ function Versions({
               text={content.text ?? ''}
               startAt={editFrom}
             />
-          ) : (
-            <Quotable name={name} onScroll={(share) => (readTo.current = share)}>
-              {tab === 'Changes' && before ? (
-                <ChangesSince before={before} text={content.text ?? ''} />
-              ) : (
-                <Reading name={name} content={content} />
-              )}
+          )}
+          {tab === 'Changes' && before && (
+            <Quotable name={name} onScroll={noteScroll}>
+              <ChangesSince before={before} text={content.text ?? ''} />
             </Quotable>
+          )}
+          {/* A web page stays behind the other tabs, so that it keeps running. */}
+          {(tab === 'Read' || isWebPage(name)) && (
+            <div className={tab === 'Read' ? 'contents' : 'hidden'}>
+              <Quotable name={name} onScroll={noteScroll}>
+                <Reading name={name} content={content} />
+              </Quotable>
+            </div>
           )}
         </Suspense>
       )}

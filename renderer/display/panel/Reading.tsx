@@ -24,6 +24,8 @@ const LONGEST_LAID_OUT = 2_000_000;
 /** A name such as "Plan v1.2" has no real extension. */
 export const isDocument = (name: string): boolean => /^(md|markdown|\d*)$/.test(extensionOf(name));
 
+export const isWebPage = (name: string): boolean => PREVIEWS[extensionOf(name)]?.kind === 'page';
+
 const Page = ({ text }: { text: string }): ReactNode => (
   <div className="mx-auto w-full max-w-3xl px-6 py-6">
     <Markdown text={text} />

@@ -1,10 +1,11 @@
-import { Parser } from 'htmlparser2';
+import { DomUtils, parseDocument } from 'htmlparser2';
 import type { Findings } from '../office/findings';
 import { type Element, find, textOf } from '../office/xml';
 import { type Block, joined, MERGED_ABOVE, MERGED_LEFT, paragraph, repeats, table } from './blocks';
 import { mathMl } from './formulas';
 import { numeral } from './numerals';
-import { linked, type Look, type Span, withoutBold, written } from './spans';
+import { linked, type Look, shiftOf, type Span, withoutBold, written } from './spans';
+import { sheetStyles } from './style-sheets';
 import { asShown, checkbox } from './symbols';
 
 type Node = Element | string;
@@ -23,30 +24,42 @@ const LOOKS = new Map<string, Look>([
   ['sub', { shift: 'sub' }],
 ]);
 
-function parseHtml(html: string, isXml: boolean): Element {
-  const root: Element = { name: 'html', attributes: {}, children: [] };
-  const open = [root];
-  const handlers = {
-    onopentag(tag: string, attributes: Record<string, string>): void {
-      const element = { name: tag.slice(tag.indexOf(':') + 1), attributes, children: [] };
-      open.at(-1)?.children.push(element);
-      open.push(element);
-    },
-    onclosetag: (): void => void open.pop(),
-    ontext: (text: string): void => void open.at(-1)?.children.push(text),
-  };
-  new Parser(handlers, { recognizeSelfClosing: isXml, recognizeCDATA: isXml }).end(html);
-  return root;
+/** What the style sheets say of an element is put in front of its own `style`. */
+function parseHtml(html: string, findings: Findings, { isXml, styleSheet }: HtmlOptions): Element {
+  const page = parseDocument(html, { recognizeSelfClosing: isXml, recognizeCDATA: isXml });
+  const linked = DomUtils.getElementsByTagName('link', page).flatMap(
+    ({ attribs }) => styleSheet?.(attribs.href ?? '') ?? [],
+  );
+  const styles = sheetStyles(page, linked, findings);
+  const nodesOf = (nodes: typeof page.children): Node[] =>
+    nodes.flatMap((node): Node | Node[] => {
+      if ('attribs' in node) {
+        const attributes = { ...node.attribs, style: (styles.get(node) ?? '') + (node.attribs.style ?? '') };
+        return {
+          name: node.name.slice(node.name.indexOf(':') + 1),
+          attributes,
+          children: nodesOf(node.children),
+        };
+      }
+      return DomUtils.textContent(node) || [];
+    });
+  return { name: 'html', attributes: {}, children: nodesOf(page.children) };
 }
 
 function styled({ name, attributes }: Element, outer: Style): Style {
-  const css = attributes.style ?? '';
+  const declared = (attributes.style ?? '').toLowerCase().matchAll(/([\w-]+)\s*:\s*([^;!]*[^;!\s])/g);
+  const css = new Map([...declared].map(([, property, value]) => [property, value]));
   const style = { ...outer, ...LOOKS.get(name) };
-  if ('hidden' in attributes || /display:\s*none|visibility:\s*hidden/i.test(css)) style.isHidden = true;
-  if (/line-through/i.test(css)) style.isStruck = true;
-  const shift = /vertical-align:\s*(sup|sub)/.exec(css)?.[1];
-  if (shift) style.shift = shift === 'sup' ? 'sup' : 'sub';
-  style.font = /font-family:\s*["']?([^;,"']+)/i.exec(css)?.[1]?.trim() ?? attributes.face ?? outer.font;
+  if ('hidden' in attributes || css.get('display') === 'none' || css.get('visibility') === 'hidden')
+    style.isHidden = true;
+  if ((css.get('text-decoration-line') ?? css.get('text-decoration'))?.includes('line-through'))
+    style.isStruck = true;
+  // LibreOffice raises a span by moving it a part of its height.
+  const top = name === 'span' && css.get('position') === 'relative' ? css.get('top') : undefined;
+  const moved = top?.endsWith('em') ? -parseFloat(top) : 0;
+  const aligned = css.get('vertical-align');
+  style.shift = aligned === 'super' ? 'sup' : aligned === 'sub' ? 'sub' : (shiftOf(moved) ?? style.shift);
+  style.font = /[^,"']+/.exec(css.get('font-family') ?? '')?.[0].trim() ?? attributes.face ?? outer.font;
   return style;
 }
 
@@ -54,6 +67,8 @@ export interface HtmlOptions {
   isXml?: boolean;
   /** What stands for a picture that is sent by other means. */
   picture?: (address: string) => string | undefined;
+  /** The text of a style sheet that the page links to. */
+  styleSheet?: (address: string) => string | undefined;
 }
 
 /** An element that HTML does not define shows its children, here as in a browser. */
@@ -194,6 +209,6 @@ class HtmlReader {
 }
 
 export function readHtml(html: string, findings: Findings, options: HtmlOptions = {}): string {
-  const root = parseHtml(html, options.isXml ?? false);
+  const root = parseHtml(html, findings, options);
   return joined(new HtmlReader(findings, options).blocks([root], { depth: 0 }));
 }

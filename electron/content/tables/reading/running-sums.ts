@@ -53,7 +53,8 @@ export function amountsOf(lines: Line[], width: number): Float64Array[] {
 
 const holdsSums = (amounts: Float64Array[], row: number, sumOf: (column: number) => number): boolean =>
   amounts.every(
-    ({ [row]: value = NaN }, column) => Number.isNaN(value) || Math.abs(sumOf(column) - value) <= Math.abs(value) * EXACT,
+    ({ [row]: value = NaN }, column) =>
+      Number.isNaN(value) || Math.abs(sumOf(column) - value) <= Math.abs(value) * EXACT,
   );
 
 interface Link {
@@ -87,7 +88,11 @@ export function sectionClosers(amounts: Float64Array[], rowCount: number): Set<n
 }
 
 /** A chain of rows from `start`, each the sum of those below it down to the next. `end` is the row after the last section. */
-export function sectionOpeners(amounts: Float64Array[], start: number, rowCount: number): { rows: Set<number>; end: number } {
+export function sectionOpeners(
+  amounts: Float64Array[],
+  start: number,
+  rowCount: number,
+): { rows: Set<number>; end: number } {
   const rows = new Set<number>();
   const sums = amounts.map(() => 0);
   let opener = start;

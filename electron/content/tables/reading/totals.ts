@@ -90,7 +90,12 @@ function findTotalsOnTop(rows: Row[], amounts: Float64Array[]): void {
     const isOut = isSum && (row.oddness !== '' || row.hasFormula || hasLabel(row));
     const isLongSum = isSum && match.isLong && (row.index === 0 || match.terms >= MANY_TERMS);
     if (isOut || isLongSum || chain?.rows.has(row.index))
-      found.add(Object.assign(row, { verdict: isOut ? 'out' : 'doubt', match: match && { ...match, isGrand: false } }));
+      found.add(
+        Object.assign(row, {
+          verdict: isOut ? 'out' : 'doubt',
+          match: match && { ...match, isGrand: false },
+        }),
+      );
     if (row.verdict === 'out' || found.has(row)) sums.passTotal();
     else if (!row.isLone) sums.add(row.index);
     if (row.index === (chain?.end ?? rows.length - 1)) sums.beginSection();

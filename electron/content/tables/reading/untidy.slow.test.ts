@@ -114,7 +114,9 @@ const untidiness = fc.record({
     'gap total tax due',
     'total tax due',
   ),
-  ...Object.fromEntries(['gaps', 'repeats', 'subtotals', 'formulas', 'footnote'].map((name) => [name, fc.boolean()])),
+  ...Object.fromEntries(
+    ['gaps', 'repeats', 'subtotals', 'formulas', 'footnote'].map((name) => [name, fc.boolean()]),
+  ),
 });
 
 function answer(table) {
@@ -291,7 +293,9 @@ test('blocks with the same headings are kept apart by their titles, and are othe
   expect(titled.apart[0]).toMatchObject({ rowCount: 31, notes: [expect.stringContaining('Budget')] });
   const bare = await workbook([HEADER, ...SALES, [], HEADER, ...SALES.slice(9)]);
   expect(answer(bare).cautions.join()).toContain('may be several');
-  const pages = await workbook(SALES.flatMap((sale, n) => [[`Page ${n}`], HEADER, sale, ['x', 'y', n + 0.5], []]));
+  const pages = await workbook(
+    SALES.flatMap((sale, n) => [[`Page ${n}`], HEADER, sale, ['x', 'y', n + 0.5], []]),
+  );
   expect(answer(pages).got[1]).toBe(80);
 });
 

@@ -11,6 +11,7 @@ import {
   TextRun,
 } from 'docx';
 import { boxOf, type Job, type Part, type PartOf, type Picture, type Written } from '../model';
+import { withTablesFitted } from '../wide-tables';
 import { forXml, plainRuns, Runs } from './runs';
 import { LINE, STYLES } from './styles';
 import { wordTable } from './table';
@@ -139,7 +140,7 @@ class Body {
 export async function writeWord({ title, paper, parts }: Job): Promise<Written> {
   const size = PAPERS[paper];
   const body = new Body(size.width - 2 * MARGIN);
-  body.add(parts, { depth: 0 });
+  body.add(withTablesFitted(parts), { depth: 0 });
   const pageNumber = new Paragraph({
     style: 'Aside',
     alignment: 'center',

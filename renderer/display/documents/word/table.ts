@@ -1,23 +1,20 @@
 import { Paragraph, Table, TableCell, TableRow } from 'docx';
 import { type PartOf, type Span, textOf } from '../model';
+import { leastWidths, needsSmallType } from '../wide-tables';
 import type { Runs } from './runs';
 import { LINE, SHADE } from './styles';
 
-const CHARS = { padding: 3, longestWord: 20, longestCell: 40 };
+const LONGEST_CELL = 40;
 /** In twentieths of a point, as all of Word's lengths are. */
 const CHAR_WIDTH = 115;
-const MANY_COLUMNS = 8;
 
 /** Each column gets room for its longest word first, and the rest goes to those with the most text. */
-function widthsOf({ header, rows }: PartOf<'table'>, room: number): number[] {
-  const columns = header.map((heading, column) => {
-    let word = 1;
+function widthsOf(table: PartOf<'table'>, room: number): number[] {
+  const columns = leastWidths(table).map((chars, column) => {
     let cell = 1;
-    for (const text of [heading, ...rows.map((row) => row[column] ?? [])].map(textOf)) {
-      cell = Math.max(cell, Math.min(text.length, CHARS.longestCell));
-      for (const { length } of text.split(' ')) word = Math.max(word, Math.min(length, CHARS.longestWord));
-    }
-    return { least: (word + CHARS.padding) * CHAR_WIDTH, cell };
+    for (const row of [table.header, ...table.rows])
+      cell = Math.max(cell, Math.min(textOf(row[column] ?? []).length, LONGEST_CELL));
+    return { least: chars * CHAR_WIDTH, cell };
   });
   const needed = columns.reduce((sum, { least }) => sum + least, 0);
   const text = columns.reduce((sum, { cell }) => sum + cell, 0);
@@ -30,7 +27,7 @@ export function wordTable(table: PartOf<'table'>, runs: Runs, room: number, inde
   const { header, rows, alignments, dir } = table;
   const columnWidths = widthsOf(table, room);
   const isRightToLeft = dir === 'rtl';
-  const isWide = header.length > MANY_COLUMNS;
+  const isWide = needsSmallType(table);
   const cellOf = (spans: Span[], column: number, isHeader: boolean): TableCell => {
     const paragraph = new Paragraph({
       style: `Table${isHeader ? 'Heading' : 'Text'}${isWide ? 'Small' : ''}`,
