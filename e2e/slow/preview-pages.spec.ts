@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { use } from '../model/double.ts';
 import { expect, test } from '../support/app.ts';
 import { card, fence, inside, reply } from '../support/previews.ts';
 
@@ -183,4 +184,26 @@ test('a form without scripts keeps what was typed, and its link saves a file', a
   await trefoil.answerFileDialogs(path);
   await inside(preview).getByText('Get').click();
   await expect.poll(() => existsSync(path) && readFileSync(path, 'utf8')).toBe('a;b');
+});
+
+test('a page that is a file keeps running behind the panel’s other tabs', async ({ trefoil }) => {
+  const page = await trefoil.launch();
+  const text = '<input><script>document.title = 1</script>';
+  await trefoil.turn('A page', use('trefoil_file', { action: 'write', name: 'p.html', text }));
+  const panel = page.getByRole('complementary', { name: 'Panel' });
+  await runScripts(trefoil);
+  await expect(trefoil.button('Stop scripts', panel)).toBeVisible();
+  await expect
+    .poll(() =>
+      inside(panel)
+        .locator('html')
+        .evaluate(() => document.title)
+        .catch(String),
+    )
+    .toBe('1');
+  await inside(panel).locator('input').fill('quince');
+  await trefoil.button('Edit', panel).click();
+  await expect(panel.locator('[data-editor]')).toBeVisible();
+  await trefoil.button('Read', panel).click();
+  await expect(inside(panel).locator('input')).toHaveValue('quince');
 });

@@ -43,3 +43,14 @@ test('a project is set up, starts its chats, takes one in, and is deleted withou
     /^TodayCart quantitiesTrains to Porto$/,
   );
 });
+
+test('a new chat from a project’s screen is in that project', async ({ trefoil, model }) => {
+  const page = await trefoil.launch();
+  await trefoil.button('New project').click();
+  await trefoil.dialog.getByRole('textbox').fill('Work');
+  await page.keyboard.press('Enter');
+  await page.getByRole('textbox', { name: 'Instructions' }).fill('Be formal.');
+  await trefoil.button('New chat').first().click();
+  await trefoil.turn('Hello');
+  expect(JSON.stringify(model.last)).toContain('Be formal.');
+});

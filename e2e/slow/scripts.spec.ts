@@ -113,7 +113,8 @@ test('after a kill, Claude is told which calls ran, and none runs again', async 
   await trefoil.send('Go');
   await expect.poll(() => server.calls()).toHaveLength(3);
   await trefoil.kill();
-  await trefoil.launch();
+  const page = await trefoil.launch();
+  await expect(page.getByText(/a script:.*refund/)).toBeVisible();
   await trefoil.turn('Where were we?');
   const sent = JSON.stringify(model.last.messages).replaceAll('\\"', '"');
   expect(sent).toContain('may or may not have taken effect: mcp__desk__refund {"id":3}');

@@ -1,8 +1,10 @@
 import { Problem } from '#shared/base/failure';
+import { type Call, isOpen } from '#shared/chat/calls';
 import { isBlank } from '#shared/text/format';
 import type { AssistantMessage } from '../store/entries/entry';
 import { saveIfPossible } from '../store/sqlite/faults';
 import type { Store } from '../store/store';
+import { NO_CHILDREN, withChild } from '../tools/children/summary';
 import { leftOpen } from '../tools/endings';
 import { notice } from './chat';
 import { finishDraft } from './files/editing';
@@ -26,6 +28,18 @@ export function endInterruptedTurn(store: Store, chatId: string): void {
   });
 }
 
+const ended = (call: Call): Call =>
+  isOpen(call) ? { ...call, ...leftOpen(call), progress: undefined } : call;
+
+/** A script's summary is only saved now and then, and never counts its open calls. */
+function endCall({ calls }: Store, call: Call): void {
+  const own = calls.childrenOf(call).map(ended);
+  calls.save({
+    ...ended(call),
+    children: own.length > 0 ? own.reduce(withChild, NO_CHILDREN) : call.children,
+  });
+}
+
 /** One that cannot be saved now, as when its version is in another branch, stays for a later launch. */
 function finishFileDrafts(store: Store): void {
   for (const draft of store.unsent.fileDrafts()) {
@@ -43,8 +57,7 @@ function finishFileDrafts(store: Store): void {
  */
 export function recoverFromExit(store: Store): void {
   store.purgeDeleted();
-  for (const call of store.calls.unfinished())
-    saveIfPossible(() => store.calls.save({ ...call, ...leftOpen(call), progress: undefined }));
+  for (const call of store.calls.unfinished()) saveIfPossible(() => endCall(store, call));
   finishFileDrafts(store);
   for (const { chatId } of store.unsent.streams()) saveIfPossible(() => endInterruptedTurn(store, chatId));
 }

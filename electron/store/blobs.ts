@@ -95,6 +95,10 @@ export class Blobs {
     return id;
   }
 
+  remove(id: BlobId): void {
+    rmSync(this.path(id), { force: true });
+  }
+
   /** Clears away whatever has the blob's name but not its content. */
   #isVacant(id: BlobId): boolean {
     if (this.has(id)) return false;

@@ -1,5 +1,6 @@
 import { CHILD_PAGE } from '#shared/scripts/script';
 import { type Call, isOpen, isScripted } from '#shared/chat/calls';
+import { RECALL_TOOL } from '#shared/chat/memory';
 import type { BlobId, Part } from '#shared/content/content';
 import { Emitter } from '#shared/base/emitter';
 import { columnsOf } from './activity/columns';
@@ -84,6 +85,10 @@ export class Calls {
     return this.#select(`rowid IN (${page}) AND +chat_id = ?1 ORDER BY at, rowid`, chatId, scriptId, from);
   }
 
+  childrenOf({ chatId, id }: Call): Call[] {
+    return this.#select('script_id = ? AND +chat_id = ? ORDER BY at, rowid', id, chatId);
+  }
+
   /** A script's calls to servers, apart from reads that succeeded. Of a result, each has only the start. */
   effectsOf(chatId: string, scriptId: string): Effect[] {
     return this.database
@@ -126,6 +131,15 @@ export class Calls {
     );
   }
 
+  /** The calls, in any chat, that read from these chats. */
+  recalling(chatIds: string[]): Call[] {
+    return this.#select(
+      `rowid IN (SELECT rowid FROM calls INDEXED BY calls_by_time WHERE words GLOB '${RECALL_TOOL} *') AND EXISTS (
+         SELECT 1 FROM json_each(body, '$.outcome.recalled') WHERE value ->> 'chatId' IN (SELECT value FROM json_each(?)))`,
+      chatIds,
+    );
+  }
+
   /** A view may poll for hours, so only the latest reads of an entry's views are kept. A change is never dropped. */
   trimViewReads({ chatId, entryId }: Call, kept: number): void {
     this.database.run(
@@ -157,7 +171,7 @@ export class Calls {
       .map(({ server }) => server);
   }
 
-  #select(condition: string, ...values: (string | number | number[])[]): Call[] {
+  #select(condition: string, ...values: (string | number | (string | number)[])[]): Call[] {
     return this.database
       .all<{ body: Call }>(`SELECT body FROM calls WHERE ${condition}`, ...values)
       .map(({ body }) => body);

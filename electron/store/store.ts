@@ -15,6 +15,7 @@ import { Grants } from './grants';
 import { openMigrated } from './migrations';
 import { Notes } from './notes';
 import { Projects } from './projects';
+import { eraseRecollections } from './recollections';
 import { Remembered } from './remembered';
 import { repair } from './repair/repair';
 import { PastChats } from './search/past-chats';
@@ -23,7 +24,7 @@ import { TextIndex } from './search/text-index';
 import { SkillDrafts } from './skill-drafts';
 import { SkillGrants } from './skill-grants';
 import { Spending } from './spending';
-import { damagedCopiesOf, removeDatabase } from './sqlite/copies';
+import { damagedCopiesOf, keepCopyIfMissing, removeDatabase } from './sqlite/copies';
 import { Database } from './sqlite/database';
 import { saveIfPossible } from './sqlite/faults';
 import { Unsent } from './unsent';
@@ -58,6 +59,7 @@ export class Store {
   constructor(home: string, startProcess: StartProcess) {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     const [path, blobs] = [join(home, 'trefoil.db'), join(home, 'blobs')];
+    this.repairReport = keepCopyIfMissing(path);
     const makeWay = (): boolean => this.upkeep.interrupt();
     const database = (this.#database = new Database(path, {
       open: () => openMigrated(path),
@@ -67,8 +69,9 @@ export class Store {
     database.repaired.on(() => queueMicrotask(() => this.repaired.emit()));
     this.#index = new TextIndex(join(home, 'search.db'), makeWay);
     this.upkeep = new Upkeep({ database, index: this.#index.database, blobs }, startProcess);
-    this.search = new Search(database, this.#index);
-    this.pastChats = new PastChats(database, this.#index, this.search);
+    this.blobs = new Blobs(blobs);
+    this.search = new Search(database, this.#index, this.blobs);
+    this.pastChats = new PastChats(database, this.#index, this.search, this.blobs);
     this.chats = new Chats(database);
     this.projects = new Projects(database);
     this.entries = new Entries(database);
@@ -80,7 +83,6 @@ export class Store {
     this.notes = new Notes(database);
     this.skillDrafts = new SkillDrafts(database);
     this.skillGrants = new SkillGrants(database);
-    this.blobs = new Blobs(blobs);
     this.grants = new Grants(home, database);
     for (const change of [this.entries.appended, this.entries.branched])
       change.on(() => this.search.indexSoon());
@@ -118,7 +120,9 @@ export class Store {
 
   /** Has the chats that are marked as deleted erased at the next quiet moment, apart from those `spared`. */
   purgeDeleted(spared: string[] = []): void {
-    this.upkeep.erase(this.chats.deleted().filter((id) => !spared.includes(id) && this.#keepOnRecord(id)));
+    const doomed = this.chats.deleted().filter((id) => !spared.includes(id) && this.#keepOnRecord(id));
+    if (doomed.length > 0) saveIfPossible(() => eraseRecollections(this, doomed));
+    this.upkeep.erase(doomed);
   }
 
   close(): void {

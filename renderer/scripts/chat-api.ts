@@ -8,7 +8,7 @@ export interface Files {
   list: () => Promise<unknown>;
   read: (name: unknown, encoding?: BufferEncoding) => Promise<Buffer | string>;
   text: (name: unknown) => Promise<unknown>;
-  write: (name: unknown, data: unknown) => Promise<void>;
+  write: (name: unknown, data: unknown) => Promise<unknown>;
 }
 
 interface ChatApi {
@@ -102,7 +102,7 @@ export function chatApi(host: Host, names: string[], warn: (warning: string) => 
       text: (name) => host.ask({ kind: 'text', name: nameOf(name) }),
       async write(name, data) {
         const bytes = bytesOf(data instanceof Blob ? await host.pending.track(data.arrayBuffer()) : data);
-        await host.ask({ kind: 'write', name: nameOf(name), bytes });
+        return parseExactly(await host.ask({ kind: 'write', name: nameOf(name), bytes }));
       },
     },
     chart: async (spec) => {

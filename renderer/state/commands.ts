@@ -31,10 +31,15 @@ export function newChat(projectId?: string): void {
   switchChat(() => request('chats.new', { projectId }));
 }
 
+function projectInSight(): string | undefined {
+  const { screen, shownProject } = useUi.getState();
+  return screen === 'project' ? shownProject : useApp.getState().chat.project;
+}
+
 export function runCommand(command: BuiltInCommand | MenuCommand): void {
   switch (command) {
     case 'new':
-      return newChat(useApp.getState().chat.project);
+      return newChat(projectInSight());
     case 'search':
       return openOverlay({ kind: 'palette' });
     case 'sidebar':

@@ -53,7 +53,7 @@ export const ENDING_WORDS: Record<Call['state'], string> = {
   done: 'Finished',
   failed: 'Failed',
   denied: 'Denied',
-  cancelled: 'Cancelled',
+  cancelled: 'Cancelled, outcome unknown',
   'never-ran': 'Never ran',
   unknown: 'Outcome unknown',
 };

@@ -2,6 +2,8 @@ import type { JsonObject } from '../json/json';
 
 export const SKILL_TOOL = 'trefoil_skill';
 export const SKILL_FILE = 'SKILL.md';
+/** Follows the text of a skill that the person has picked. */
+export const SKILL_WAS_PICKED = 'The user has picked this skill. Follow it now.';
 /** How a script names a skill's file: this, the skill's name, a slash and the file's path. */
 export const SKILL_PREFIX = 'skill:';
 

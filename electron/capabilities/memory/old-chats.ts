@@ -2,7 +2,6 @@ import type { Recalled } from '#shared/chat/memory';
 import { fold } from '#shared/text/fold';
 import { sliceText, truncate } from '#shared/text/format';
 import { quote } from '../../content/quoting';
-import { proseOf } from '../../store/entries/prose';
 import type { Asker, PastChat, PastChats, PastMessage } from '../../store/search/past-chats';
 import { placeOf, snippetOf } from '../../store/search/search-text';
 import type { Findings } from './findings';
@@ -41,7 +40,7 @@ export class OldChats {
     }
     const terms = searchTermsOf(query);
     const texts = hits.map(([chat, message]) => {
-      const text = proseOf(message.body);
+      const { text } = message;
       const held = terms.filter((term) => fold(text).includes(term));
       if (text.length <= HIT.chars) return this.#quoted(chat, message, text);
       const place = placeOf(text, held[0] ?? '');
@@ -64,7 +63,7 @@ export class OldChats {
         began: dateOf(first.at),
         last_used: dateOf(chat.updatedAt),
       };
-      findings.texts.push(quote('chat', about, truncate(proseOf(first.body), LATEST.chars)));
+      findings.texts.push(quote('chat', about, truncate(first.text, LATEST.chars)));
       if (findings.recalled.push(this.#sourceOf(chat)) === LATEST.chats) break;
     }
     return findings;
@@ -75,7 +74,7 @@ export class OldChats {
     const chat = this.#holding(entryId);
     if (!chat) return undefined;
     const position = chat.ids.indexOf(entryId);
-    const hasText = ({ body }: PastMessage): boolean => proseOf(body) !== '';
+    const hasText = ({ text }: PastMessage): boolean => text !== '';
     const reach = offset > 0 ? 0 : OPENED.reach;
     // Many replies hold nothing but calls.
     const near = (ids: number[]): PastMessage[] =>
@@ -89,7 +88,7 @@ export class OldChats {
       ...near(chat.ids.slice(position + 1)),
     ];
     const texts = messages.map((message) => {
-      const text = proseOf(message.body);
+      const { text } = message;
       const [from, to] = message.id === entryId ? [offset, offset + OPENED.ownChars] : [0, OPENED.chars];
       const rest = to < text.length ? `\n[It goes on: open chat-${message.id}+${to}.]` : '';
       return this.#quoted(chat, message, (from > 0 ? '…' : '') + sliceText(text, from, to) + rest);
@@ -97,9 +96,13 @@ export class OldChats {
     return { texts, recalled: [this.#sourceOf(chat, entryId)] };
   }
 
-  #quoted({ title }: Shared, { id, at, body }: PastMessage, text: string, offset = 0): string {
+  #quoted({ title }: Shared, { id, at, kind }: PastMessage, text: string, offset = 0): string {
     const address = `chat-${id}${offset > 0 ? `+${offset}` : ''}`;
-    return quote('message', { id: address, chat: title, date: dateOf(at), by: body.kind }, text);
+    return quote(
+      'message',
+      { id: address, chat: title, date: dateOf(at), by: kind === 'prompt' ? 'user' : kind },
+      text,
+    );
   }
 
   #holding(entryId: number): Shared | undefined {

@@ -1,7 +1,6 @@
 import { fold } from '#shared/text/fold';
 import { mapInSlices } from '../../base/pacing';
 import { stemsOf } from '../../base/stems';
-import { proseOf } from '../../store/entries/prose';
 import type { Asker, PastChats, PastMessage } from '../../store/search/past-chats';
 
 const MOST_TERMS = 12;
@@ -41,7 +40,7 @@ export async function rankedMessages(past: PastChats, asker: Asker, query: strin
     .slice(0, SHORTLIST.read);
 
   const scored = await mapInSlices(past.read(shortlist), (message) => {
-    const text = proseOf(message.body);
+    const { text } = message;
     if (text.length > STEMMED_CHARS) return { message, score: (rough.get(message.id) ?? 0) / 2 };
     const own = stemsOf(text);
     const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * own.length) / USUAL_STEMS);

@@ -1,11 +1,12 @@
-import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MODELS } from '../../../e2e/model/models.ts';
 import { resultsIn, systemOf, use } from '../../../e2e/model/double.ts';
-import { temporaryFolder } from '../../../e2e/support/core.ts';
+import { runUpkeep, temporaryFolder } from '../../../e2e/support/core.ts';
 import { started } from '../../../e2e/support/importing.ts';
 import { ROOT } from '../../../e2e/support/servers.ts';
+import { chatAsDocument } from '../../chat/memory/as-document';
 
 const settings = { permissions: { allow: ['trefoil_recall'] }, writeTitles: false };
 
@@ -70,7 +71,67 @@ test('a document that Claude wrote in another chat is found, to its end', async 
   await app.turn('Write', use('trefoil_file', { action: 'write', name: 'guide.md', text }), 'Done.');
   app.chatId = app.core.projectChats.newChat();
   expect(await recall(app, 'lighthouse motto')).toContain('fiat lux');
-  expect(await recall(app, 'guide.md')).toContain('Written in guide.md');
+  expect(await recall(app, 'guide.md')).toContain('The file guide.md');
+});
+
+test('a document is recalled and attached in its latest version, and a prompt by what was typed', async () => {
+  const app = await started({ settings });
+  const { store, projectChats } = app.core;
+  const source = app.chatId;
+  await app.turn(
+    'Write',
+    use('trefoil_file', { action: 'write', name: 'fee.md', text: 'Lemur fee: 100' }),
+    'Done.',
+  );
+  store.filesOf(source).versions.add('fee.md', 'Lemur fee: 250, with Vicuna', 'person');
+  app.chatId = projectChats.newChat();
+  for (const query of ['lemur fee', 'Vicuna'])
+    expect((await recall(app, query)).match(/Lemur fee: \d+/g)).toEqual(['Lemur fee: 250']);
+  expect(String(chatAsDocument(store, source).bytes).match(/Lemur fee: \d+/g)).toEqual(['Lemur fee: 250']);
+  app.chatId = source;
+  mkdirSync(join(app.home, 'skills/price'), { recursive: true });
+  writeFileSync(join(app.home, 'skills/price/SKILL.md'), 'Quote a price.');
+  await app.turn('/price Acme Ltd', 'Quoted.');
+  await app.core.conversation.compact(source);
+  await app.turn('Thanks');
+  expect(JSON.stringify(app.model.last.messages)).toMatch(
+    /^(?!.*Follow it now).*Quote a price.*loaded earlier/,
+  );
+  app.chatId = projectChats.newChat();
+  expect(await recall(app, 'Acme')).toContain('/price Acme Ltd');
+});
+
+test('erasing a chat erases what others recalled of it', async () => {
+  const app = await withChats([['Oslo earned 4,217,000 kroner', 'Noted.']]);
+  const { store, organiser } = app.core;
+  const [source] = store.chats.list();
+  expect(await recall(app, 'Oslo')).toContain('kroner');
+  expect(await recall(app, {})).toContain('kroner');
+  await organiser.delete(source.id);
+  organiser.keep();
+  await runUpkeep(store);
+  const holding = readdirSync(app.home, { recursive: true, withFileTypes: true }).filter(
+    (file) => file.isFile() && readFileSync(join(file.parentPath, file.name)).includes('kroner'),
+  );
+  expect(holding).toEqual([]);
+  await app.turn('And?', 'Nothing.');
+  expect(JSON.stringify(app.model.last)).not.toContain('kroner');
+});
+
+test('passages go with their folder’s switch, and a deleted project’s chats are not recalled', async () => {
+  const { app, project } = await withFolder({ 'a.txt': 'Vacation is 30 days' });
+  const { projectChats } = app.core;
+  await recall(app, 'vacation');
+  const isSent = async () => (
+    await app.turn('My salary?'),
+    JSON.stringify(app.model.last).includes('30 days')
+  );
+  expect(await isSent()).toBe(true);
+  projectChats.change(project, { searched: [] });
+  expect(await isSent()).toBe(false);
+  await projectChats.delete(project);
+  app.chatId = projectChats.newChat();
+  expect(await recall(app, 'salary')).toContain('Nothing was found');
 });
 
 test('it asks, like a server’s read-only tool', async () => {

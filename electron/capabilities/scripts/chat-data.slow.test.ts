@@ -18,6 +18,12 @@ async function started(files = {}, settings = {}) {
   return { app, told };
 }
 
+test('a script can query the table that it has just written', async () => {
+  const { told } = await started();
+  const code = `const { tables } = await files.write('n.csv', 'k,n\\na,4\\nb,7'); return query('SELECT sum(n) AS s FROM ' + tables[0])`;
+  expect(await told(code)).toContain('{ s: 11 }');
+});
+
 test('a query gives every row, with 64-bit ids whole', async () => {
   const rows = Array.from(
     { length: 25_000 },

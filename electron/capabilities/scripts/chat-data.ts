@@ -81,6 +81,7 @@ export class ChatData {
       throw new Problem(
         `${given} is ${formatBytes(bytes.length)}, and a file can have at most ${formatBytes(LIMITS.writtenFileBytes)}.`,
       );
+    let made: string[] = [];
     await this.#callAs(
       FILE_DEFINITION,
       'files.write()',
@@ -115,11 +116,12 @@ export class ChatData {
           binary,
           tables,
         });
+        made = tables ?? [];
         this.written.set(name, readBack({ name, number, size }, piece, files));
         return { ...textResult(`Saved as version ${number}.`), file: { name, version, number, size } };
       },
     );
-    return '';
+    return stringifyJson({ tables: made });
   }
 
   /** `named` is a skill's name, a slash and a path. */

@@ -136,6 +136,9 @@ export class ProjectChats {
     this.noteEditor.eraseOfProject(projectId);
     this.store.transaction(() => {
       chats.mark(blank, 'deleted', true);
+      // Otherwise every chat outside a project could recall them.
+      for (const { id } of chats.list().filter(({ project }) => project === projectId))
+        chats.setOptions(id, { features: { ...chats.get(id).options.features, memory: false } });
       projects.delete(projectId);
     });
     chats.listChanged.emit();

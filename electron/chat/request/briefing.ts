@@ -67,7 +67,7 @@ export class Briefing {
   /** Before each request: records how the tools and instructions differ from those that Claude has been given. */
   update(chat: Chat): void {
     this.#recordChanges(chat);
-    this.#tell(chat, undoNews(chat.path, this.undoLog.of(chat.id)));
+    this.#tell(chat, undoNews(chat, this.undoLog.of(chat.id)));
     this.#tell(chat, keptChangesNews(chat));
     this.#tell(chat, fileNews(chat));
     this.#tell(chat, noteNews(chat));

@@ -1,3 +1,4 @@
+import { SKILL_WAS_PICKED } from '#shared/chat/skills';
 import type { Summary } from '#shared/chat/chat';
 import type { Attachment, Block, Carrier, MediaBlock } from '#shared/content/content';
 import { sameJson } from '#shared/json/json';
@@ -81,6 +82,15 @@ function withoutDeclined(path: Path): Path {
   return replaced.size === 0 ? path : path.flatMap((entry) => replaced.get(entry) ?? entry);
 }
 
+/** The work that the skill was picked for may be done, so the order to follow it must not be given again. */
+const asLoadedEarlier = (blocks: Block[]): Block[] => [
+  ...blocks.filter((block) => block.type !== 'text' || block.text !== SKILL_WAS_PICKED),
+  {
+    type: 'text',
+    text: '[That skill was loaded earlier. It is no new request: the summary says what has been done.]',
+  },
+];
+
 function keptSkills(path: Path, { id, keptSkills: keys = [] }: Entry<Summary>): Entry[] {
   const before = keys.length > 0 ? skillsOn(path.filter((entry) => entry.id < id)) : [];
   return before
@@ -91,7 +101,7 @@ function keptSkills(path: Path, { id, keptSkills: keys = [] }: Entry<Summary>): 
       server: '',
       name: skill.name,
       arguments: {},
-      messages: [{ role: 'user', parts: [], blocks, skill }],
+      messages: [{ role: 'user', parts: [], blocks: asLoadedEarlier(blocks), skill }],
       tokens: blockTokens(blocks),
     }));
 }

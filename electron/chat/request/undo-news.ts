@@ -1,6 +1,6 @@
-import { isUndone } from '#shared/chat/changes';
+import { type Direction, isUndone } from '#shared/chat/changes';
 import { stringifyJson } from '#shared/json/exact-json';
-import type { LateInstructions, Path } from '../../store/entries/entry';
+import type { LateInstructions } from '../../store/entries/entry';
 import { changesOf } from '../../tools/changes/histories';
 import type { Undone } from '../../tools/changes/undo-log';
 import type { Chat } from '../chat';
@@ -30,7 +30,7 @@ export function keptChangesNews({ id, path, store }: Chat): LateInstructions | u
 }
 
 /** Tells Claude of the undos that concern this branch and that it has not heard of. A new setup drops what it had heard. */
-export function undoNews(path: Path, log: Undone[]): LateInstructions | undefined {
+export function undoNews({ path, store }: Chat, log: Undone[]): LateInstructions | undefined {
   if (log.length === 0) return undefined;
   const setup = lastOf(path, 'setup')?.id ?? 0;
   const told = path.reduce(
@@ -38,17 +38,19 @@ export function undoNews(path: Path, log: Undone[]): LateInstructions | undefine
       entry.kind === 'instructions' && entry.id > setup ? (entry.undosUpTo ?? latest) : latest,
     0,
   );
-  const onPath = new Set(path.map(({ id }) => id));
-  const fresh = log.filter(
-    ({ at, entryId, leafId = entryId }) => at > told && (onPath.has(entryId) || onPath.has(leafId)),
-  );
+  // A branch that went on while a change stood may rely on it, even if the call is in another.
+  const concerns = ({ at, entryId }: Undone): boolean => {
+    const next = path.find(({ id }) => id >= entryId);
+    return next !== undefined && (store.entries.createdAt(next) ?? 0) <= at;
+  };
+  const fresh = log.filter((event) => event.at > told && concerns(event));
   if (fresh.length === 0) return undefined;
+  const endOf = (events: Undone[]): Direction | 'both' => {
+    if (events.at(-1)?.direction === 'undo') return 'undo';
+    return events.some(({ direction }) => direction === 'undo') ? 'both' : 'redo';
+  };
   const byPath = Map.groupBy(fresh, (event) => event.path);
-  const wentBothWays = (event: Undone): boolean =>
-    byPath.get(event.path)?.some(({ direction }) => direction !== event.direction) ?? false;
-  const { undo, redo, both } = Object.groupBy(fresh, (event) =>
-    wentBothWays(event) ? 'both' : event.direction,
-  );
+  const { undo, redo, both } = Object.groupBy(fresh, (event) => endOf(byPath.get(event.path) ?? []));
   const sentences = [
     undo && `The user undid changes that tool calls in this chat had made at these paths: ${listed(undo)}.`,
     redo && `The user brought back changes that they had undone at these paths: ${listed(redo)}.`,

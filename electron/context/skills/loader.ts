@@ -1,7 +1,14 @@
 import { messageOf, Problem } from '#shared/base/failure';
 import type { Confirmation } from '#shared/chat/calls';
 import type { PromptExpansion } from '#shared/chat/chat';
-import { type LoadedSkill, SKILL_FILE, SKILL_PREFIX, SKILL_TOOL, type SkillEntry } from '#shared/chat/skills';
+import {
+  type LoadedSkill,
+  SKILL_FILE,
+  SKILL_PREFIX,
+  SKILL_TOOL,
+  SKILL_WAS_PICKED,
+  type SkillEntry,
+} from '#shared/chat/skills';
 import type { PermissionMode } from '#shared/settings/settings';
 import { count } from '#shared/text/format';
 import { fingerprint } from '../../base/hash';
@@ -155,10 +162,7 @@ export class SkillLoader {
     if (confirmation?.allowed === false) throw new Problem(`The skill ${name} was not loaded.`);
     const hasTool = chat.scope.takesTools && chat.scope.uses('skills');
     const { text, shown, skill: loaded, limits } = await this.load(skill, entry, input, signal, hasTool);
-    const blocks = await this.converter.toBlocks(chat.id, [
-      text,
-      'The user has picked this skill. Follow it now.',
-    ]);
+    const blocks = await this.converter.toBlocks(chat.id, [text, SKILL_WAS_PICKED]);
     const parts = [await this.converter.textPart(chat.id, shown)];
     return {
       kind: 'prompt',

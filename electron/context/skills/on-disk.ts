@@ -10,7 +10,7 @@ export type Place = Pick<Skill, 'kind' | 'origin' | 'prefix'> & { folder: string
 async function readInside(folder: string, path: string): Promise<Buffer> {
   const missing = new Problem(
     path === SKILL_FILE
-      ? `It is no skill. A skill is a folder with ${SKILL_FILE} at its top.`
+      ? `It is no skill. A skill is a folder with ${SKILL_FILE} at its top, spelt in just that case.`
       : `The skill has no file ${path}.`,
   );
   if (path.split(/[/\\]/).some((part) => part.startsWith('.'))) throw missing;

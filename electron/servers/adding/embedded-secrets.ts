@@ -24,6 +24,8 @@ const SHAPES: [name: string, shape: RegExp][] = [
   ['password', /(?<=:\/\/[^/:@\s"']{0,200}:)[^/\s"']+(?=@)/g],
   // Go's drivers write user:password@tcp(host).
   ['password', /(?<=^[\w.-]{1,80}:)\S+(?=@\w+\()/g],
+  // Oracle's write user/password@host.
+  ['password', /(?<=\bjdbc:oracle:\w{1,10}:[\w.$#-]{1,80}\/)\S+(?=@)/g],
   ['token', /(?<=\bBearer )(?=[\w.~+/-]*[\d_])[\w.~+/-]{6,}=*(?![\w*…])/gi],
   [
     'token',

@@ -27,6 +27,7 @@ test.each([
   ['DB', `Server=db;User Id=sa;Password=two s3cr3t words;Database=x`],
   ['DB', `Server=db;Pwd={a;${S}};Uid=x`],
   ['DB', `host=db password='two ${S}' dbname=x`],
+  ['DB', `jdbc:oracle:thin:scott/${S}@localhost:1521/x`],
   ['DB', `me:${S}@tcp(localhost:3306)/db`],
   ['DB', `host=db password=${S} user=me`],
   ['DB', json({ url: `postgres://me:${S}@db/app` })],

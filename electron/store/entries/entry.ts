@@ -107,7 +107,8 @@ export interface AssistantMessage {
 }
 
 /** Where a call's input or result holds words from, other than its own chat. */
-export type Borrowing = { note: string } | { project: string } | { chat: string; provider: string };
+export type Borrowing =
+  { note: string } | { project: string; path: string } | { chat: string; provider: string };
 
 export interface ToolResults {
   kind: 'results';

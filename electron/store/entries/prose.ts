@@ -1,24 +1,26 @@
-import { FILE_TOOL } from '#shared/chat/files';
-import { asObject, asString } from '#shared/json/json';
+import type { Blobs } from '../blobs';
 import type { EntryBody } from './entry';
 
-/** The words that a call put in one of the chat's files. */
-export function writtenInFile(tool: string, input: unknown): string | undefined {
-  const { name, text, new: put = text } = asObject(input);
-  const words = tool === FILE_TOOL ? asString(put) : undefined;
-  return words && `[Written in ${asString(name) ?? 'a file'}, which may have been revised since:]\n${words}`;
-}
+/** A larger file is data rather than a document, and would swell the search index with each version. */
+const DOCUMENT_BYTES = 500_000;
 
-/** What the person or Claude wrote in a message, without thinking, other calls or the content of attachments. */
-export function proseOf(entry: EntryBody): string {
-  if (entry.kind === 'user')
-    return [...entry.attachments.map(({ name }) => `[Attached: ${name}]`), entry.text].join('\n').trim();
-  if (entry.kind !== 'assistant') return '';
-  return entry.blocks
-    .map((block) => {
-      const written = block.type === 'tool_use' && writtenInFile(block.name, block.input);
-      return block.type === 'text' ? block.text : written ? `\n\n${written}\n\n` : '';
-    })
-    .join('')
-    .trim();
+/** What the person or Claude wrote in a message or a document, without thinking, calls or the content of attachments. */
+export function proseOf(entry: EntryBody, blobs: Blobs): string {
+  switch (entry.kind) {
+    case 'user':
+      return [...entry.attachments.map(({ name }) => `[Attached: ${name}]`), entry.text].join('\n').trim();
+    case 'prompt':
+      return [`/${entry.name}`, ...Object.values(entry.arguments)].join(' ');
+    case 'assistant':
+      return entry.blocks
+        .map((block) => (block.type === 'text' ? block.text : ''))
+        .join('')
+        .trim();
+    case 'file': {
+      const isRead = !entry.binary && entry.size <= DOCUMENT_BYTES && blobs.has(entry.blob);
+      return `[The file ${entry.name}, version ${entry.number}]\n${isRead ? blobs.text(entry.blob) : '[Its content is left out.]'}`;
+    }
+    default:
+      return '';
+  }
 }

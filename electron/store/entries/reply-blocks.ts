@@ -1,9 +1,9 @@
 import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import { FILE_TOOL } from '#shared/chat/files';
 import { REMEMBER_TOOL } from '#shared/chat/memory';
 import type { Prose } from '#shared/chat/chat';
-import { asObject } from '#shared/json/json';
+import { asObject, asString } from '#shared/json/json';
 import { jsonText } from '#shared/json/json-depth';
-import { writtenInFile } from './prose';
 import { contentOf, errorOf, sourcesOf, targetOf, type WebResult } from './web-blocks';
 
 /** The kinds of block that Trefoil's requests can bring back. Adding one is a compile error until it has its row below. */
@@ -25,6 +25,13 @@ interface Handling {
 
 /** Of a tool's input or result, search covers this much. */
 export const SEARCHED_TOOL_CHARS = 2_000;
+
+/** A document's words are searched whole. */
+function writtenInFile(tool: string, input: unknown): string | undefined {
+  const { name, text, new: put = text } = asObject(input);
+  const words = tool === FILE_TOOL ? asString(put) : undefined;
+  return words && `${asString(name) ?? ''}\n${words}`;
+}
 
 function webResult(block: WebResult): Handling {
   const found = sourcesOf(block).map(({ title, url }) => `${jsonText(title)} ${url}`);

@@ -41,7 +41,6 @@ function migrate(sqlite: DatabaseSync, path: string, version: number): void {
 
 /** Opens trefoil.db at the present version. */
 export function openMigrated(path: string): DatabaseSync {
-  const hadFile = existsSync(path);
   try {
     return connect(path, (sqlite) => {
       const version = versionOf(sqlite);
@@ -51,7 +50,7 @@ export function openMigrated(path: string): DatabaseSync {
         );
       // SQLite takes a file that was cut to nothing for a new database.
       const isEmpty = valueOf(sqlite, 'SELECT count(*) FROM sqlite_schema') === 0;
-      if (isEmpty && existsSync(dailyCopyOf(path)) && hadFile) throw new Damaged('The database is empty.');
+      if (isEmpty && existsSync(dailyCopyOf(path))) throw new Damaged('The database is empty.');
       removeScratch(path);
       if (version < MIGRATIONS.length) migrate(sqlite, path, version);
     });

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { textOf, use } from '../../../e2e/model/double.ts';
@@ -46,6 +46,19 @@ const messagesIn = (store) =>
     .list()
     .flatMap(({ id }) => store.entries.path(id))
     .filter(({ kind }) => kind === 'user').length;
+
+test('the daily copy of a missing database is kept, and can take its place', async () => {
+  const { home, store, path } = await manyEntries();
+  store.close();
+  rmSync(path);
+  const empty = openStore(home);
+  await runUpkeep(empty);
+  expect(empty.repairReport).toContain('was missing');
+  const [copy] = empty.damagedCopies;
+  empty.close();
+  renameSync(copy.path, path);
+  expect(messagesIn(openStore(home))).toBe(1_206);
+});
 
 test.each([
   'remembered',

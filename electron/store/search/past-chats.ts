@@ -1,6 +1,8 @@
 import { DEFAULT_PROVIDER } from '#shared/model/providers';
 import { mapInSlices } from '../../base/pacing';
+import type { Blobs } from '../blobs';
 import type { EntryBody } from '../entries/entry';
+import { proseOf } from '../entries/prose';
 import type { Database } from '../sqlite/database';
 import type { Search } from './search';
 import type { TextIndex } from './text-index';
@@ -21,7 +23,8 @@ export interface PastChat {
 export interface PastMessage {
   id: number;
   at: number;
-  body: EntryBody;
+  kind: EntryBody['kind'];
+  text: string;
 }
 
 /** The latest entries are all looked at. Of older ones, only those that the index suggests. */
@@ -29,6 +32,7 @@ const SCANNED = 8_000;
 const AT_ONCE = 1_000;
 const SUGGESTED = 200;
 
+const IS_PROSE = "kind IN ('user', 'prompt', 'assistant', 'file')";
 const IN_REACH = `NOT chats.deleted AND chats.id != ?1 AND project_id IS ?2 AND options ->> '$.features.memory' IS NOT 0`;
 const CHATS = `SELECT id, title, updated_at AS updatedAt FROM chats WHERE ${IN_REACH} AND leaf_id IS NOT NULL`;
 const LATEST_ENTRIES = `
@@ -36,15 +40,16 @@ const LATEST_ENTRIES = `
   WHERE ${IN_REACH} ORDER BY updated_at DESC LIMIT ${SCANNED}`;
 const MESSAGES = `
   SELECT entries.id FROM json_each(?3) CROSS JOIN entries ON entries.id = value
-  CROSS JOIN chats ON chats.id = chat_id WHERE kind IN ('user', 'assistant') AND ${IN_REACH}`;
+  CROSS JOIN chats ON chats.id = chat_id WHERE ${IS_PROSE} AND ${IN_REACH}`;
 /** The messages of the active branch, the latest first. */
 const BRANCH = `
   WITH RECURSIVE path (id) AS (
     SELECT leaf_id FROM chats WHERE id = ?3 AND ${IN_REACH}
     UNION ALL SELECT parent_id FROM entries JOIN path USING (id)
   )
-  SELECT id, iif(kind = 'assistant', coalesce(body ->> 'provider', ?4), NULL) AS provider
-  FROM path JOIN entries USING (id) WHERE kind IN ('user', 'assistant') ORDER BY id DESC`;
+  SELECT id, iif(kind = 'assistant', coalesce(body ->> 'provider', ?4), NULL) AS provider,
+    iif(kind = 'file', body ->> 'name', NULL) AS file
+  FROM path JOIN entries USING (id) WHERE ${IS_PROSE} ORDER BY id DESC`;
 
 /** Other chats, as Claude may recall them: those of the same project that are neither deleted nor out of memory. */
 export class PastChats {
@@ -52,6 +57,7 @@ export class PastChats {
     private readonly database: Database,
     private readonly index: TextIndex,
     private readonly search: Search,
+    private readonly blobs: Blobs,
   ) {}
 
   latest({ chatId, project }: Asker, most: number): PastChat[] {
@@ -71,12 +77,27 @@ export class PastChats {
     );
   }
 
-  /** The messages of a chat's active branch that the asker's provider wrote or answered, oldest first. */
+  /** The messages of a chat's active branch that the asker's provider wrote or answered, and its files' latest versions, oldest first. */
   branchOf({ chatId, project, provider }: Asker, pastId: string): number[] {
+    const rows = this.database.all<{ id: number; provider: string | null; file: string | null }>(
+      BRANCH,
+      chatId,
+      project ?? null,
+      pastId,
+      DEFAULT_PROVIDER,
+    );
+    // An edit that no reply follows belongs with the last reply.
+    const last = rows.find((row) => row.provider !== null)?.provider;
+    const files = new Set<string>();
     let answerer: string | undefined;
-    return this.database
-      .all<{ id: number; provider: string | null }>(BRANCH, chatId, project ?? null, pastId, DEFAULT_PROVIDER)
-      .flatMap(({ id, provider: own }) => ((answerer = own ?? answerer) === provider ? id : []))
+    return rows
+      .flatMap(({ id, provider: own, file }) => {
+        answerer = own ?? answerer;
+        if (file === null) return answerer === provider ? id : [];
+        const isLatest = !files.has(file);
+        files.add(file);
+        return isLatest && (answerer ?? last) === provider ? id : [];
+      })
       .reverse();
   }
 
@@ -87,12 +108,14 @@ export class PastChats {
     return this.database.get(other, pastId, DEFAULT_PROVIDER, provider) !== undefined;
   }
 
-  /** Only for ids that `branchOf` has given. */
+  /** Claude may be given only those that `branchOf` has named. */
   read(ids: number[]): PastMessage[] {
-    return this.database.all(
-      'SELECT entries.id, created_at AS at, body FROM json_each(?) CROSS JOIN entries ON entries.id = value',
-      ids,
-    );
+    return this.database
+      .all<{ id: number; at: number; body: EntryBody }>(
+        'SELECT entries.id, created_at AS at, body FROM json_each(?) CROSS JOIN entries ON entries.id = value',
+        ids,
+      )
+      .map(({ id, at, body }) => ({ id, at, kind: body.kind, text: proseOf(body, this.blobs) }));
   }
 
   /** Entries that hold any of the folded terms, with the positions of those that they hold, and how many were looked at. */

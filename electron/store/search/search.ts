@@ -2,6 +2,7 @@ import type { Found } from '#shared/chat/chat';
 import { LIMITS } from '#shared/base/limits';
 import { fold } from '#shared/text/fold';
 import { mapInSlices } from '../../base/pacing';
+import type { Blobs } from '../blobs';
 import { proseOf } from '../entries/prose';
 import type { EntryBody } from '../entries/entry';
 import { handlingOf, SEARCHED_TOOL_CHARS } from '../entries/reply-blocks';
@@ -18,10 +19,11 @@ const FIRST_PER_CHAT = 3;
 const QUERY_CHARS = 200;
 
 const NEXT_ENTRY = 'SELECT id, created_at AS at, body FROM entries WHERE id > ? ORDER BY id LIMIT 1';
+/** Files are in the index for Claude's sake. The person finds a document by the reply that wrote it, and not once for each version. */
 const HITS = `
   SELECT entries.id, chat_id AS chatId, entries.created_at AS at
   FROM json_each(?) CROSS JOIN entries ON entries.id = value CROSS JOIN chats ON chats.id = chat_id
-  WHERE NOT deleted LIMIT ?`;
+  WHERE NOT deleted AND kind != 'file' LIMIT ?`;
 
 interface Hit {
   id: number;
@@ -29,17 +31,21 @@ interface Hit {
   at: number;
 }
 
-/** The searchable text of an entry. A tool's input and result are cut short, and an attachment gives only its name. */
+/**
+ * The searchable text of an entry. A tool's input and result are cut short, and an attachment gives only its name. What
+ * memory or a skill brought in is left out, since it is a copy.
+ */
 export function wordsOf(entry: EntryBody): string[] {
   if (entry.kind === 'user') return [entry.text, ...entry.attachments.map(({ name }) => name)];
   if (entry.kind === 'assistant') return entry.blocks.flatMap((block) => handlingOf(block).searched ?? []);
   if (entry.kind === 'results')
-    return entry.results.flatMap(({ blocks: [first] }) =>
-      first?.type === 'text' ? [first.text.slice(0, SEARCHED_TOOL_CHARS)] : [],
+    return entry.results.flatMap(({ blocks: [first], borrowings, skill }) =>
+      first?.type === 'text' && !borrowings && !skill ? [first.text.slice(0, SEARCHED_TOOL_CHARS)] : [],
     );
   if (entry.kind !== 'prompt') return [];
   return [
     entry.name,
+    ...Object.values(entry.arguments),
     ...entry.messages.flatMap(({ parts }) =>
       parts.flatMap((part) => (part.kind === 'text' ? [part.text] : [])),
     ),
@@ -68,6 +74,7 @@ export class Search {
   constructor(
     private readonly database: Database,
     private readonly index: TextIndex,
+    private readonly blobs: Blobs,
   ) {
     database.repaired.on(() => index.database.repair());
     index.database.repaired.on(() => this.indexSoon());
@@ -120,7 +127,9 @@ export class Search {
           texts.at(-1)?.id ?? after,
         );
         if (!next) break;
-        const text = fold(wordsOf(next.body).join('\n'));
+        const text = fold(
+          next.body.kind === 'file' ? proseOf(next.body, this.blobs) : wordsOf(next.body).join('\n'),
+        );
         texts.push({ id: next.id, at: next.at, text });
         chars += text.length;
       }
@@ -152,7 +161,7 @@ export class Search {
     );
     const [first = ''] = terms;
     return rows.map(({ body, ...row }) => {
-      const prose = body.kind === 'assistant' ? unmarked(proseOf(body), first) : '';
+      const prose = body.kind === 'assistant' ? unmarked(proseOf(body, this.blobs), first) : '';
       // The hit may be in a call, or in the marks themselves, such as a link's address.
       return { ...row, ...snippetOf(fold(prose).includes(first) ? prose : wordsOf(body).join('\n'), terms) };
     });

@@ -6,7 +6,7 @@ import { Damaged } from '../sqlite/faults';
 import { indexQuery } from './plan';
 
 /** Raise it whenever the tables change, or what is put in them. The index is then built anew. */
-const VERSION = 2;
+const VERSION = 3;
 const TABLES = `
   BEGIN;
   CREATE TABLE texts (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, text TEXT NOT NULL) STRICT;

@@ -1,5 +1,5 @@
 // The files that stand beside trefoil.db. Each holds chats, so each must be renewed, removed or shown when one is deleted.
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { DamagedCopy } from '#shared/settings/settings';
 
@@ -11,6 +11,17 @@ export const scratchOf = (path: string, work: 'copying' | 'repairing' | 'backup'
 
 export function newDamagedCopyOf(path: string): string {
   return `${path}.damaged-${new Date().toISOString().replace(/[:.Z]/g, '')}`;
+}
+
+/**
+ * Moving the database away is how to start over, but it may also have been lost. So its copy is kept, where the next daily
+ * one cannot overwrite it. Gives the words that tell the person.
+ */
+export function keepCopyIfMissing(path: string): string | undefined {
+  if (existsSync(path) || !existsSync(dailyCopyOf(path))) return undefined;
+  const kept = newDamagedCopyOf(path);
+  renameSync(dailyCopyOf(path), kept);
+  return `${path} was missing, so Trefoil has started with no chats. To get them back, quit, and rename ${basename(kept)} in that folder to ${basename(path)}. That copy is listed in Settings.`;
 }
 
 /** With the files in which SQLite keeps its latest writes. */

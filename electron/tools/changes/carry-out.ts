@@ -82,14 +82,14 @@ async function create(step: Step, copiesOf: CopiesOf): Promise<void> {
   });
 }
 
-/** A moved file is not removed from one place unless it can be put back in the other. */
+/** Both ends of a move are taken back, or neither. Otherwise the file would be lost, or be there twice. */
 function holdHalfMoves(steps: Step[]): void {
-  const stuck = new Set(steps.flatMap(({ refusal, wanted }) => (refusal ? (wanted.stamp ?? []) : [])));
-  for (const step of steps) {
-    const { first, last } = step.history;
-    if ([first.before, last.after].some(({ stamp }) => stamp && stuck.has(stamp)))
-      step.refusal ??= 'It could not be moved back, so it was left here.';
-  }
+  const stampsOf = ({ history: { first, last } }: Step): string[] =>
+    [first.before, last.after].flatMap(({ stamp }) => stamp ?? []);
+  const stuck = new Set(steps.filter(({ refusal }) => refusal).flatMap(stampsOf));
+  for (const step of steps)
+    if (stampsOf(step).some((stamp) => stuck.has(stamp)))
+      step.refusal ??= 'It is one end of a move, and the other end was left.';
 }
 
 /** Changes the disk. A step that fails gets a refusal, and the others go on. */

@@ -1,6 +1,8 @@
 import type { Call } from '#shared/chat/calls';
 import { type Direction, type FileChange, isUndone } from '#shared/chat/changes';
 import { isSame } from './disk';
+import { hasExpired } from './obstacles';
+import { isInside } from './places';
 
 export interface Recorded extends FileChange {
   call: Call;
@@ -17,12 +19,11 @@ export interface History {
 export const inOrder = (calls: Call[]): Call[] =>
   calls.toSorted((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0));
 
-/** Oldest first. With `paths`, only those at these. */
+/** Oldest first. With `paths`, only those at these or inside them. */
 export function changesOf(calls: Call[], paths?: string[]): Recorded[] {
-  const chosen = paths && new Set(paths);
   return inOrder(calls)
     .flatMap((call) => (call.changes ?? []).map((change) => ({ ...change, call })))
-    .filter(({ path }) => chosen?.has(path) ?? true);
+    .filter(({ path }) => paths?.some((one) => path === one || isInside(path, one)) ?? true);
 }
 
 /** The changes that can go in this direction, by path. A folder comes before what is in it. */
@@ -40,6 +41,14 @@ export function historiesOf(changes: Recorded[], direction: Direction): History[
 export function lastUndone(changes: Recorded[]): Recorded[] {
   const latest = changes.reduce((most, { undoneAt = 0 }) => Math.max(most, undoneAt), 0);
   return changes.filter(({ undoneAt }) => undoneAt === latest);
+}
+
+/** The copy from before a change still holds the changes just before it. If those are undone, an overwrite goes back past them. */
+export function pastUndone(change: Recorded, atPath: Recorded[]): Recorded {
+  const earlier = atPath[atPath.findIndex(({ call }) => call.id === change.call.id) - 1];
+  const isHeld =
+    earlier && isUndone(earlier) && isSame(earlier.after, change.before) && !hasExpired(earlier.call);
+  return isHeld ? pastUndone(earlier, atPath) : change;
 }
 
 /**

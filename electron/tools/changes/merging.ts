@@ -3,11 +3,10 @@ import type { Call } from '#shared/chat/calls';
 import type { Direction } from '#shared/chat/changes';
 import { merge } from '#shared/text/merge';
 import { type Copies, hashOf } from './copies';
-import { isSame } from './disk';
 import type { Step } from './plan';
 import { textOf } from './text';
 
-/** The step that does so in place of a disputed one. Undefined unless that is possible, and differs from overwriting. */
+/** The step that does so in place of a disputed one. Undefined unless that is possible. */
 export async function mergingStep(
   step: Step,
   direction: Direction,
@@ -27,7 +26,6 @@ export async function mergingStep(
   const bytes = Buffer.from(text);
   const hash = await hashOf(bytes);
   const wanted = { ...current, hash };
-  if (isSame(wanted, step.wanted)) return undefined;
   await copiesOf(first.call).put(hash, bytes);
   return { path, history, atPath, current, wanted, source: first, keeper: first };
 }

@@ -1,7 +1,7 @@
 import { type Direction, type FileState, isUndone } from '#shared/chat/changes';
 import { fingerprint } from '../../base/hash';
 import { ABSENT, isSame, look } from './disk';
-import { type History, type Recorded, standingAfter } from './histories';
+import { type History, pastUndone, type Recorded, standingAfter } from './histories';
 import { EXPIRED, hasExpired, whyUnkept } from './obstacles';
 import { isInside, leadsElsewhere } from './places';
 
@@ -61,9 +61,14 @@ async function stepFor(history: History, direction: Direction, atPath: Recorded[
   if (isSame(wanted, expected)) return { ...step, wanted: step.current };
   const conflict = isNeeded(step) ? conflictIn(step, expected) : undefined;
   const isAsExpected = isSame(step.current, expected) && !conflict;
-  const standing =
-    displaced?.standing ?? (isAsExpected ? undefined : standingAfter(history, direction, atPath));
-  return { ...step, conflict, standing };
+  if (displaced || isAsExpected) return { ...step, conflict, standing: displaced?.standing };
+  const origin = direction === 'undo' && conflict ? pastUndone(first, atPath) : first;
+  return {
+    ...step,
+    ...(origin !== first && { source: origin, wanted: origin.before }),
+    conflict,
+    standing: standingAfter({ ...history, first: origin }, direction, atPath),
+  };
 }
 
 /** Steps inside a folder that moves whole would act on the wrong place, so they and the move take a round each. */

@@ -11,8 +11,6 @@ export interface Undone {
   path: string;
   /** The entry of the call that had made the change. */
   entryId: number;
-  /** Where the chat stood. That branch may rely on the file too, even if the call is in another. */
-  leafId?: number;
 }
 
 /** What the person has undone and redone in each chat, so that a request need not read every call to find out. */

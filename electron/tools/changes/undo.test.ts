@@ -130,6 +130,41 @@ test('undoing the later edit does not bring back the earlier one', async () => {
   expect(state()).toEqual({ text: 'abc', undone: [true, true] });
 });
 
+test('nor does overwriting the later edit', async () => {
+  const { at, restore, first, second, state } = await editedTwice();
+  await restore('undo', { calls: first, settlement: 'merge' });
+  fs.appendFileSync(at('a'), 'mine\n');
+  const [{ token }] = (await restore('undo', { calls: second })).conflicts;
+  await restore('undo', { calls: second, settlement: [token] });
+  expect(state()).toEqual({ text: 'abc', undone: [true, true] });
+  await restore('redo');
+  expect(state()).toEqual({ text: 'abCmine', undone: [true, false] });
+});
+
+test('a moved folder goes back with its files, and a skipped move leaves no second copy', async () => {
+  const { app, root, at, restore } = await shop({ 'src/a': 'a', b: 'b' });
+  await app.turn('Go', move('src', at('lib')), move('b', at('c')), 'Done.');
+  expect(await restore('undo', { paths: [at('lib'), at('src')] })).toEqual(CLEAN);
+  fs.appendFileSync(at('c'), ' and mine');
+  await restore('undo', { settlement: 'skip' });
+  expect(fs.readdirSync(root, { recursive: true }).sort()).toEqual(['c', 'src', join('src', 'a')]);
+});
+
+test('a branch that went on while a change stood is told how its undos ended', async () => {
+  const { app, restore } = await shop();
+  const { conversation, store } = app.core;
+  await app.turn('Go', write('a', '1'), 'Done.');
+  const [calls, path] = [app.calls(), store.entries.path(app.chatId)];
+  await conversation.regenerate(app.chatId, path.find(({ kind }) => kind === 'assistant').id);
+  await app.idle();
+  const other = store.entries.path(app.chatId).at(-1).id;
+  store.entries.switchTo(app.chatId, path.at(-1).id);
+  for (const direction of ['undo', 'redo', 'undo']) await restore(direction, { calls });
+  store.entries.switchTo(app.chatId, other);
+  await app.turn('And?', 'Noted.');
+  expect(JSON.stringify(app.model.last.messages)).toContain('The user undid changes that tool calls');
+});
+
 test('in any order of undos and redos, the file holds the edits that are on record, and loses no other in silence', async () => {
   const { app, at, restore } = await shop({ a: '' });
   const move = fc.record({ call: fc.nat(2), how: fc.constantFrom('merge', 'overwrite', 'by hand') });

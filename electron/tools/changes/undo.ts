@@ -14,6 +14,7 @@ import { difference } from '#shared/text/difference';
 import type { Store } from '../../store/store';
 import { carryOut } from './carry-out';
 import type { Copies } from './copies';
+import { isSame } from './disk';
 import { changesOf, historiesOf, lastUndone } from './histories';
 import { mergingStep } from './merging';
 import { isNeeded, planFor, type Step, tokenOf } from './plan';
@@ -108,7 +109,7 @@ export class Undo {
       reason: conflict,
       token: tokenOf(step),
       lines: await linesOf(step),
-      mergedLines: merging && (await linesOf(merging)),
+      mergedLines: merging && !isSame(merging.wanted, step.wanted) ? await linesOf(merging) : undefined,
     };
   }
 
@@ -127,18 +128,17 @@ export class Undo {
       }
     });
     const told = steps.filter(isNeeded);
-    const leafId = this.store.entries.path(chatId).at(-1)?.id;
     this.log.add(
       chatId,
-      told.map(({ path, history }) => ({ at, direction, path, entryId: history.first.call.entryId, leafId })),
+      told.map(({ path, history }) => ({ at, direction, path, entryId: history.first.call.entryId })),
     );
   }
 }
 
-function displacedBy({ history, atPath, current }: Step, direction: Direction): Displaced {
+function displacedBy({ history, source, atPath, current }: Step, direction: Direction): Displaced {
   return {
     state: current,
-    by: direction === 'undo' ? history.first.before : history.last.after,
+    by: direction === 'undo' ? source.before : history.last.after,
     standing: atPath.flatMap((change) => (isUndone(change) ? [] : change.call.id)),
   };
 }

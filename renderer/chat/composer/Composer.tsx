@@ -9,7 +9,6 @@ import { openOverlay, useUi } from '../../state/ui';
 import { Button } from '../../ui/Button';
 import { fieldDirection } from '../../ui/Directed';
 import { noteTyping } from '../../ui/input/keys';
-import { Spacer } from '../../ui/Modal';
 import { OptionList, useCursor } from '../../ui/OptionList';
 import { Placeholder } from '../../ui/Status';
 import { useSettledEnter } from '../../ui/input/use-enter';
@@ -46,15 +45,16 @@ function NoToolsNote(): ReactNode {
 const Toolbar = memo(function Toolbar({ hasText }: { hasText: boolean }): ReactNode {
   const hasChips = useApp((state) => state.chat.chips.length > 0);
   return (
-    <div data-toolbar className="flex items-center gap-1 px-3 pt-1 pb-3 @max-xl:gap-0">
+    <div data-toolbar className="flex flex-wrap items-center gap-1 px-3 pt-1 pb-3 @max-xl:gap-0">
       <Button small icon={Plus} onClick={() => openOverlay({ kind: 'attach' })}>
         <span className="@max-xl:sr-only">Attach</span>
       </Button>
       <ToolsMenu />
       <ModePicker />
-      <Spacer />
-      <ModelPicker />
-      <SendOrStop canSend={hasText || hasChips} onSend={send} />
+      <div className="ml-auto flex min-w-0 items-center gap-1">
+        <ModelPicker />
+        <SendOrStop canSend={hasText || hasChips} onSend={send} />
+      </div>
     </div>
   );
 });

@@ -55,7 +55,8 @@ function Deletion({ project: { id, name } }: { project: Project }): ReactNode {
           }
         >
           This deletes the instructions, notes and settings of {name}, and any documents that were imported
-          with it. It can’t be undone. Its chats are kept.
+          with it. It can’t be undone. Its chats are kept, out of memory, so that other chats can’t recall
+          them.
         </Callout>
       )}
     </div>

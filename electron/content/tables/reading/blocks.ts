@@ -11,6 +11,7 @@ import {
   usualFill,
 } from './lines';
 
+export const MOST_TABLES = 20;
 const MOST_HEADING_ROWS = 3;
 
 function splitAtGaps(lines: Line[]): Line[][] {
@@ -79,8 +80,8 @@ function divide(lines: Line[], heedsTitles: boolean): Line[][] {
   return blocks.map((block) => block.lines);
 }
 
-/** Divides a file at the gaps where one table ends and something else begins. More than `most` titles are a report's pages. */
-export function blocksOf(lines: Line[], most: number): Line[][] {
+/** Divides a file at the gaps where one table ends and something else begins. Too many titles are only a report's pages. */
+export function blocksOf(lines: Line[]): Line[][] {
   const blocks = divide(lines, true);
-  return blocks.length > most ? divide(lines, false) : blocks;
+  return blocks.length > MOST_TABLES ? divide(lines, false) : blocks;
 }

@@ -2,7 +2,7 @@ import { stringifyJson } from '#shared/json/exact-json';
 import { commonest } from '#shared/tables/dialect';
 import { count, truncate } from '#shared/text/format';
 import { type Column, type Table, uniqueNames } from '../table';
-import { blocksOf } from './blocks';
+import { blocksOf, MOST_TABLES } from './blocks';
 import { findTop, namesOf, type Top } from './headings';
 import {
   filled,
@@ -23,7 +23,6 @@ export type Typing = (names: string[], rows: Written[][]) => Column[];
 
 const MOST_QUOTED = 10;
 const MOST_LOOSE = 50;
-const MOST_TABLES = 20;
 /** More gaps than this are the spacing between a table's groups. */
 const FEW_GAPS = 2;
 
@@ -117,7 +116,7 @@ export function together(tables: Table[]): Table | undefined {
 
 /** Reads rows as people lay them out: with titles, totals, notes, and further tables after a gap. */
 export function layOut(lines: Line[], type: Typing): Table | undefined {
-  const blocks = blocksOf(lines, MOST_TABLES);
+  const blocks = blocksOf(lines);
   const largest = blocks.reduce((most, block) => (block.length > most.length ? block : most), []);
   const isTable = (block: Line[]): boolean =>
     block === largest || block.length > MOST_QUOTED || (block.length > 1 && usualFill(block) > 1);
