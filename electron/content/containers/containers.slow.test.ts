@@ -77,7 +77,7 @@ test('a book is read in the order of its spine', async () => {
 test('style sheets mark what is raised, struck out, hidden or in the Symbol font', async () => {
   const read = await reader();
   const css =
-    '.s{font-family:"Symbol"} .up{position:relative;top:-.33em} p .old{text-decoration:line-through} .old{text-decoration:none}' +
+    '.s{font-family:"Symbol1"} .up{position:relative;top:-.33em} p .old{text-decoration:line-through} .old{text-decoration:none}' +
     '#h{display:none} p::before{display:none} @media print{p{display:none}}';
   const body =
     '<p>5 <span class="s">m</span>g, 10<span class="up">3</span>, <i class="old">500</i>450<b id="h" style="display:inline">!</b></p>';

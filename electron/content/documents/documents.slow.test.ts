@@ -209,6 +209,11 @@ test('RTF goes as its text, and is incomplete only if it holds what is not read'
   const fonts = '{\\fonttbl{\\f0 Arial;}{\\f1\\fnil\\fcharset2 Symbol;}}';
   expect((await rtf(`${fonts}5 {\\f1 m}g`)).warning).toContain('symbol font');
   expect((await rtf(`${fonts}{\\listtext\\f1 \\'b7\\tab}Rope`)).warning).toBeUndefined();
+  const list =
+    "{\\*\\listtable{\\list{\\listlevel\\levelnfc0\\levelstartat1{\\leveltext\\'02\\'00.;}{\\levelnumbers\\'01;}}\\listid1}}{\\*\\listoverridetable{\\listoverride\\listid1\\ls1}}";
+  const numbered = (label) => rtf(`${list}{\\listtext\\pard ${label}.\\tab}\\ls1 Rope`);
+  expect((await numbered(1)).warning).toBeUndefined();
+  expect((await numbered(5)).warning).toContain('list numbers');
   expect((await rtf('log{\\sub 2}8')).warning).toContain('Subscripts');
 });
 

@@ -120,7 +120,7 @@ function SkillCosts({ skills }: Pick<ContextCost, 'skills'>): ReactNode {
       <Heading
         name="Skills"
         tint="text-prompt"
-        when="part of the others"
+        when="counted in the other lines"
         tokens={skills.reduce((sum, skill) => sum + costOf(skill), 0)}
       />
       {skills.map((skill) => (

@@ -14,9 +14,10 @@ initSync({ module: Buffer.from(wasm.slice(wasm.indexOf(',') + 1), 'base64') });
 
 export function readLegacy(bytes: Uint8Array, findings: Findings): string | Sheet[] {
   const format = formatFromBytes(bytes);
-  if (format === 'rtf') noteRtfLosses(bytes, findings);
-  else findings.lose(OLD_FORMAT);
+  if (format !== 'rtf') findings.lose(OLD_FORMAT);
   if (format === 'xlsx') return readBinarySheets(toDocument(bytes, format), findings);
   // A protected file of any kind is wrapped in the old container, and so has no format of its own.
-  return new MarkdownWriter(toDocument(bytes, format ?? 'docx'), findings, format === 'ppt').write();
+  const text = new MarkdownWriter(toDocument(bytes, format ?? 'docx'), findings, format === 'ppt').write();
+  if (format === 'rtf') noteRtfLosses(bytes, text, findings);
+  return text;
 }

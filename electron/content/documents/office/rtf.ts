@@ -29,8 +29,22 @@ function hasSymbols(source: string): boolean {
   );
 }
 
-export function noteRtfLosses(bytes: Uint8Array, findings: Findings): void {
+/** The file holds each list item's label as it was shown, whereas the library counts for itself. */
+function hasOtherNumbers(source: string, read: string): boolean {
+  let from = 0;
+  return source.matchAll(/\{\\listtext([^{}]*)/g).some(([, written = '']) => {
+    const label = written.replace(/\\'..|\\[a-z]+-?\d* ?/g, '').replace(/^\W+|\W+$/g, '');
+    // A lone o is Word's hollow bullet.
+    if (label === 'o') return false;
+    from = read.indexOf(label, from);
+    return from < 0;
+  });
+}
+
+export function noteRtfLosses(bytes: Uint8Array, read: string, findings: Findings): void {
   const source = new TextDecoder('latin1').decode(bytes).replaceAll('\\\\', '');
   for (const [word, loss] of UNREAD) if (word.test(source)) findings.lose(loss);
+  if (hasOtherNumbers(source, read))
+    findings.lose('Some of its list numbers differ from those that it shows.');
   if (hasSymbols(source)) findings.lose('Characters in a symbol font may be wrong, so μg may read as mg.');
 }

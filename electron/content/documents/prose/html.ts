@@ -59,7 +59,14 @@ function styled({ name, attributes }: Element, outer: Style): Style {
   const moved = top?.endsWith('em') ? -parseFloat(top) : 0;
   const aligned = css.get('vertical-align');
   style.shift = aligned === 'super' ? 'sup' : aligned === 'sub' ? 'sub' : (shiftOf(moved) ?? style.shift);
-  style.font = /[^,"']+/.exec(css.get('font-family') ?? '')?.[0].trim() ?? attributes.face ?? outer.font;
+  // It also numbers a font that it declares twice, as in Symbol1.
+  style.font =
+    /[^,"']+/
+      .exec(css.get('font-family') ?? '')?.[0]
+      .trim()
+      .replace(/(?<=[a-z])\d$/, '') ??
+    attributes.face ??
+    outer.font;
   return style;
 }
 
