@@ -17,4 +17,6 @@ export interface ChartTable {
   rows: (string | number | bigint | null)[][];
   /** False if there were more rows than the limit. */
   isComplete: boolean;
+  /** About the table as a whole. A script’s query reports its own. */
+  cautions?: string[];
 }

@@ -97,6 +97,26 @@ test('style sheets mark what is raised, struck out, hidden or in the Symbol font
   expect((await mail('.old{')).warning).toContain('style sheet cannot be read');
 });
 
+test.each([
+  ['<span class="line">2</span><span class="line">15.00</span>', /2\n+15\.00/],
+  ['Order 1042<span style="float:right">25.00</span>', /1042\s+25\.00/],
+  ['<div style="display:flex"><span>Table 4</span><span>18.00</span></div>', /Table 4 18\.00/],
+  ['$19<span style="vertical-align:top;font-size:50%">99</span>', /19<sup>99/],
+  ['10<span style="vertical-align:33%">3</span>', /10<sup>3/],
+  ['<span class="neg">45.00</span>', /−45\.00/],
+  ['<ol style="list-style-type:lower-alpha"><li>One</ol>', /a\. One/],
+  [
+    '<div style="vertical-align:top;font-size:9px">Plain <span style="display:inline-block;vertical-align:top;font-size:9px">words</span></div>',
+    /\nPlain words/,
+  ],
+])('an e-mail’s %s reads as it shows', async (body, shown) => {
+  const style = '<style>.line{display:block} .neg:before{content:"\\2212"}</style>';
+  const { text } = await (
+    await reader()
+  )('a.eml', `From: a@example.com\nContent-Type: text/html\n\n${style}${body}`);
+  expect(text).toMatch(shown);
+});
+
 test('a zip gives its listing and its files, and says which limit left any out', async () => {
   const read = await reader();
   const small = await read('a.zip', zip({ '../größe.txt': 'seven', 'in.zip': zip({ 'b.md': 'eight' }) }));

@@ -160,6 +160,7 @@ test('a result has a stable name that gives its rows', async () => {
       ['Town 1', 9007199254740993n],
     ],
     isComplete: true,
+    cautions: [],
   });
 });
 

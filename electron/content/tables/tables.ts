@@ -111,9 +111,11 @@ export class Tables {
   }
 
   /** The rows of a table or of a query's result, up to the limit for a query. */
-  async rowsOf(reading: Reading, name: string): Promise<Rows> {
+  async rowsOf(reading: Reading, name: string): Promise<Rows & { cautions: string[] }> {
     const { columns, rows, isComplete } = await this.#run(reading, `SELECT * FROM ${quoteName(name)}`);
-    return { columns, rows, isComplete };
+    // A query that reads no column meets only the cautions that are about the whole table.
+    const { cautions } = await this.#run(reading, `SELECT count(*) FROM ${quoteName(name)}`);
+    return { columns, rows, isComplete, cautions };
   }
 
   /** Every row of a query's result, for a script. */

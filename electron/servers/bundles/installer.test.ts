@@ -21,7 +21,8 @@ const SERVER = {
     key: { type: 'string', title: 'Key', sensitive: true, required: true },
   },
 };
-const FILES = { 'bin/run': '#!/bin/sh\necho "$KEY $*" > seen\nexec cat > /dev/null\n' };
+/** It never answers, but keeps its output open, so it stays starting. */
+const FILES = { 'bin/run': '#!/bin/sh\necho "$KEY $*" > seen\nexec cat 3>&1 > /dev/null\n' };
 
 async function setUp() {
   const app = harness();

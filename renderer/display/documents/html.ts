@@ -8,6 +8,8 @@ type Typeset = (formula: MathsSpan) => string;
 const RULED = 'border="1" cellspacing="0" cellpadding="5"';
 /** A word this long may be broken, so that it cannot push its table off the page. */
 const LONG_WORD = new RegExp(`\\S{${LONGEST_WORD + 1}}`);
+/** Such as a date, which would break at its hyphens. */
+const FIGURE = /^\S*\d-\d\S*$/;
 
 export const escapeHtml = (text: string): string =>
   text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -27,7 +29,8 @@ function tableHtml(table: PartOf<'table'>, typeset: Typeset): string {
   const { header, rows, alignments, dir } = table;
   const cellHtml = (tag: 'th' | 'td', spans: Span[], alignment: Alignment): string => {
     const align = alignment ?? (dir === 'rtl' ? 'right' : 'left');
-    const breaks = LONG_WORD.test(textOf(spans)) ? ' class="breaks"' : '';
+    const text = textOf(spans);
+    const breaks = LONG_WORD.test(text) ? ' class="breaks"' : FIGURE.test(text) ? ' nowrap' : '';
     const html = lineHtml(spans, typeset).replaceAll('\n', '<br>');
     return `<${tag} align="${align}"${breaks}>${html}</${tag}>`;
   };

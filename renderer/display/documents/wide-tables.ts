@@ -1,5 +1,6 @@
 // Fits a table to the paper without breaking a number: first with smaller type, and then in several bands of columns.
-import { type Part, type PartOf, textOf } from './model';
+import { spellNumber } from '#shared/tables/numbers';
+import { type Part, type PartOf, type Span, textOf } from './model';
 
 type Table = PartOf<'table'>;
 
@@ -22,19 +23,29 @@ export function leastWidths({ header, rows }: Table): number[] {
 
 export const needsSmallType = (table: Table): boolean => sum(leastWidths(table)) > LINE_CHARS.usual;
 
-/** Each band repeats the first column, which names the rows. */
+/** An amount such as `1 234,50 €` gets spaces that do not break. */
+function unbroken(cell: Span[]): Span[] {
+  if (!spellNumber(textOf(cell))) return cell;
+  return cell.map((span) =>
+    span.kind === 'text' ? { ...span, text: span.text.replaceAll(' ', '\u00a0') } : span,
+  );
+}
+
+/** Each band repeats the first column, which names the rows, and the second too if the first does not tell them apart. */
 function bandsOf(table: Table): Table[] {
-  const [first = 0, ...others] = leastWidths(table);
-  const room = LINE_CHARS.small - first;
+  const names = new Set(table.rows.map(([first = []]) => textOf(first)));
+  const labels = names.size < table.rows.length && table.header.length > 1 ? [0, 1] : [0];
+  const others = leastWidths(table);
+  const room = LINE_CHARS.small - sum(others.splice(0, labels.length));
   const evenShare = sum(others) / Math.ceil(sum(others) / room);
-  const bands = [[0]];
+  const bands = [[...labels]];
   let used = 0;
   for (const [index, width] of others.entries()) {
     if (used >= evenShare || used + width > room) {
-      bands.push([0]);
+      bands.push([...labels]);
       used = 0;
     }
-    bands.at(-1)?.push(index + 1);
+    bands.at(-1)?.push(index + labels.length);
     used += width;
   }
   return bands.map((columns) => ({
@@ -47,7 +58,7 @@ function bandsOf(table: Table): Table[] {
 
 export function withTablesFitted(parts: Part[]): Part[] {
   return parts.flatMap((part): Part | Part[] => {
-    if (part.kind === 'table') return bandsOf(part);
+    if (part.kind === 'table') return bandsOf({ ...part, rows: part.rows.map((row) => row.map(unbroken)) });
     if (part.kind === 'quote') return { ...part, children: withTablesFitted(part.children) };
     if (part.kind !== 'list') return part;
     return {

@@ -8,6 +8,7 @@ import type { ChartTable } from '#shared/content/views';
 import { missingField, valuesAt, withLiteralFields } from './chart-fields';
 import { aboutValues, type Rows } from './chart-values';
 
+const CAUTION_CHARS = 240;
 const COLUMN_LIST_CHARS = 400;
 
 export interface Chart {
@@ -49,6 +50,7 @@ export async function readChart(code: string, rowsOf: (name: string) => Promise<
       .filter((source) => Object.keys(source).some((key) => key !== 'name' && key !== 'format'))
       .map(({ name }) => name),
   );
+  const cautions: string[] = [];
   for (const { name, url } of sources) {
     if (url !== undefined) throw new Problem('Its data is at a url, and a preview has no network.');
     if (typeof name !== 'string' || datasets.has(name) || ownNames.has(name)) continue;
@@ -59,6 +61,7 @@ export async function readChart(code: string, rowsOf: (name: string) => Promise<
         `${name} is over the limit for a chart, of ${formatNumber(LIMITS.queryRows)} rows or ${formatNumber(LIMITS.queryChars)} characters. Chart a query that sums it up.`,
       );
     datasets.set(name, asRecords(table));
+    cautions.push(...(table.cautions ?? []).map((caution) => truncate(caution, CAUTION_CHARS)));
     tables.push({ header: table.columns, rows: table.rows.map((row) => row.map(textOf)) });
   }
   const columns = new Set(tables.flatMap(({ header }) => header));
@@ -72,7 +75,7 @@ export async function readChart(code: string, rowsOf: (name: string) => Promise<
     title: asString(spec.title),
     warning: missing
       ? `Its data has no column “${missing}”. It has: ${truncate([...columns].join(', '), COLUMN_LIST_CHARS)}`
-      : aboutValues(spec, tables),
+      : (aboutValues(spec, tables) ?? (cautions.join(' ') || undefined)),
     tables,
   };
 }

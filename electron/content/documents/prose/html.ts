@@ -2,9 +2,10 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import type { Findings } from '../office/findings';
 import { type Element, find, textOf } from '../office/xml';
 import { type Block, joined, MERGED_ABOVE, MERGED_LEFT, paragraph, repeats, table } from './blocks';
+import { cssOf, lookIn, numeralIn, spreadsChildren, standsApart } from './css';
 import { mathMl } from './formulas';
 import { numeral } from './numerals';
-import { linked, type Look, shiftOf, type Span, withoutBold, written } from './spans';
+import { linked, type Look, type Span, withoutBold, written } from './spans';
 import { sheetStyles } from './style-sheets';
 import { asShown, checkbox } from './symbols';
 
@@ -34,11 +35,12 @@ function parseHtml(html: string, findings: Findings, { isXml, styleSheet }: Html
   const nodesOf = (nodes: typeof page.children): Node[] =>
     nodes.flatMap((node): Node | Node[] => {
       if ('attribs' in node) {
-        const attributes = { ...node.attribs, style: (styles.get(node) ?? '') + (node.attribs.style ?? '') };
+        const { css = '', before = [], after = [] } = styles.get(node) ?? {};
+        const attributes = { ...node.attribs, style: css + (node.attribs.style ?? '') };
         return {
           name: node.name.slice(node.name.indexOf(':') + 1),
           attributes,
-          children: nodesOf(node.children),
+          children: [before, nodesOf(node.children), after].flat(),
         };
       }
       return DomUtils.textContent(node) || [];
@@ -46,28 +48,15 @@ function parseHtml(html: string, findings: Findings, { isXml, styleSheet }: Html
   return { name: 'html', attributes: {}, children: nodesOf(page.children) };
 }
 
-function styled({ name, attributes }: Element, outer: Style): Style {
-  const declared = (attributes.style ?? '').toLowerCase().matchAll(/([\w-]+)\s*:\s*([^;!]*[^;!\s])/g);
-  const css = new Map([...declared].map(([, property, value]) => [property, value]));
-  const style = { ...outer, ...LOOKS.get(name) };
-  if ('hidden' in attributes || css.get('display') === 'none' || css.get('visibility') === 'hidden')
-    style.isHidden = true;
-  if ((css.get('text-decoration-line') ?? css.get('text-decoration'))?.includes('line-through'))
-    style.isStruck = true;
-  // LibreOffice raises a span by moving it a part of its height.
-  const top = name === 'span' && css.get('position') === 'relative' ? css.get('top') : undefined;
-  const moved = top?.endsWith('em') ? -parseFloat(top) : 0;
-  const aligned = css.get('vertical-align');
-  style.shift = aligned === 'super' ? 'sup' : aligned === 'sub' ? 'sub' : (shiftOf(moved) ?? style.shift);
-  // It also numbers a font that it declares twice, as in Symbol1.
-  style.font =
-    /[^,"']+/
-      .exec(css.get('font-family') ?? '')?.[0]
-      .trim()
-      .replace(/(?<=[a-z])\d$/, '') ??
-    attributes.face ??
-    outer.font;
-  return style;
+function styled(element: Element, outer: Style): Style {
+  const { name, attributes } = element;
+  return {
+    ...outer,
+    ...LOOKS.get(name),
+    ...('hidden' in attributes && { isHidden: true }),
+    ...(attributes.face && { font: attributes.face }),
+    ...lookIn(cssOf(element), name === 'span'),
+  };
 }
 
 export interface HtmlOptions {
@@ -123,7 +112,9 @@ class HtmlReader {
     // A table that holds another only lays out the page.
     if (name === 'table' && attributes.role !== 'presentation' && find(node, 'table').length === 0)
       return [this.#table(node, style)];
-    const flow = children.flatMap((one) => this.#node(one, style));
+    const css = cssOf(node);
+    const gap = spreadsChildren(css) ? [{ text: ' ' }] : [];
+    const flow = children.flatMap((one) => [...this.#node(one, style), ...gap]);
     const spans = flow.filter((one): one is Span => !Array.isArray(one));
     const isInline = spans.length === flow.length;
     if (/^h[1-6]$/.test(name)) {
@@ -133,7 +124,7 @@ class HtmlReader {
     if (name === 'blockquote') return [paragraph(joined(this.#paragraphs(flow)).replace(/^(?=.)/gm, '> '))];
     if (name === 'a' && URL.canParse(attributes.href ?? ''))
       return isInline ? linked(spans, attributes.href) : [...flow, { text: `(${attributes.href})` }];
-    return BLOCKS.test(name) ? [this.#paragraphs(flow)] : flow;
+    return BLOCKS.test(name) || standsApart(css) ? [this.#paragraphs(flow)] : flow;
   }
 
   /** What stands for an element that shows something other than its text. */
@@ -172,7 +163,8 @@ class HtmlReader {
     }
   }
 
-  #list({ name, attributes, children }: Element, style: Style): Block[] {
+  #list(list: Element, style: Style): Block[] {
+    const { name, attributes, children } = list;
     const step = 'reversed' in attributes ? -1 : 1;
     const isItem = (node: Node): node is Element => typeof node !== 'string' && node.name === 'li';
     let next = Number(attributes.start ?? (step < 0 ? children.filter(isItem).length : 1));
@@ -182,7 +174,8 @@ class HtmlReader {
       if (!isItem(node)) return blocks;
       const number = Number(node.attributes.value ?? next);
       next = number + step;
-      const label = name === 'ol' ? `${numeral(number, attributes.type ?? '1')}.` : '-';
+      const label =
+        name === 'ol' ? `${numeral(number, numeralIn(cssOf(list)) ?? attributes.type ?? '1')}.` : '-';
       const own = blocks[0]?.isItem ? undefined : blocks.shift();
       return [...paragraph(own?.text ?? '', { label, depth: style.depth }), ...blocks];
     });

@@ -25,12 +25,15 @@ function isPlainlyTable(block: Line[]): boolean {
 /** Exports write `="007"` so that Excel shows 007. */
 const unwrapped = (cell: string): string => /^="([^"]*)"$/.exec(cell)?.[1] ?? cell;
 
+/** In a Markdown table, a total is often bold. */
+const unbolded = (cell: string): string => /^\*\*([^*]+)\*\*$/.exec(cell)?.[1] ?? cell;
+
 export function readDelimited(text: string, format: TableFormat): Table | undefined {
   const { records, delimiter, brokenLine } = splitRecords(text, format === 'exact' ? ',' : undefined);
   const lines = linesOf(
     records.map((record, index) => ({
       number: index + 1,
-      cells: record.map((cell) => unwrapped(cell).trim()),
+      cells: record.map((cell) => unwrapped(cell).trim()).map(delimiter === '|' ? unbolded : String),
     })),
   );
   if (format === 'unknown') {

@@ -14,6 +14,14 @@ const TOKEN =
 const MOST_BESIDE_CHARS = 4_000;
 const BREAKS = new Set(['br', 'p', 'div', 'li']);
 
+/** Unmarked, these would run into the digits beside them, or pass for a current amount. */
+function markBefore(name: string, attributes: string): string {
+  if (name === 'sup' || (name === 'span' && /vertical-align:\s*(?:super|(?:text-)?top)/i.test(attributes)))
+    return '^';
+  if (name === 'sub') return '_';
+  return /^(?:s|del|strike)$/.test(name) || /line-through/i.test(attributes) ? '[struck out] ' : '';
+}
+
 const tidy = (html: string): string => decodeHTML(html).replace(/\s+/g, ' ').trim();
 
 function spanIn(attributes: string, name: 'colspan' | 'rowspan'): number {
@@ -72,7 +80,7 @@ export function readHtml(html: string): Table | undefined {
       if (name === 'tr' || grid.rows.length === 0) grid.startRow();
       if (name !== 'tr')
         grid.cell = { text: '', across: spanIn(attributes, 'colspan'), down: spanIn(attributes, 'rowspan') };
-    }
+    } else if (grid?.cell && !closing) grid.cell.text += markBefore(name, attributes);
   }
   for (const grid of open) grid.endCell();
   const tables = grids.flatMap(({ rows }) => {

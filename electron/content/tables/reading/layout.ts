@@ -15,6 +15,7 @@ import {
   widthOf,
   type Written,
 } from './lines';
+import { sidesOf } from './sides';
 import { refuseIfVast } from './size';
 import { type Sorted, sortRows } from './totals';
 
@@ -121,18 +122,21 @@ export function layOut(lines: Line[], type: Typing): Table | undefined {
   const isTable = (block: Line[]): boolean =>
     block === largest || block.length > MOST_QUOTED || (block.length > 1 && usualFill(block) > 1);
   const tables = blocks.filter(isTable);
-  const table = together(tables.map((block) => readBlock(block, type)));
-  if (!table) return undefined;
-  const start = largest[0]?.number ?? 0;
+  const read = tables.flatMap((block) =>
+    sidesOf(block).map((side) => ({ block, table: readBlock(side, type) })),
+  );
   const loose = blocks.filter((block) => !isTable(block)).flat();
-  const [above, below] = [
-    loose.filter(({ number }) => number < start),
-    loose.filter(({ number }) => number > start),
-  ];
-  if (above.length > 0) table.notes.unshift(`Above the rows: ${quoted(above, MOST_LOOSE)}.`);
-  if (below.length > 0)
-    table.notes.push(`Below the rows, and apart from them: ${quoted(below, MOST_LOOSE)}.`);
-  table.isPartial ||= Math.max(above.length, below.length) > MOST_LOOSE;
+  // A title belongs to the table that follows it.
+  const around = Map.groupBy(
+    loose,
+    ({ number }) => read.find(({ block }) => number < (block[0]?.number ?? 0))?.table,
+  );
+  for (const [follower, own] of around)
+    if (follower) follower.notes.unshift(`Above the rows: ${quoted(own, MOST_LOOSE)}.`);
+    else read.at(-1)?.table.notes.push(`Below the rows, and apart from them: ${quoted(own, MOST_LOOSE)}.`);
+  const table = together(read.map((one) => one.table));
+  if (!table) return undefined;
+  table.isPartial ||= [...around.values()].some(({ length }) => length > MOST_LOOSE);
   if (table.isPartial) table.cautions.push('The lines around the table are too many to list in its outline.');
   // A block as wide as the table could be more of it, under headings that are worded differently.
   const alike = tables.filter((block) => block.some(hasValue) && usualFill(block) === usualFill(largest));

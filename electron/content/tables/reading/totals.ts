@@ -1,6 +1,7 @@
 import { spellNumber } from '#shared/tables/numbers';
 import { isTotalLabel } from '#shared/tables/totals';
 import { departures, filled, hasValue, type Line, shapeOf, widthOf } from './lines';
+import { outlineSums } from './outline';
 import {
   amountsOf,
   leadingSummary,
@@ -221,6 +222,8 @@ function judgeRows(lines: Line[]): Row[] {
   keepPossibleRecords(rows);
   findSummary(rows, amounts);
   doubtClosingFigures(rows, amounts);
+  const outline = new Set(outlineSums(amounts));
+  for (const row of rows) if (outline.has(row.index)) row.verdict ??= 'doubt';
   const lastRecord = rows.findLastIndex(({ isLone }) => !isLone);
   for (const row of rows.filter(({ isLone }) => isLone)) {
     const isBelow = row.index > lastRecord;

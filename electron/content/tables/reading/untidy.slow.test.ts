@@ -305,3 +305,63 @@ test('a total among JSON records brings a caution, and a record with a missing f
   expect(cautionsWith({ ref: 'Yhteensä', amount: totalOf(SALES) }).join()).toContain('row 41');
   expect(cautionsWith({ id: 40, ref: 'INV-40', amount: 3 })).toEqual([]);
 });
+
+test.each([
+  [
+    'nested',
+    'North,10865.67 France,4082.77 a,1037.93 b,2276.3 c,768.54 Spain,6782.9 a,1970.01 b,4812.89 South,1869.45 Peru,1869.45 a,1723.41 b,146.04',
+    /North.*France.*Spain.*South.*Peru/,
+  ],
+  [
+    'with a group of one',
+    'a,3849.3 b,1187.45 Fruit,5036.75 c,1455.74 Bakery,1455.74 d,946.06 e,620.3 Veg,1566.36',
+    /Fruit.*Bakery.*Veg/,
+  ],
+  ['rounded', 'Fruit,3903 a,1257 b,605 c,2040 Veg,1286 d,859 e,426', /Fruit.*Veg/],
+  [
+    'running',
+    'a,90000 b,31250 Revenue,121250 c,-41300 Gross,79950 d,-20000 e,-16400 Profit,43550',
+    /Revenue.*Gross.*Profit/,
+  ],
+])('the sums of a table that is %s are named in a caution', (_, rows, named) => {
+  expect(answer(csv('name,amount', ...rows.split(' '))).cautions.join()).toMatch(named);
+});
+
+test('tables side by side are kept apart, and the halves of one are not', async () => {
+  const sides = await workbook([
+    ['income', 'amount', '', 'cost', 'amount'],
+    ['Pay', 3210, '', 'Rent', 1200],
+    ['Tips', 401, '', 'Food', 595],
+    ['Total', 3611, '', 'Gym', 45],
+    ['', '', '', 'Total', 1840],
+  ]);
+  expect([sides, ...sides.apart].map(answer).map(({ got }) => got)).toEqual([
+    [1840, 3],
+    [3611, 2],
+  ]);
+  const halves = await workbook([
+    ['town', 'amount', '', 'plan', 'tax'],
+    ['Ulm', 5, '', 7, 1],
+    ['Rom', 9, '', 4, 2],
+    ['Bonn', 3],
+  ]);
+  expect(halves.apart).toBeUndefined();
+});
+
+test('each Markdown table keeps its own title, and bold cells are read', () => {
+  const table = readUnknown(
+    '## Jan\n\n|k|amount|\n|-|-|\n|a|5|\n|b|7|\n\n## Feb\n\n|k|amount|\n|-|-|\n|a|**120**|\n|b|3|\n|c|9|\n|d|4|',
+  );
+  expect(answer(table).got).toEqual([136, 4]);
+  expect([table, ...table.apart].map(({ notes }) => notes.join().match(/Jan|Feb/g))).toEqual([
+    ['Feb'],
+    ['Jan'],
+  ]);
+});
+
+test('raised digits in an HTML cell do not join the number', () => {
+  const table = readUnknown(
+    '<table><tr><th>k<th>amount<tr><td>a<td>4<sup>50</sup><tr><td>b<td>7<tr><td>c<td>2</table>',
+  );
+  expect(table.columns[1].cells).toEqual(['4^50', 7, 2]);
+});
