@@ -93,6 +93,9 @@ export class OldChats {
       const rest = to < text.length ? `\n[It goes on: open chat-${message.id}+${to}.]` : '';
       return this.#quoted(chat, message, (from > 0 ? '…' : '') + sliceText(text, from, to) + rest);
     });
+    const isLast = messages.at(-1)?.id === chat.ids.at(-1);
+    if (!isLast)
+      texts.push('[The chat goes on, and may say otherwise later. To read on, open the last of these.]');
     return { texts, recalled: [this.#sourceOf(chat, entryId)] };
   }
 

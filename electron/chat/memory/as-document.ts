@@ -9,7 +9,7 @@ export function chatAsDocument(store: Store, chatId: string): { name: string; by
   const { title } = chats.get(chatId);
   const latest = new Set([...store.filesOf(chatId).versions.all.values()].map((all) => all.at(-1)?.entryId));
   const messages = entries.path(chatId).flatMap((entry) => {
-    const text = entry.kind === 'file' && !latest.has(entry.id) ? '' : proseOf(entry, blobs);
+    const text = entry.kind === 'file' && !latest.has(entry.id) ? '' : proseOf(entry, blobs, Infinity);
     if (!text) return [];
     const speaker =
       entry.kind === 'assistant' ? (entry.speaker ?? 'Claude') : entry.kind === 'file' ? 'File' : 'User';

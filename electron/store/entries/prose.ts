@@ -5,7 +5,7 @@ import type { EntryBody } from './entry';
 const DOCUMENT_BYTES = 500_000;
 
 /** What the person or Claude wrote in a message or a document, without thinking, calls or the content of attachments. */
-export function proseOf(entry: EntryBody, blobs: Blobs): string {
+export function proseOf(entry: EntryBody, blobs: Blobs, mostBytes = DOCUMENT_BYTES): string {
   switch (entry.kind) {
     case 'user':
       return [...entry.attachments.map(({ name }) => `[Attached: ${name}]`), entry.text].join('\n').trim();
@@ -17,8 +17,11 @@ export function proseOf(entry: EntryBody, blobs: Blobs): string {
         .join('')
         .trim();
     case 'file': {
-      const isRead = !entry.binary && entry.size <= DOCUMENT_BYTES && blobs.has(entry.blob);
-      return `[The file ${entry.name}, version ${entry.number}]\n${isRead ? blobs.text(entry.blob) : '[Its content is left out.]'}`;
+      const heading = `The file ${entry.name}, version ${entry.number}`;
+      if (entry.binary || !blobs.has(entry.blob)) return `[${heading}, which cannot be given here as text.]`;
+      if (entry.size > mostBytes)
+        return `[${heading}, which is too large to recall. The user can attach it.]`;
+      return `[${heading}]\n${blobs.text(entry.blob)}`;
     }
     default:
       return '';

@@ -21,7 +21,8 @@ export function keepCopyIfMissing(path: string): string | undefined {
   if (existsSync(path) || !existsSync(dailyCopyOf(path))) return undefined;
   const kept = newDamagedCopyOf(path);
   renameSync(dailyCopyOf(path), kept);
-  return `${path} was missing, so Trefoil has started with no chats. To get them back, quit, and rename ${basename(kept)} in that folder to ${basename(path)}. That copy is listed in Settings.`;
+  const made = statSync(kept).mtime.toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return `${path} was missing, so Trefoil has started with no chats. A copy of ${made} has been kept, which lacks anything later. To go back to it, quit, and rename ${basename(kept)} in that folder to ${basename(path)}.`;
 }
 
 /** With the files in which SQLite keeps its latest writes. */

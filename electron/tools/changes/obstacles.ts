@@ -14,7 +14,7 @@ const UNKEPT: Record<Unkept, string> = {
 
 export const EXPIRED = `Copies are erased after ${LIMITS.undoDays} days.`;
 
-export const hasExpired = ({ startedAt = 0 }: Call): boolean =>
+export const hasExpired = ({ startedAt = 0 }: Pick<Call, 'startedAt'>): boolean =>
   Date.now() - startedAt > LIMITS.undoDays * DAY_MS;
 
 export const whyUnkept = (state: FileState): string | undefined =>

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -165,6 +166,8 @@ export class ChangeRecorder {
     if (!this.store.isOpen) return;
     let call = this.store.calls.get(chatId, id);
     if (call && isOpen(call)) return;
+    // Its database may only have been moved away for a while.
+    if (!call && !hasExpired({ startedAt: statSync(join(this.#folder, chatId, id)).mtimeMs })) return;
     if (call?.startedAt === undefined || hasExpired(call)) return copies.keepOnly([]);
     if (snapshot && (call.endedAt === undefined || mayStillRun(call)) && !call.changes) {
       const found = await this.#changesSince(snapshot, copies);

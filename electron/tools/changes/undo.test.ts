@@ -57,6 +57,22 @@ test('writes, moves and new folders are undone after a restart, and redone', asy
   expect(treeOf(root)).toEqual(after);
 });
 
+test('the copies outlast a launch without the database', async () => {
+  const { app, at, restore } = await shop({ a: 'precious' });
+  await app.turn('Go', write('a', 'new'), 'Done.');
+  const [database, calls] = [join(app.home, 'trefoil.db'), app.calls()];
+  await app.core.close();
+  fs.renameSync(database, `${database}.away`);
+  await app.start();
+  // It waits for the launch's look at the copies.
+  await restore('undo', { calls });
+  await app.core.close();
+  fs.renameSync(`${database}.away`, database);
+  await app.start();
+  expect(await restore('undo')).toEqual(CLEAN);
+  expect(fs.readFileSync(at('a'), 'utf8')).toBe('precious');
+});
+
 test('one file is undone alone, and Claude is told once, without its content', async () => {
   const { app, at, restore } = await shop({ a: 'quince', b: 'b' });
   await app.turn('Go', write('a', '1'), write('b', '2'), 'Done.');

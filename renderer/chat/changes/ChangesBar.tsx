@@ -31,7 +31,10 @@ export function ChangesBar({ entryId, follows }: { entryId: number; follows?: nu
   const standing = files.filter(({ undone }) => !undone);
   const undone = files.filter((file) => file.undone);
   const stuck = standing.filter(({ obstacle }) => obstacle);
-  const direction = standing.length > stuck.length ? 'undo' : 'redo';
+  const directions = [
+    ...(undone.some(({ obstacle }) => !obstacle) ? (['redo'] as const) : []),
+    ...(standing.length > stuck.length ? (['undo'] as const) : []),
+  ];
   const notes = [
     files.some(({ unsure }) => unsure) &&
       'Trefoil closed during a call, so something else may have done this.',
@@ -55,11 +58,16 @@ export function ChangesBar({ entryId, follows }: { entryId: number; follows?: nu
       <Button small onClick={() => useChanges.setState({ review: { chatId, entryId } })}>
         Review
       </Button>
-      {files.some(({ obstacle }) => !obstacle) && (
-        <RestoreButton disabled={busy} selection={{ chatId, callIds: calls.map(({ id }) => id), direction }}>
+      {directions.map((direction, place) => (
+        // Keyed from the right, so that the button which turns into its opposite knows that it has.
+        <RestoreButton
+          key={directions.length - place}
+          disabled={busy}
+          selection={{ chatId, callIds: calls.map(({ id }) => id), direction }}
+        >
           {direction === 'undo' ? 'Undo changes' : 'Redo changes'}
         </RestoreButton>
-      )}
+      ))}
     </div>
   );
 }

@@ -21,7 +21,7 @@ export function DamagedCopies(): ReactNode {
   return (
     <Section
       title="Damaged copies"
-      hint="Trefoil set these aside when it repaired its database. They may hold what was lost, and also chats that you have deleted since."
+      hint="Trefoil set these aside when its database was damaged or missing. They may hold what was lost, and also chats that you have deleted since."
     >
       <ul className="divide-y rounded-lg border">
         {copies.map(({ path, bytes, at }) => (
