@@ -67,8 +67,7 @@ export class Harness {
   async start({ env = this.env ?? {}, ready = true, capabilities = undefined, ...config } = {}) {
     this.env = env;
     if (!this.model.url) await this.model.start();
-    await this.core?.close();
-    this.core = undefined;
+    await this.stop();
     this.configure(config);
     const base = {
       PATH: process.env.PATH,
@@ -97,6 +96,11 @@ export class Harness {
     this.core.servers.start();
     if (ready) await this.settled();
     return this.core;
+  }
+
+  async stop() {
+    await this.core?.close();
+    this.core = undefined;
   }
 
   settled = () =>
@@ -140,7 +144,7 @@ export class Harness {
   }
 
   async dispose() {
-    await this.core?.close();
+    await this.stop();
     await this.model.close();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 3 });
     expect(this.model.rejections).toEqual([]);

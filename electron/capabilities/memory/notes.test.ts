@@ -97,8 +97,7 @@ test('a deleted note is no longer sent, even in the chat that made it, and is er
   app.core.organiser.keep();
   await app.core.store.search.catchUp();
   await runUpkeep(app.core.store);
-  await app.core.close();
-  app.core = undefined;
+  await app.stop();
   const files = readdirSync(app.home, { recursive: true, withFileTypes: true }).filter((file) =>
     file.isFile(),
   );

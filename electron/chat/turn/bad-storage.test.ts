@@ -78,8 +78,7 @@ test('neither Stop nor a refused deletion loses a finished reply that waits for 
 
 test('quitting then keeps what had been saved of it, even if the disk is still full at the next launch', async () => {
   const { app } = await replyWithoutRoom();
-  await app.core.close();
-  app.core = undefined;
+  await app.stop();
   const refusal = refuse(Entries.prototype, 'append');
   onTestFinished(() => refusal.mockRestore());
   await app.start();

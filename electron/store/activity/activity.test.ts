@@ -131,8 +131,7 @@ test('a call from the Servers screen outlasts launches and a repair, and its res
   for (let launch = 0; launch < 2; launch++) await runUpkeep((await app.start()).store);
   expect(filesMatching(join(app.home, 'blobs'), /quince-result/)).toEqual([]);
   expect(app.core.store.chats.list()).toEqual([]);
-  await app.core.close();
-  app.core = undefined;
+  await app.stop();
   zeroPage(join(app.home, 'trefoil.db'), 'calls_by_time');
   const { store } = await app.start();
   expect(rowsOf(store)).toMatchObject(expected);

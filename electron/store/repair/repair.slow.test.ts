@@ -13,11 +13,7 @@ async function withChat() {
   const app = harness();
   await app.start({ servers: { notebook: sample }, settings: BYPASS });
   await app.turn('About quinces', search);
-  const close = async () => {
-    await app.core.close();
-    app.core = undefined;
-  };
-  return { app, path: join(app.home, 'trefoil.db'), close };
+  return { app, path: join(app.home, 'trefoil.db'), close: () => app.stop() };
 }
 
 /** Six chats of 201 entries, with a daily copy of them. */

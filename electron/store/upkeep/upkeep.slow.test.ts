@@ -149,8 +149,7 @@ test('a deletion says that a damaged copy may hold the chat, and deleting that c
   const app = harness();
   await app.start();
   await app.turn(secret(1));
-  await app.core.close();
-  app.core = undefined;
+  await app.stop();
   zeroPage(join(app.home, 'trefoil.db'), 'remembered');
   const { store, organiser } = await app.start();
   await organiser.delete(app.chatId);

@@ -57,8 +57,7 @@ async function killDuring(app, { killed, when }) {
     throw new Error('Killed.');
   });
   await run(app, killed);
-  await app.core.close();
-  app.core = undefined;
+  await app.stop();
   fs.rmSync(app.home, { recursive: true });
   fs.cpSync(left, app.home, { recursive: true });
   await app.start();

@@ -61,12 +61,12 @@ test('the copies outlast a launch without the database', async () => {
   const { app, at, restore } = await shop({ a: 'precious' });
   await app.turn('Go', write('a', 'new'), 'Done.');
   const [database, calls] = [join(app.home, 'trefoil.db'), app.calls()];
-  await app.core.close();
+  await app.stop();
   fs.renameSync(database, `${database}.away`);
   await app.start();
   // It waits for the launch's look at the copies.
   await restore('undo', { calls });
-  await app.core.close();
+  await app.stop();
   fs.renameSync(`${database}.away`, database);
   await app.start();
   expect(await restore('undo')).toEqual(CLEAN);
