@@ -191,3 +191,40 @@ test('sums are exact, also in windows and groups, and refuse text', () => {
   expect(ask(table, 'SELECT max(w) FROM t').cautions).toHaveLength(1);
   expect(ask(table, "SELECT count(*) FROM t, json_each('[1,2]'); -- done").rows).toEqual([[6]]);
 });
+
+const INCOME = ['Salary,3200.50', 'Bonus,410.25', 'Interest,12.80'];
+const BILLS = ['Rent,1150.00', 'Food,482.35', 'Power,96.10', 'Car,240.75', 'Phone,35.99', 'Gym,42.00'];
+
+test.each([
+  ['a total beside a record', [...INCOME, 'Total,3623.55'], BILLS],
+  ['both ending in one row', [...INCOME, 'Total,3623.55'], BILLS.slice(0, 4)],
+  ['a label in another language', [...INCOME, 'Yhteensä,3623.55'], BILLS],
+  ['no label', [...INCOME, ',3623.55'], BILLS],
+  ['a round total', ['Salary,3000', 'Bonus,400', 'Gift,200', 'Total,3600'], BILLS],
+  ['a total beside a blank', [...INCOME, 'Total,3623.55'], BILLS.toSpliced(3, 0, ',')],
+  [
+    'dates for names',
+    [...INCOME, 'Total,3623.55'],
+    BILLS.map((one, n) => one.replace(/\w+/, `2026-01-1${n}`)),
+  ],
+])(
+  'two tables that share their lines lose no record, and count no total in silence: %s',
+  (_, income, bills) => {
+    const amountsIn = (rows) => rows.flatMap((row) => Number(row.split(',')[1]) || []);
+    for (const gap of [',', ',,'])
+      for (const turned of [(sides) => sides, (sides) => sides.toReversed()]) {
+        const lines = [['Income,In', 'Bill,Out'], ...bills.map((bill, n) => [income[n] ?? ',', bill])];
+        const main = read(lines.map((sides) => turned(sides).join(gap)).join('\n'));
+        const holding = (name) => [main, ...(main.apart ?? [])].find((one) => name in cellsOf(one));
+        expect(cellsOf(holding('Out')).Out.filter(Boolean)).toEqual(amountsIn(bills));
+        const counted = cellsOf(holding('In')).In.filter(Boolean);
+        expect(counted.slice(0, 3)).toEqual(amountsIn(income).slice(0, 3));
+        expect(counted.length === 3 || holding('In').cautions.join().includes('may be totals')).toBe(true);
+      }
+  },
+);
+
+test('a total with a mean price beside it still leaves a table of one side', () => {
+  const table = read('item,qty,unit,price\nTea,1200,kg,4.5\nJam,34,jar,3\nOil,17,l,9\nTotal,1251,,5.5');
+  expect([table.rowCount, table.cautions]).toEqual([3, []]);
+});

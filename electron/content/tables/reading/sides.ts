@@ -1,4 +1,5 @@
-import { hasValue, kindOf, type Line, linesOf, usualFill, widthOf } from './lines';
+import { spellNumber } from '#shared/tables/numbers';
+import { filled, hasValue, kindOf, type Line, linesOf, usualFill, widthOf } from './lines';
 
 const between = (lines: Line[], from: number, to?: number): Line[] =>
   linesOf(lines.map((line) => ({ ...line, cells: line.cells.slice(from, to) })));
@@ -6,6 +7,12 @@ const between = (lines: Line[], from: number, to?: number): Line[] =>
 /** Scattered remarks beside a table belong to its rows, so a side must be a solid block of several columns. */
 const isSolid = (side: Line[]): boolean =>
   usualFill(side) > 1 && side.some(hasValue) && !side.some(({ followsGap }) => followsGap);
+
+/** It reads name, amount, name, amount, as a record of each of two tables would. */
+export function hasTwoSides(line: Line): boolean {
+  const isAmount = filled(line).map((cell) => typeof cell === 'number' || spellNumber(cell) !== undefined);
+  return isAmount.filter((is, at) => is && isAmount[at - 1] === false).length > 1;
+}
 
 /** Tables that stand side by side have an empty column between them. Unlike the halves of one table, they end in different rows. */
 export function sidesOf(lines: Line[]): Line[][] {

@@ -1,6 +1,6 @@
 import { spellNumber } from '#shared/tables/numbers';
 import { isTotalLabel } from '#shared/tables/totals';
-import { departures, filled, hasValue, type Line, shapeOf, widthOf } from './lines';
+import { departures, filled, hasValue, type Line, shapeOf, widthOf, type Written } from './lines';
 import { outlineSums } from './outline';
 import {
   amountsOf,
@@ -10,6 +10,7 @@ import {
   sectionClosers,
   sectionOpeners,
 } from './running-sums';
+import { hasTwoSides } from './sides';
 
 export interface Sorted {
   body: Line[];
@@ -46,6 +47,9 @@ const ROUGHLY = 0.02;
 const hasLabel = ({ line }: Row): boolean =>
   line.cells.some((cell) => typeof cell === 'string' && isTotalLabel(cell));
 
+const isName = (cell: Written): boolean =>
+  typeof cell === 'string' && !spellNumber(cell) && !isTotalLabel(cell);
+
 /** Its sum is one sign, and its formula, shape, label or a gap is the other. */
 function judge(row: Row, sums: RunningSums, following: number): Row['verdict'] {
   const { index, line, oddness, hasFormula } = row;
@@ -58,7 +62,7 @@ function judge(row: Row, sums: RunningSums, following: number): Row['verdict'] {
     if (line.followsGap && (match.isLong || (match.isThroughout && isAtEnd))) return 'out';
     // In any column that counts up evenly, such as 1, 2, 3, an early row is the sum of those before it.
     if (match.isLong && (match.terms >= MANY_TERMS || row.closesSection)) return 'doubt';
-    if (isAtEnd && (match.isThroughout || match.isLong || isOdd)) return 'doubt';
+    if (hasLabel(row) || (isAtEnd && (match.isThroughout || match.isLong || isOdd))) return 'doubt';
     if (match.isThroughout && match.terms >= MANY_TERMS && following < MOST_SUMMARY - 1) return 'doubt';
   }
   if ((isOdd || isAtEnd) && hasValue(line) && (hasLabel(row) || (isOdd && sums.isNearSum(index))))
@@ -192,6 +196,22 @@ function doubtClosingFigures(rows: Row[], amounts: Float64Array[]): void {
   }
 }
 
+/** Where two tables share their lines, the total of one may stand beside or above the records of the other. */
+function keepNeighbours(rows: Row[], amounts: Float64Array[]): void {
+  const columnsOf = ({ index }: Row): Float64Array[] =>
+    amounts.filter((values) => !Number.isNaN(values[index]));
+  for (const total of rows.filter(({ match }) => match)) {
+    const { index, line, match, verdict } = total;
+    if (!verdict && !(match?.isLong && match.terms > 1)) continue;
+    const isShared = !match?.isThroughout && filled(line).some(isName);
+    const isBeside = (row: Row): boolean => !columnsOf(row).some((one) => columnsOf(total).includes(one));
+    if (isShared) total.verdict = 'doubt';
+    for (const row of rows.slice(index + 1, index + 1 + MOST_BELOW))
+      if (row.verdict === 'out' && columnsOf(row).length > 0 && (isShared || isBeside(row)))
+        row.verdict = 'doubt';
+  }
+}
+
 function judgeRows(lines: Line[]): Row[] {
   const shape = shapeOf(lines);
   const amounts = amountsOf(lines, widthOf(lines));
@@ -220,6 +240,7 @@ function judgeRows(lines: Line[]): Row[] {
     for (const row of rows) if (row.closesSection) row.verdict ??= 'doubt';
   judgeEnd(rows);
   keepPossibleRecords(rows);
+  if (lines.slice(0, MOST_SUMMARY).some(hasTwoSides)) keepNeighbours(rows, amounts);
   findSummary(rows, amounts);
   doubtClosingFigures(rows, amounts);
   const outline = new Set(outlineSums(amounts));
