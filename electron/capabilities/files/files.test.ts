@@ -181,11 +181,18 @@ test('a query of a table whose file has changed brings a caution, which names th
   await app.turn('Look');
   const [{ name: first }] = app.core.store.filesOf(app.chatId).tables();
   expect(await sum(first)).not.toContain('Caution');
+  const copyOf = async (name) =>
+    (await app.core.tables.query({ chatId: app.chatId }, `SELECT * FROM ${name}`)).name;
+  const result = await copyOf(await copyOf(first));
+  expect(await sum(result)).not.toContain('Caution');
   const { versions } = app.core.store.filesOf(app.chatId);
   saveEdit(versions, versions.latest('e.csv').version, 'k,n\na,30\nb,42\nc,1000\n');
   const [, second] = /72[^]*Caution: .*version 2, is the table (\w+)/.exec(await sum(first));
   expect(JSON.stringify(app.model.last)).toContain('still holds the earlier rows');
   expect((await app.core.tables.rowsOf({ chatId: app.chatId }, first)).cautions.join()).toContain(second);
+  expect(await sum(result)).toContain(`is the table ${second}`);
+  expect((await app.core.tables.rowsOf({ chatId: app.chatId }, result)).cautions.join()).toContain(second);
+  expect(await sum(await copyOf(second))).not.toContain('Caution');
   expect(await sum(second)).toMatch(/1072(?![^]*Caution)/);
   await app.turn('Change', use('trefoil_file', { action: 'replace', name: 'e.csv', old: '42', new: '44' }));
   expect(said()).toContain('still holds the earlier rows');

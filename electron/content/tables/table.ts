@@ -17,6 +17,8 @@ export interface Table {
   /** What the source holds besides the rows, such as a title. */
   notes: string[];
   cautions: string[];
+  /** For a query's result: the tables that its rows came from in the first place. */
+  madeFrom?: string[];
   /** Further tables in the same source. */
   apart?: Table[];
   /** The source has more than an outline would tell, so text that nobody called a table is sent whole. */

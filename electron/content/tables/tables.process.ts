@@ -13,12 +13,12 @@ import { apartName, type Table, type TableFormat } from './table';
 export interface Source {
   path: string;
   format: TableFormat | 'result';
-  /** For every query that reads it. */
-  caution?: string;
 }
 
 export interface Query {
   sources: Record<string, Source>;
+  /** By name, a caution for each table whose file has been edited since. */
+  outdated: Record<string, string>;
   sql: string;
 }
 
@@ -42,29 +42,38 @@ function read({ path, format }: Source): Table | undefined {
 /** The table that was outlined last is usually queried next. */
 let described: { key: string; table?: Table } | undefined;
 
-function* readAll(sources: Record<string, Source>): Generator<[string, Table]> {
+/** Adds to `origins` the tables that the rows came from: for a result, those of its own query. */
+function* readAll({ sources, outdated }: Query, origins: Set<string>): Generator<[string, Table]> {
   for (const [name, source] of Object.entries(sources)) {
     const table = described?.key === keyOf(source) ? described.table : read(source);
+    if (!table) continue;
+    const { madeFrom = [name], apart = [] } = table;
+    for (const origin of madeFrom) origins.add(origin);
     const cautioned = (one: Table): Table => ({
       ...one,
-      cautions: one.cautions.concat(source.caution ?? []),
+      cautions: one.cautions.concat(madeFrom.flatMap((origin) => outdated[origin] ?? [])),
     });
-    if (table) yield [name, cautioned(table)];
-    for (const [index, other] of table?.apart?.entries() ?? [])
-      yield [apartName(name, index), cautioned(other)];
+    yield [name, cautioned(table)];
+    for (const [index, other] of apart.entries()) yield [apartName(name, index), cautioned(other)];
   }
 }
 
-/** Holds only the tables that the last query named, since the next one usually names the same. */
-let loaded: { key: string; database: TableDatabase } | undefined;
+interface Loaded {
+  key: string;
+  database: TableDatabase;
+  origins: Set<string>;
+}
 
-function databaseOf(sources: Query['sources']): TableDatabase {
-  const key = stringifyJson(sources);
-  if (loaded?.key !== key) {
-    loaded?.database.close();
-    loaded = undefined;
-  }
-  return (loaded ??= { key, database: new TableDatabase(readAll(sources)) }).database;
+/** Holds only the tables that the last query named, since the next one usually names the same. */
+let loaded: Loaded | undefined;
+
+function load(query: Query): Loaded {
+  const key = stringifyJson([query.sources, query.outdated]);
+  if (loaded?.key === key) return loaded;
+  loaded?.database.close();
+  loaded = undefined;
+  const origins = new Set<string>();
+  return (loaded = { key, database: new TableDatabase(readAll(query, origins)), origins });
 }
 
 const jobs = {
@@ -82,11 +91,11 @@ const jobs = {
     return { ...describe(table, name), rowCount: table.rowCount, isPartial: table.isPartial };
   },
 
-  save: ({ sources, sql, path }: Query & { path: string }): void => saveRows(databaseOf(sources), sql, path),
+  save: (query: Query & { path: string }): void => saveRows(load(query).database, query.sql, query.path),
 
-  async saveResult({ sources, sql, path, order }: Query & { path: string; order?: number[] }): Promise<void> {
+  async saveResult({ path, order, ...query }: Query & { path: string; order?: number[] }): Promise<void> {
     const { saveResult } = await import('./workbook/save');
-    saveResult(databaseOf(sources), sql, path, order);
+    saveResult(load(query).database, query.sql, path, order);
   },
 
   async saveWritten({ cells, path }: { cells: string; path: string }): Promise<void> {
@@ -94,18 +103,19 @@ const jobs = {
     saveWritten(parseJson(cells) as string[][], path);
   },
 
-  copy: ({ sources, sql }: Query): { text: string; html: string } => copyRows(databaseOf(sources), sql),
+  copy: (query: Query): { text: string; html: string } => copyRows(load(query).database, query.sql),
 
-  records: ({ sources, sql, valuesJson }: Query & { valuesJson: string }): Records =>
-    recordsOf(databaseOf(sources), sql, valuesJson),
+  records: ({ valuesJson, ...query }: Query & { valuesJson: string }): Records =>
+    recordsOf(load(query).database, query.sql, valuesJson),
 
-  query({ sources, sql }: Query): Result {
-    const answer = databaseOf(sources).query(sql);
+  query(query: Query): Result {
+    const { database, origins } = load(query);
+    const answer = database.query(query.sql);
     const { columns, rows, cautions } = answer;
     const exact = rows.map((row) =>
       row.map((cell) => (typeof cell === 'bigint' ? numberFrom(String(cell)) : cell)),
     );
-    const json = stringifyJson({ columns, rows: exact, cautions });
+    const json = stringifyJson({ columns, rows: exact, cautions, madeFrom: [...origins] });
     return { ...answer, json, lines: lineUp([columns, ...rows]) };
   },
 };

@@ -181,17 +181,23 @@ export class Tables {
       word,
       word.replace(/_\d+$/, ''),
     ]);
-    for (const table of filesOf(chatId).tables(words)) {
-      const { name, blob, format } = table;
+    const named = filesOf(chatId).tables(words);
+    for (const { name, blob, format } of named) {
       if (!blobs.has(blob)) throw new Problem(`The stored copy of ${name} is missing or damaged.`);
-      sources[name] = {
-        path: blobs.path(blob),
-        format,
-        caution: await this.#ifOutdated({ chatId, signal }, table),
-      };
+      sources[name] = { path: blobs.path(blob), format };
+    }
+    const outdated: Query['outdated'] = {};
+    // A result may have come from any table, and only the process reads which.
+    for (const table of named.some(({ format }) => format === 'result') ? filesOf(chatId).tables() : named) {
+      const caution = await this.#ifOutdated({ chatId, signal }, table);
+      if (caution) outdated[table.name] = caution;
     }
     try {
-      return await run(await this.#jobs(), { sources, sql }, { deadlineMs: LIMITS.queryMs, signal });
+      return await run(
+        await this.#jobs(),
+        { sources, outdated, sql },
+        { deadlineMs: LIMITS.queryMs, signal },
+      );
     } catch (error) {
       signal?.throwIfAborted();
       throw new Problem(`${failed} ${messageOf(error)}`);
@@ -201,8 +207,9 @@ export class Tables {
   /** A table never changes. Once its file has, the file is read again, under another name. */
   async #ifOutdated(reading: Reading, table: StoredTable): Promise<string | undefined> {
     const { versions } = this.tools.filesOf(reading.chatId);
-    const latest = versions?.replacing(table);
-    if (!versions || !latest || table.format === 'result') return undefined;
+    if (!versions || table.format === 'result') return undefined;
+    const latest = versions.replacing(table);
+    if (!latest) return undefined;
     const text = latest.isText && !latest.tables ? versions.text(latest) : undefined;
     const { tables = [] } =
       (text && (await this.outline(reading, { name: latest.name, text, format: table.format }))) || latest;

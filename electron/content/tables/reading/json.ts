@@ -142,6 +142,7 @@ export function readStored(text: string): Table {
     columns,
     rows,
     cautions = [],
-  } = parse(text) as { columns: string[]; rows: unknown[]; cautions?: string[] };
-  return { ...tableOf(columns, rows, (row, column) => asArray(row)[column]), cautions };
+    madeFrom,
+  } = parse(text) as Pick<Partial<Table>, 'cautions' | 'madeFrom'> & { columns: string[]; rows: unknown[] };
+  return { ...tableOf(columns, rows, (row, column) => asArray(row)[column]), cautions, madeFrom };
 }
