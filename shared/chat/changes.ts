@@ -45,6 +45,8 @@ export interface ChangedFile extends LineCounts {
   path: string;
   what: 'created' | 'edited' | 'deleted' | 'moved';
   movedFrom?: string;
+  /** What to undo with it: its path, and those that it was moved from. */
+  paths: string[];
   isFolder: boolean;
   undone: boolean;
   unsure: boolean;

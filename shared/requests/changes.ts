@@ -13,7 +13,12 @@ export const changeRequests = {
   /** Of all that editing this message, or regenerating this reply, would leave behind. */
   'changes.leftBehind': returns<ChangeSet>()({ chatId, entryId: z.int() }),
   /** Null unless both versions are text. */
-  'changes.compare': returns<DiffLine[] | null>()({ ...calls, direction, path: z.string() }),
+  'changes.compare': returns<DiffLine[] | null>()({
+    ...calls,
+    direction,
+    path: z.string(),
+    movedFrom: z.string().optional(),
+  }),
   'changes.restore': returns<Restored>()({
     ...calls,
     direction,

@@ -84,11 +84,10 @@ async function create(step: Step, copiesOf: CopiesOf): Promise<void> {
 
 /** Both ends of a move are taken back, or neither. Otherwise the file would be lost, or be there twice. */
 function holdHalfMoves(steps: Step[]): void {
-  const stampsOf = ({ history: { first, last } }: Step): string[] =>
-    [first.before, last.after].flatMap(({ stamp }) => stamp ?? []);
-  const stuck = new Set(steps.filter(({ refusal }) => refusal).flatMap(stampsOf));
+  const endsOf = ({ path, trail = [] }: Step): string[] => [path, ...trail];
+  const stuck = new Set(steps.filter(({ refusal }) => refusal).flatMap(endsOf));
   for (const step of steps)
-    if (stampsOf(step).some((stamp) => stuck.has(stamp)))
+    if (endsOf(step).some((path) => stuck.has(path)))
       step.refusal ??= 'It is one end of a move, and the other end was left.';
 }
 

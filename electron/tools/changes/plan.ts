@@ -1,7 +1,7 @@
 import { type Direction, type FileState, isUndone } from '#shared/chat/changes';
 import { fingerprint } from '../../base/hash';
 import { ABSENT, isSame, look } from './disk';
-import { type History, pastUndone, type Recorded, standingAfter } from './histories';
+import { type History, pastUndone, type Recorded, standingAfter, trailsOf } from './histories';
 import { EXPIRED, hasExpired, whyUnkept } from './obstacles';
 import { isInside, leadsElsewhere } from './places';
 
@@ -22,6 +22,8 @@ export interface Step {
   /** Something that has no copy can still be moved back. These join the two steps of such a move. */
   takes?: Step;
   gives?: Step;
+  /** The paths that its file was moved from. */
+  trail?: string[];
   conflict?: string;
   /** Where the step bears on other calls' changes too: the calls whose changes `wanted` holds. */
   standing?: string[];
@@ -94,8 +96,11 @@ export async function planFor(
 ): Promise<Step[]> {
   const steps: Step[] = [];
   const byPath = Map.groupBy(inChat, ({ path }) => path);
-  for (const history of histories)
-    steps.push(await stepFor(history, direction, byPath.get(history.path) ?? []));
+  const trails = trailsOf(histories);
+  for (const history of histories) {
+    const step = await stepFor(history, direction, byPath.get(history.path) ?? []);
+    steps.push({ ...step, trail: trails.get(history.path) });
+  }
   const needed = steps.filter((step) => !step.refusal && isNeeded(step));
   for (const step of needed) if (step.wanted.kind === 'unkept') joinMove(step, needed);
   for (const step of needed)

@@ -8,7 +8,7 @@ import {
   type LineCounts,
 } from '#shared/chat/changes';
 import { isSame } from './disk';
-import { changesOf, historiesOf, type History, inOrder } from './histories';
+import { changesOf, historiesOf, type History, inOrder, trailsOf } from './histories';
 import { EXPIRED, hasExpired, whyUnkept } from './obstacles';
 
 const titleOf = ({ title, tool }: Call): string => title ?? tool;
@@ -26,7 +26,12 @@ function linesIn(changes: FileChange[]): LineCounts {
   return { added: total('added'), removed: total('removed') };
 }
 
-function describe({ path, all, first, last }: History, undone: boolean, movedFrom?: string): ChangedFile {
+const isEdit = ({ before, after }: FileChange): boolean =>
+  before.kind !== 'absent' && after.kind !== 'absent';
+
+/** `earlier` has the paths that it was moved from. */
+function describe({ path, all, first, last }: History, undone: boolean, earlier: History[]): ChangedFile {
+  const movedFrom = earlier[0]?.path;
   const [{ before }, { after }] = [first, last];
   const unkept = whyUnkept(before) ?? (movedFrom ? undefined : whyUnkept(after));
   const what = before.kind === 'absent' ? 'created' : after.kind === 'absent' ? 'deleted' : 'edited';
@@ -34,26 +39,29 @@ function describe({ path, all, first, last }: History, undone: boolean, movedFro
     path,
     what: movedFrom ? 'moved' : what,
     movedFrom,
+    paths: [path, ...earlier.map((one) => one.path)],
     isFolder: [before, after].some(
       (state) => state.kind === 'folder' || (state.kind === 'unkept' && state.why === 'large-folder'),
     ),
     undone,
     unsure: all.some(({ unsure }) => unsure),
-    ...linesIn(movedFrom ? [] : all),
+    ...linesIn(movedFrom ? [...earlier.flatMap((one) => one.all), ...all].filter(isEdit) : all),
     obstacle: hasExpired(first.call) ? EXPIRED : unkept,
   };
 }
 
 function filesOf(calls: Call[], direction: Direction): ChangedFile[] {
-  const changed = historiesOf(changesOf(calls), direction).filter(
-    ({ first, last }) => !isSame(first.before, last.after),
+  const histories = historiesOf(changesOf(calls), direction);
+  const changed = new Set(histories.filter(({ first, last }) => !isSame(first.before, last.after)));
+  const emptied = new Map(
+    histories.flatMap((one) => (one.last.after.kind === 'absent' ? [[one.path, one]] : [])),
   );
-  const gone = new Map(
-    changed.flatMap(({ path, first, last }) =>
-      last.after.kind === 'absent' ? [[first.before.stamp, path]] : [],
-    ),
-  );
-  const files = changed.map((one) => describe(one, direction === 'redo', gone.get(one.last.after.stamp)));
+  const trails = trailsOf(histories);
+  const files = [...changed].map((one) => {
+    const [origin, ...stops] = (trails.get(one.path) ?? []).map((path) => emptied.get(path));
+    const passed = stops.flatMap((stop) => (stop && !changed.has(stop) ? stop : []));
+    return describe(one, direction === 'redo', origin && changed.has(origin) ? [origin, ...passed] : []);
+  });
   const sources = new Set(files.map(({ movedFrom }) => movedFrom));
   return files.filter(({ path }) => !sources.has(path));
 }

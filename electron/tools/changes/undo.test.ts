@@ -166,6 +166,29 @@ test('a moved folder goes back with its files, and a skipped move leaves no seco
   expect(fs.readdirSync(root, { recursive: true }).sort()).toEqual(['c', 'src', join('src', 'a')]);
 });
 
+test.each([
+  ['moved and then edited', (at) => [move('a', at('z')), write('z', 'one\nthree\n')]],
+  ['edited and then moved', (at) => [write('a', 'one\nthree\n'), move('a', at('z'))]],
+  ['edited between two moves', (at) => [move('a', at('m')), write('m', 'one\nthree\n'), move('m', at('z'))]],
+])('a file that was %s is one row, whose ends go back together', async (_, steps) => {
+  const { app, root, at, restore, summary } = await shop({ a: 'one\ntwo\n' });
+  const before = treeOf(root);
+  await app.turn('Go', ...steps(at), 'Done.');
+  expect(summary().files).toMatchObject([
+    { path: at('z'), what: 'moved', movedFrom: at('a'), added: 1, removed: 1 },
+  ]);
+  const selection = { chatId: app.chatId, callIds: app.calls().map(({ id }) => id), direction: 'undo' };
+  expect(JSON.stringify(await app.core.undo.compare(selection, at('z'), at('a')))).toMatch(/two.*three/);
+  const [{ paths }] = summary().files;
+  fs.writeFileSync(at('a'), 'mine');
+  await restore('undo', { paths, settlement: 'skip' });
+  expect(fs.readdirSync(root).sort()).toEqual(['a', 'z']);
+  fs.rmSync(at('a'));
+  expect(await restore('undo', { paths })).toEqual(CLEAN);
+  expect(treeOf(root)).toEqual(before);
+  expect(summary().files).toMatchObject([{ path: at('z'), undone: true }]);
+});
+
 test('a branch that went on while a change stood is told how its undos ended', async () => {
   const { app, restore } = await shop();
   const { conversation, store } = app.core;

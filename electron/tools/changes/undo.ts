@@ -15,7 +15,7 @@ import type { Store } from '../../store/store';
 import { carryOut } from './carry-out';
 import type { Copies } from './copies';
 import { isSame } from './disk';
-import { changesOf, historiesOf, lastUndone } from './histories';
+import { changesOf, historiesOf, type History, lastUndone } from './histories';
 import { mergingStep } from './merging';
 import { isNeeded, planFor, type Step, tokenOf } from './plan';
 import type { ChangeRecorder } from './recorder';
@@ -42,10 +42,16 @@ export class Undo {
   }
 
   /** What the calls did to a file, from their copies. */
-  async compare({ chatId, callIds, direction }: Selection, path: string): Promise<DiffLine[] | undefined> {
-    const [history] = historiesOf(changesOf(this.callsOf(chatId, callIds), [path]), direction);
-    if (!history) return undefined;
-    const { first, last } = history;
+  async compare(
+    { chatId, callIds, direction }: Selection,
+    path: string,
+    movedFrom = path,
+  ): Promise<DiffLine[] | undefined> {
+    const calls = this.callsOf(chatId, callIds);
+    const historyAt = (one: string): History | undefined =>
+      historiesOf(changesOf(calls, [one]), direction)[0];
+    const [first, last] = [historyAt(movedFrom)?.first, historyAt(path)?.last];
+    if (!first || !last) return undefined;
     return between(
       await textOf(first.before, this.#copiesOf(first.call)),
       await textOf(last.after, this.#copiesOf(last.call)),

@@ -45,9 +45,9 @@ export function ChangesBar({ entryId, follows }: { entryId: number; follows?: nu
     <div
       role="group"
       aria-label="Changed files"
-      className="flex items-center gap-2 rounded-xl border py-2 pr-2 pl-3.5"
+      className="flex flex-wrap items-center justify-end gap-2 rounded-xl border py-2 pr-2 pl-3.5"
     >
-      <div className="min-w-0 flex-1">
+      <div className="min-w-0 flex-1 basis-48">
         <p className="flex flex-wrap gap-x-2">
           {standing.length > 0 && <span>{countFiles(standing)} changed</span>}
           <LineTotals of={standing} />

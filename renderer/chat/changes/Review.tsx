@@ -33,10 +33,18 @@ function Toggle({ selection, name }: { selection: Selection; name: string }): Re
   );
 }
 
-function Comparison({ path, selection }: { path: string; selection: Selection }): ReactNode {
+interface ComparisonProps extends Pick<ChangedFile, 'path' | 'movedFrom'> {
+  selection: Selection;
+}
+
+function Comparison({ path, movedFrom, selection }: ComparisonProps): ReactNode {
   const { chatId, callIds, direction } = selection;
   const revision = useChanges((state) => state.revision);
-  const { value, failure } = useRequest('changes.compare', { chatId, callIds, direction, path }, revision);
+  const { value, failure } = useRequest(
+    'changes.compare',
+    { chatId, callIds, direction, path, movedFrom },
+    revision,
+  );
   if (failure) return <Callout tone="error">{failure.message}</Callout>;
   if (value === undefined) return <Placeholder loading>Comparing…</Placeholder>;
   if (value === null) return <Placeholder>It can’t be compared as text.</Placeholder>;
@@ -49,11 +57,10 @@ interface FileProps extends Pick<Selection, 'chatId' | 'callIds'> {
 }
 
 function FileRow({ file, chatId, callIds, initiallyOpen }: FileProps): ReactNode {
-  const { path, movedFrom, what, undone, obstacle, isFolder } = file;
+  const { path, paths, movedFrom, what, undone, obstacle, isFolder } = file;
   const [open, setOpen] = useState(initiallyOpen);
-  const paths = movedFrom ? [path, movedFrom] : [path];
   const selection: Selection = { chatId, callIds, paths, direction: undone ? 'redo' : 'undo' };
-  const hasText = !isFolder && !movedFrom && !obstacle;
+  const hasText = !isFolder && !obstacle && (!movedFrom || file.added + file.removed > 0);
   return (
     <li className="flex flex-col gap-1.5 py-2">
       <div className="flex min-h-7 items-center gap-2">
@@ -72,7 +79,7 @@ function FileRow({ file, chatId, callIds, initiallyOpen }: FileProps): ReactNode
       </div>
       {movedFrom && <p className="text-muted pl-4.5 text-sm wrap-anywhere">From {movedFrom}</p>}
       {obstacle && <p className="text-muted pl-4.5 text-sm">This can’t be undone. {obstacle}</p>}
-      {hasText && open && <Comparison path={path} selection={selection} />}
+      {hasText && open && <Comparison path={path} movedFrom={movedFrom} selection={selection} />}
     </li>
   );
 }
@@ -80,7 +87,7 @@ function FileRow({ file, chatId, callIds, initiallyOpen }: FileProps): ReactNode
 function CallRow({ chatId, call }: { chatId: string; call: ChangeSet['calls'][number] }): ReactNode {
   const { id, title, paths, undone } = call;
   const [open, setOpen] = useState(false);
-  const names = truncate(paths.map((path) => splitPath(path).name).join(', '), 100);
+  const names = truncate([...new Set(paths.map((path) => splitPath(path).name))].join(', '), 100);
   const selection: Selection = { chatId, callIds: [id], direction: undone ? 'redo' : 'undo' };
   return (
     <li className="flex flex-col gap-1.5 py-1.5">

@@ -15,7 +15,8 @@ export function changeHandlers(
     'changes.ofCalls': ({ chatId, callIds }) => summarise(undo.callsOf(chatId, callIds)),
     'changes.ofReply': ({ chatId, entryId }) => summarise(callsOfReply(chat(chatId), entryId)),
     'changes.leftBehind': ({ chatId, entryId }) => summarise(callsLeftBehind(chat(chatId), entryId)),
-    'changes.compare': async ({ path, ...selection }) => (await undo.compare(selection, path)) ?? null,
+    'changes.compare': async ({ path, movedFrom, ...selection }) =>
+      (await undo.compare(selection, path, movedFrom)) ?? null,
     'changes.restore': ({ settlement, ...selection }) => {
       // The chat's next call could be working on the same files.
       if (conversation.jobs.isBusy(selection.chatId))
