@@ -43,7 +43,14 @@ export type Part =
   | { kind: 'heading'; level: number; spans: Span[]; dir: Direction }
   | { kind: 'code'; text: string }
   | { kind: 'picture'; picture: Picture }
-  | { kind: 'table'; header: Span[][]; rows: Span[][][]; alignments: Alignment[]; dir: Direction }
+  | {
+      kind: 'table';
+      header: Span[][];
+      rows: Span[][][];
+      alignments: Alignment[];
+      dir: Direction;
+      /** It is some of a wider table's columns. */ isBand?: boolean;
+    }
   | { kind: 'rule' }
   | { kind: 'quote'; children: Part[]; dir: Direction }
   | { kind: 'list'; isOrdered: boolean; items: Item[]; dir: Direction };

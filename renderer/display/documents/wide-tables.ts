@@ -8,6 +8,7 @@ type Table = PartOf<'table'>;
 export const LONGEST_WORD = 20;
 const PADDING_CHARS = 3;
 const LINE_CHARS = { usual: 82, small: 115 };
+const DIGIT_GROUPS = /^[+(\d][\d ()-]{0,19}$/;
 
 const sum = (numbers: number[]): number => numbers.reduce((all, one) => all + one, 0);
 
@@ -21,11 +22,13 @@ export function leastWidths({ header, rows }: Table): number[] {
   });
 }
 
-export const needsSmallType = (table: Table): boolean => sum(leastWidths(table)) > LINE_CHARS.usual;
+export const needsSmallType = (table: Table): boolean =>
+  table.isBand === true || sum(leastWidths(table)) > LINE_CHARS.usual;
 
-/** An amount such as `1 234,50 €` gets spaces that do not break. */
+/** An amount such as `1 234,50 €`, or a phone number, gets spaces that do not break. */
 function unbroken(cell: Span[]): Span[] {
-  if (!spellNumber(textOf(cell))) return cell;
+  const text = textOf(cell);
+  if (!spellNumber(text) && !DIGIT_GROUPS.test(text)) return cell;
   return cell.map((span) =>
     span.kind === 'text' ? { ...span, text: span.text.replaceAll(' ', '\u00a0') } : span,
   );
@@ -50,6 +53,7 @@ function bandsOf(table: Table): Table[] {
   }
   return bands.map((columns) => ({
     ...table,
+    isBand: bands.length > 1,
     header: columns.map((column) => table.header[column] ?? []),
     rows: table.rows.map((row) => columns.map((column) => row[column] ?? [])),
     alignments: columns.map((column) => table.alignments[column]),

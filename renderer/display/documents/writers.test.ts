@@ -47,4 +47,7 @@ test('a table that is too wide for the paper goes on in bands, each with the fir
     [true, 6],
   ]);
   expect(await tablesIn(String)).toHaveLength(1);
+  const uneven = await tablesIn((n) => `+44 20 7946 09${n + 10}`);
+  expect(uneven.map((band) => band.includes('TableTextSmall'))).toEqual([true, true, true]);
+  expect(uneven[0]).toContain('+44\u00a020\u00a07946');
 });
