@@ -193,6 +193,14 @@ test('sums are exact, also in windows and groups, and refuse text', () => {
 });
 
 const INCOME = ['Salary,3200.50', 'Bonus,410.25', 'Interest,12.80'];
+const flipped = (side) => side.split(',').reverse().join();
+const ARRANGEMENTS = [
+  ([left, right]) => [left, right],
+  ([left, right]) => [right, left],
+  ([left, right]) => [flipped(left), right],
+  ([left, right]) => [left, flipped(right)],
+  (sides) => sides.map(flipped),
+];
 const BILLS = ['Rent,1150.00', 'Food,482.35', 'Power,96.10', 'Car,240.75', 'Phone,35.99', 'Gym,42.00'];
 
 test.each([
@@ -201,6 +209,8 @@ test.each([
   ['a label in another language', [...INCOME, 'Yhteensä,3623.55'], BILLS],
   ['no label', [...INCOME, ',3623.55'], BILLS],
   ['a round total', ['Salary,3000', 'Bonus,400', 'Gift,200', 'Total,3600'], BILLS],
+  ['a rounded total', [...INCOME, 'Total,3624'], BILLS],
+  ['a round total under any name', ['Salary,1300', 'Bonus,800', 'Gift,1000', 'Money in,3100'], BILLS],
   ['a total beside a blank', [...INCOME, 'Total,3623.55'], BILLS.toSpliced(3, 0, ',')],
   [
     'dates for names',
@@ -212,7 +222,7 @@ test.each([
   (_, income, bills) => {
     const amountsIn = (rows) => rows.flatMap((row) => Number(row.split(',')[1]) || []);
     for (const gap of [',', ',,'])
-      for (const turned of [(sides) => sides, (sides) => sides.toReversed()]) {
+      for (const turned of ARRANGEMENTS) {
         const lines = [['Income,In', 'Bill,Out'], ...bills.map((bill, n) => [income[n] ?? ',', bill])];
         const main = read(lines.map((sides) => turned(sides).join(gap)).join('\n'));
         const holding = (name) => [main, ...(main.apart ?? [])].find((one) => name in cellsOf(one));

@@ -8,10 +8,10 @@ const between = (lines: Line[], from: number, to?: number): Line[] =>
 const isSolid = (side: Line[]): boolean =>
   usualFill(side) > 1 && side.some(hasValue) && !side.some(({ followsGap }) => followsGap);
 
-/** It reads name, amount, name, amount, as a record of each of two tables would. */
+/** Its names and amounts take turns, as they do where a record of each of two tables shares the line. */
 export function hasTwoSides(line: Line): boolean {
   const isAmount = filled(line).map((cell) => typeof cell === 'number' || spellNumber(cell) !== undefined);
-  return isAmount.filter((is, at) => is && isAmount[at - 1] === false).length > 1;
+  return isAmount.filter((is, at) => at > 0 && is !== isAmount[at - 1]).length > 1;
 }
 
 /** Tables that stand side by side have an empty column between them. Unlike the halves of one table, they end in different rows. */

@@ -200,6 +200,12 @@ function doubtClosingFigures(rows: Row[], amounts: Float64Array[]): void {
 function keepNeighbours(rows: Row[], amounts: Float64Array[]): void {
   const columnsOf = ({ index }: Row): Float64Array[] =>
     amounts.filter((values) => !Number.isNaN(values[index]));
+  // The shorter table's last row is its end, though the lines go on.
+  for (const values of amounts) {
+    const last = rows[values.findLastIndex((value) => !Number.isNaN(value))];
+    if (last && last !== rows.at(-1) && (hasLabel(last) || (last.match?.terms ?? 0) > 1))
+      last.verdict ??= 'doubt';
+  }
   for (const total of rows.filter(({ match }) => match)) {
     const { index, line, match, verdict } = total;
     if (!verdict && !(match?.isLong && match.terms > 1)) continue;
