@@ -45,7 +45,7 @@ export interface ChangedFile extends LineCounts {
   path: string;
   what: 'created' | 'edited' | 'deleted' | 'moved';
   movedFrom?: string;
-  /** What to undo with it: its path, and those that it was moved from. */
+  /** What to undo with it: its path, and those that moves join it to. */
   paths: string[];
   isFolder: boolean;
   undone: boolean;

@@ -84,11 +84,9 @@ async function create(step: Step, copiesOf: CopiesOf): Promise<void> {
 
 /** Both ends of a move are taken back, or neither. Otherwise the file would be lost, or be there twice. */
 function holdHalfMoves(steps: Step[]): void {
-  const endsOf = ({ path, trail = [] }: Step): string[] => [path, ...trail];
-  const stuck = new Set(steps.filter(({ refusal }) => refusal).flatMap(endsOf));
+  const stuck = new Set(steps.flatMap(({ refusal, linked = [] }) => (refusal ? linked : [])));
   for (const step of steps)
-    if (endsOf(step).some((path) => stuck.has(path)))
-      step.refusal ??= 'It is one end of a move, and the other end was left.';
+    if (stuck.has(step.path)) step.refusal ??= 'It is one end of a move, and the other end was left.';
 }
 
 /** Changes the disk. A step that fails gets a refusal, and the others go on. */

@@ -37,28 +37,6 @@ export function historiesOf(changes: Recorded[], direction: Direction): History[
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-/** For each path that something was moved to, the paths that it had before, oldest first. It may have been edited on the way. */
-export function trailsOf(histories: History[]): Map<string, string[]> {
-  const trails = new Map<string, string[]>();
-  const byStamp = new Map<string | undefined, string[]>();
-  const byCall = Map.groupBy(
-    histories.flatMap(({ all }) => all),
-    ({ call }) => call,
-  );
-  for (const call of inOrder([...byCall.keys()])) {
-    const changes = byCall.get(call) ?? [];
-    for (const { path, before } of changes.filter(({ after }) => after.kind === 'absent')) {
-      byStamp.set(before.stamp, [...(trails.get(path) ?? []), path]);
-      trails.delete(path);
-    }
-    for (const { path, after } of changes) {
-      const trail = after.stamp && byStamp.get(after.stamp);
-      if (trail) trails.set(path, trail);
-    }
-  }
-  return trails;
-}
-
 /** A redo takes back only the latest undo, so that an edit which was undone by itself stays undone. */
 export function lastUndone(changes: Recorded[]): Recorded[] {
   const latest = changes.reduce((most, { undoneAt = 0 }) => Math.max(most, undoneAt), 0);

@@ -1,7 +1,8 @@
 import { type Direction, type FileState, isUndone } from '#shared/chat/changes';
 import { fingerprint } from '../../base/hash';
 import { ABSENT, isSame, look } from './disk';
-import { type History, pastUndone, type Recorded, standingAfter, trailsOf } from './histories';
+import { type History, pastUndone, type Recorded, standingAfter } from './histories';
+import { Moves } from './moves';
 import { EXPIRED, hasExpired, whyUnkept } from './obstacles';
 import { isInside, leadsElsewhere } from './places';
 
@@ -22,8 +23,8 @@ export interface Step {
   /** Something that has no copy can still be moved back. These join the two steps of such a move. */
   takes?: Step;
   gives?: Step;
-  /** The paths that its file was moved from. */
-  trail?: string[];
+  /** The paths that moves join it to. */
+  linked?: string[];
   conflict?: string;
   /** Where the step bears on other calls' changes too: the calls whose changes `wanted` holds. */
   standing?: string[];
@@ -96,10 +97,10 @@ export async function planFor(
 ): Promise<Step[]> {
   const steps: Step[] = [];
   const byPath = Map.groupBy(inChat, ({ path }) => path);
-  const trails = trailsOf(histories);
+  const moves = new Moves(histories);
   for (const history of histories) {
     const step = await stepFor(history, direction, byPath.get(history.path) ?? []);
-    steps.push({ ...step, trail: trails.get(history.path) });
+    steps.push({ ...step, linked: moves.linkedWith(history.path) });
   }
   const needed = steps.filter((step) => !step.refusal && isNeeded(step));
   for (const step of needed) if (step.wanted.kind === 'unkept') joinMove(step, needed);

@@ -8,7 +8,8 @@ import {
   type LineCounts,
 } from '#shared/chat/changes';
 import { isSame } from './disk';
-import { changesOf, historiesOf, type History, inOrder, trailsOf } from './histories';
+import { changesOf, historiesOf, type History, inOrder } from './histories';
+import { Moves } from './moves';
 import { EXPIRED, hasExpired, whyUnkept } from './obstacles';
 
 const titleOf = ({ title, tool }: Call): string => title ?? tool;
@@ -30,7 +31,11 @@ const isEdit = ({ before, after }: FileChange): boolean =>
   before.kind !== 'absent' && after.kind !== 'absent';
 
 /** `earlier` has the paths that it was moved from. */
-function describe({ path, all, first, last }: History, undone: boolean, earlier: History[]): ChangedFile {
+function describe(
+  { path, all, first, last }: History,
+  undone: boolean,
+  earlier: History[],
+): Omit<ChangedFile, 'paths'> {
   const movedFrom = earlier[0]?.path;
   const [{ before }, { after }] = [first, last];
   const unkept = whyUnkept(before) ?? (movedFrom ? undefined : whyUnkept(after));
@@ -39,7 +44,6 @@ function describe({ path, all, first, last }: History, undone: boolean, earlier:
     path,
     what: movedFrom ? 'moved' : what,
     movedFrom,
-    paths: [path, ...earlier.map((one) => one.path)],
     isFolder: [before, after].some(
       (state) => state.kind === 'folder' || (state.kind === 'unkept' && state.why === 'large-folder'),
     ),
@@ -52,18 +56,21 @@ function describe({ path, all, first, last }: History, undone: boolean, earlier:
 
 function filesOf(calls: Call[], direction: Direction): ChangedFile[] {
   const histories = historiesOf(changesOf(calls), direction);
-  const changed = new Set(histories.filter(({ first, last }) => !isSame(first.before, last.after)));
-  const emptied = new Map(
-    histories.flatMap((one) => (one.last.after.kind === 'absent' ? [[one.path, one]] : [])),
-  );
-  const trails = trailsOf(histories);
-  const files = [...changed].map((one) => {
-    const [origin, ...stops] = (trails.get(one.path) ?? []).map((path) => emptied.get(path));
-    const passed = stops.flatMap((stop) => (stop && !changed.has(stop) ? stop : []));
-    return describe(one, direction === 'redo', origin && changed.has(origin) ? [origin, ...passed] : []);
-  });
+  const byPath = new Map(histories.map((one) => [one.path, one]));
+  const moves = new Moves(histories);
+  const files = histories
+    .filter(({ first, last }) => !isSame(first.before, last.after))
+    .map((one) => {
+      const earlier = moves.trailTo(one.path).flatMap((path) => byPath.get(path) ?? []);
+      // A file that these calls also created, or moved back to where it was, has not moved.
+      const hasMoved = earlier[0] !== one && earlier[0]?.first.before.kind !== 'absent';
+      return {
+        ...describe(one, direction === 'redo', hasMoved ? earlier : []),
+        paths: moves.linkedWith(one.path),
+      };
+    });
   const sources = new Set(files.map(({ movedFrom }) => movedFrom));
-  return files.filter(({ path }) => !sources.has(path));
+  return files.filter(({ path, what }) => what !== 'deleted' || !sources.has(path));
 }
 
 /** What these calls changed, taken together, as the person is shown it. */

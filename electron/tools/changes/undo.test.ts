@@ -189,6 +189,30 @@ test.each([
   expect(summary().files).toMatchObject([{ path: at('z'), undone: true }]);
 });
 
+test.each([
+  ['another file', (at) => [move('b', at('c')), move('a', at('b'))], { b: 'a', c: 'b' }],
+  ['a new file', (at) => [move('b', at('c')), write('b', 'new')], { c: 'b' }],
+  [
+    'a swap',
+    (at) => [move('a', at('t')), move('b', at('a')), move('t', at('b')), write('a', 'new')],
+    { a: 'b', b: 'a' },
+  ],
+])('no row’s undo or redo loses a moved file whose name was taken by %s', async (_, steps, origins) => {
+  const { app, root, at, restore, summary } = await shop({ a: 'first', b: 'second' });
+  const before = treeOf(root);
+  await app.turn('Go', ...steps(at), 'Done.');
+  const [after, { files }] = [treeOf(root), summary()];
+  expect(files.flatMap(({ path, movedFrom }) => (movedFrom ? [[path, movedFrom]] : []))).toEqual(
+    Object.entries(origins).map((ends) => ends.map(at)),
+  );
+  for (const { paths } of files) {
+    expect(await restore('undo', { paths })).toEqual(CLEAN);
+    expect(treeOf(root)).toEqual(before);
+    expect(await restore('redo', { paths })).toEqual(CLEAN);
+    expect(treeOf(root)).toEqual(after);
+  }
+});
+
 test('a branch that went on while a change stood is told how its undos ended', async () => {
   const { app, restore } = await shop();
   const { conversation, store } = app.core;

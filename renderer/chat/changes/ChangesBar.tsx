@@ -55,19 +55,21 @@ export function ChangesBar({ entryId, follows }: { entryId: number; follows?: nu
         </p>
         {notes.length > 0 && <p className="text-muted text-sm wrap-anywhere">{notes.join(' ')}</p>}
       </div>
-      <Button small onClick={() => useChanges.setState({ review: { chatId, entryId } })}>
-        Review
-      </Button>
-      {directions.map((direction, place) => (
-        // Keyed from the right, so that the button which turns into its opposite knows that it has.
-        <RestoreButton
-          key={directions.length - place}
-          disabled={busy}
-          selection={{ chatId, callIds: calls.map(({ id }) => id), direction }}
-        >
-          {direction === 'undo' ? 'Undo changes' : 'Redo changes'}
-        </RestoreButton>
-      ))}
+      <div className="flex gap-2">
+        <Button small onClick={() => useChanges.setState({ review: { chatId, entryId } })}>
+          Review
+        </Button>
+        {directions.map((direction, place) => (
+          // Keyed from the right, so that the button which turns into its opposite knows that it has.
+          <RestoreButton
+            key={directions.length - place}
+            disabled={busy}
+            selection={{ chatId, callIds: calls.map(({ id }) => id), direction }}
+          >
+            {direction === 'undo' ? 'Undo changes' : 'Redo changes'}
+          </RestoreButton>
+        ))}
+      </div>
     </div>
   );
 }
