@@ -8,8 +8,8 @@ type Typeset = (formula: MathsSpan) => string;
 const RULED = 'border="1" cellspacing="0" cellpadding="5"';
 /** A word this long may be broken, so that it cannot push its table off the page. */
 const LONG_WORD = new RegExp(`\\S{${LONGEST_WORD + 1}}`);
-/** Such as a date, which would break at its hyphens. */
-const FIGURE = /^\S*\d-\d\S*$/;
+/** Such as a date or a phone number, which would break at its hyphens. */
+const FIGURE = /^[^ \n]*\d-\d[^ \n]*$/;
 
 export const escapeHtml = (text: string): string =>
   text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);

@@ -6,18 +6,22 @@ type Table = PartOf<'table'>;
 
 /** A longer word may be broken. */
 export const LONGEST_WORD = 20;
+/** Prose asks for room to fit so many lines, but six columns of it still share a page. */
+const PROSE = { lines: 4, mostChars: 16 };
 const PADDING_CHARS = 3;
 const LINE_CHARS = { usual: 82, small: 115 };
 const DIGIT_GROUPS = /^[+(\d][\d ()-]{0,19}$/;
 
 const sum = (numbers: number[]): number => numbers.reduce((all, one) => all + one, 0);
 
-/** For each column, the characters of room that its longest word needs. */
+/** For each column, the characters of room that its longest word needs, or that keep its prose to a few lines. */
 export function leastWidths({ header, rows }: Table): number[] {
   return header.map((heading, column) => {
     let longest = 1;
-    for (const cell of [heading, ...rows.map((row) => row[column] ?? [])])
-      for (const { length } of textOf(cell).split(' ')) longest = Math.max(longest, length);
+    for (const text of [heading, ...rows.map((row) => row[column] ?? [])].map(textOf)) {
+      longest = Math.max(longest, Math.min(Math.ceil(text.length / PROSE.lines), PROSE.mostChars));
+      for (const { length } of text.split(' ')) longest = Math.max(longest, length);
+    }
     return Math.min(longest, LONGEST_WORD) + PADDING_CHARS;
   });
 }

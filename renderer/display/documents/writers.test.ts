@@ -2,6 +2,7 @@ import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { toHtml } from './html';
 import { readDocument } from './read';
+import { withTablesFitted } from './wide-tables';
 import { writeWord } from './word/document';
 
 const htmlOf = async (markdown: string): Promise<string> => toHtml(await readDocument(markdown), () => '');
@@ -35,6 +36,15 @@ test('equations are numbered, and one that Word cannot hold is reported', async 
   expect(xml).toMatch(/<m:oMathPara>.*&lt;.*\(1\)/);
   expect(xml).not.toContain('undefined');
   expect(untypeset).toEqual(['$\\cancel{x}$']);
+});
+
+test('a phone number stays on one line, and a table’s spare room goes to its prose', async () => {
+  const table = `|Phone|Notes|\n|-|-|\n|+1 (415) 555-0132|${'Call in the morning. '.repeat(6)}|`;
+  expect(toHtml(withTablesFitted(await readDocument(table)), () => '')).toContain('nowrap>+1');
+  const [phone, notes] = [...(await wordOf(table)).xml.matchAll(/gridCol w:w="(\d+)"/g)].map(([, width]) =>
+    Number(width),
+  );
+  expect(notes).toBeGreaterThan(2.5 * phone);
 });
 
 test('a table that is too wide for the paper goes on in bands, each with the first column', async () => {

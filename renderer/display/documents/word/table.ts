@@ -6,15 +6,16 @@ import { LINE, SHADE } from './styles';
 
 const LONGEST_CELL = 40;
 /** In twentieths of a point, as all of Word's lengths are. */
-const CHAR_WIDTH = 115;
+const CHAR_WIDTH = { usual: 115, small: 95 };
 
-/** Each column gets room for its longest word first, and the rest goes to those with the most text. */
+/** Each column gets room for its longest word first, and the rest goes to those with the most text to wrap. */
 function widthsOf(table: PartOf<'table'>, room: number): number[] {
+  const charWidth = CHAR_WIDTH[needsSmallType(table) ? 'small' : 'usual'];
   const columns = leastWidths(table).map((chars, column) => {
     let cell = 1;
     for (const row of [table.header, ...table.rows])
       cell = Math.max(cell, Math.min(textOf(row[column] ?? []).length, LONGEST_CELL));
-    return { least: chars * CHAR_WIDTH, cell };
+    return { least: chars * charWidth, cell: Math.max(1, cell - chars) };
   });
   const needed = columns.reduce((sum, { least }) => sum + least, 0);
   const text = columns.reduce((sum, { cell }) => sum + cell, 0);
