@@ -1,9 +1,9 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { gate, resultsIn, systemOf, textOf, use } from '../../e2e/model/double.ts';
 import { harness } from '../../e2e/support/core.ts';
+import { pageLimiter } from '../../e2e/support/full-disk.ts';
 import { everything, ROOT, sample } from '../../e2e/support/servers.ts';
 import { exportChat } from './archive/export';
 import { pageBefore } from './transcript';
@@ -11,12 +11,9 @@ import { pageBefore } from './transcript';
 const FIXTURES = join(ROOT, 'e2e/fixtures');
 
 test('on a full disk a message goes back to the composer, and a reply waits on screen until there is room', async () => {
-  const exec = vi.spyOn(DatabaseSync.prototype, 'exec');
-  onTestFinished(() => exec.mockRestore());
+  const allowPages = pageLimiter();
   const app = harness();
   const { conversation, drafts, streams } = await app.start();
-  // SQLite treats its page limit exactly as it does a full disk.
-  const allowPages = (pages) => exec.mock.contexts.at(-1).exec(`PRAGMA max_page_count = ${pages}`);
   const long = 'word '.repeat(20_000);
   const rest = gate();
   await app.send('One', { text: ['Start ', rest, long] });

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { gate, resultsIn, textOf, use } from '../../../e2e/model/double.ts';
 import { BYPASS, harness } from '../../../e2e/support/core.ts';
+import { pageLimiter } from '../../../e2e/support/full-disk.ts';
 import { png } from '../../../e2e/support/media.ts';
 import { answering, textResult } from '../../../e2e/support/servers.ts';
 import { Entries } from '../../store/entries/entries';
@@ -42,12 +42,9 @@ test('if the app quits first, Claude is still told that the call ran, and what i
 
 /** A long reply has ended on a full disk, after its first word was saved. */
 async function replyWithoutRoom(beforeFull?) {
-  const exec = vi.spyOn(DatabaseSync.prototype, 'exec');
-  onTestFinished(() => exec.mockRestore());
+  const allowPages = pageLimiter();
   const app = harness();
   const { store } = await app.start();
-  // SQLite treats its page limit exactly as it does a full disk.
-  const allowPages = (pages) => exec.mock.contexts.at(-1).exec(`PRAGMA max_page_count = ${pages}`);
   const [long, rest] = ['word '.repeat(20_000), gate()];
   await app.send('One', { text: ['Start ', rest, long] });
   await expect.poll(() => store.unsent.streams()[0].text).toBe('Start ');
