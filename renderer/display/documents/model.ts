@@ -49,7 +49,8 @@ export type Part =
       rows: Span[][][];
       alignments: Alignment[];
       dir: Direction;
-      /** It is some of a wider table's columns. */ isBand?: boolean;
+      /** It is some of a wider table's columns. */
+      isBand?: boolean;
     }
   | { kind: 'rule' }
   | { kind: 'quote'; children: Part[]; dir: Direction }

@@ -26,6 +26,8 @@ export const widthOf = (lines: Line[]): number =>
 
 export const isValue = (cell: Written): boolean =>
   typeof cell === 'number' || isDate(cell) || spellNumber(cell) !== undefined;
+/** A filled cell that is no amount. A date names its row as words do. */
+export const isName = (cell: Written): boolean => typeof cell === 'string' && !spellNumber(cell);
 export const hasValue = (line: Line): boolean => line.cells.some(isValue);
 export const isTitle = (line: Line): boolean => filled(line).length === 1;
 export const kindOf = (cell: Written = ''): Kind =>

@@ -1,5 +1,4 @@
-import { spellNumber } from '#shared/tables/numbers';
-import { filled, hasValue, kindOf, type Line, linesOf, usualFill, widthOf } from './lines';
+import { filled, hasValue, isName, kindOf, type Line, linesOf, usualFill, widthOf } from './lines';
 
 const between = (lines: Line[], from: number, to?: number): Line[] =>
   linesOf(lines.map((line) => ({ ...line, cells: line.cells.slice(from, to) })));
@@ -10,8 +9,8 @@ const isSolid = (side: Line[]): boolean =>
 
 /** Its names and amounts take turns, as they do where a record of each of two tables shares the line. */
 export function hasTwoSides(line: Line): boolean {
-  const isAmount = filled(line).map((cell) => typeof cell === 'number' || spellNumber(cell) !== undefined);
-  return isAmount.filter((is, at) => at > 0 && is !== isAmount[at - 1]).length > 1;
+  const names = filled(line).map(isName);
+  return names.filter((is, at) => at > 0 && is !== names[at - 1]).length > 1;
 }
 
 /** Tables that stand side by side have an empty column between them. Unlike the halves of one table, they end in different rows. */

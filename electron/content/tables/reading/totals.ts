@@ -1,6 +1,5 @@
-import { spellNumber } from '#shared/tables/numbers';
 import { isTotalLabel } from '#shared/tables/totals';
-import { departures, filled, hasValue, type Line, shapeOf, widthOf, type Written } from './lines';
+import { departures, filled, hasValue, isName, type Line, shapeOf, widthOf } from './lines';
 import { outlineSums } from './outline';
 import {
   amountsOf,
@@ -47,8 +46,7 @@ const ROUGHLY = 0.02;
 const hasLabel = ({ line }: Row): boolean =>
   line.cells.some((cell) => typeof cell === 'string' && isTotalLabel(cell));
 
-const isName = (cell: Written): boolean =>
-  typeof cell === 'string' && !spellNumber(cell) && !isTotalLabel(cell);
+const hasLongSum = ({ match }: Row): boolean => match?.isLong === true && match.terms > 1;
 
 /** Its sum is one sign, and its formula, shape, label or a gap is the other. */
 function judge(row: Row, sums: RunningSums, following: number): Row['verdict'] {
@@ -57,7 +55,7 @@ function judge(row: Row, sums: RunningSums, following: number): Row['verdict'] {
   const [isOdd, isAtEnd] = [oddness !== '', following === 0];
   if (hasFormula) return match || isOdd || line.followsGap || hasLabel(row) ? 'out' : 'doubt';
   if (match && (match.isThroughout || match.isLong || isOdd) && hasLabel(row)) return 'out';
-  if (match && isOdd && (match.isThroughout || (match.isLong && match.terms > 1))) return 'out';
+  if (match && isOdd && (match.isThroughout || hasLongSum(row))) return 'out';
   if (match && match.terms > 1) {
     if (line.followsGap && (match.isLong || (match.isThroughout && isAtEnd))) return 'out';
     // In any column that counts up evenly, such as 1, 2, 3, an early row is the sum of those before it.
@@ -167,11 +165,10 @@ function judgeEnd(rows: Row[]): void {
 /** A blank cell, a gap and a small sum are all things that records have. A row with numbers needs more than those to leave. */
 function keepPossibleRecords(rows: Row[]): void {
   const out = rows.filter(({ verdict, line }) => verdict === 'out' && hasValue(line));
-  const isFirm = (row: Row): boolean =>
-    row.hasFormula || hasLabel(row) || (row.match?.isLong === true && row.match.terms > 1);
+  const isFirm = (row: Row): boolean => row.hasFormula || hasLabel(row) || hasLongSum(row);
   const hasTotals = out.some(isFirm) || out.filter(({ match }) => match).length > 1;
   for (const row of out.filter((one) => !isFirm(one))) {
-    const names = filled(row.line).filter((cell) => typeof cell === 'string' && !spellNumber(cell));
+    const names = filled(row.line).filter(isName);
     if (!hasTotals || (names.length > 1 && !row.match)) row.verdict = 'doubt';
   }
 }
@@ -208,8 +205,9 @@ function keepNeighbours(rows: Row[], amounts: Float64Array[]): void {
   }
   for (const total of rows.filter(({ match }) => match)) {
     const { index, line, match, verdict } = total;
-    if (!verdict && !(match?.isLong && match.terms > 1)) continue;
-    const isShared = !match?.isThroughout && filled(line).some(isName);
+    if (!verdict && !hasLongSum(total)) continue;
+    const isShared =
+      !match?.isThroughout && filled(line).some((cell) => isName(cell) && !isTotalLabel(String(cell)));
     const isBeside = (row: Row): boolean => !columnsOf(row).some((one) => columnsOf(total).includes(one));
     if (isShared) total.verdict = 'doubt';
     for (const row of rows.slice(index + 1, index + 1 + MOST_BELOW))

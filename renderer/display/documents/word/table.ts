@@ -9,26 +9,25 @@ const LONGEST_CELL = 40;
 const CHAR_WIDTH = { usual: 115, small: 95 };
 
 /** Each column gets room for its longest word first, and the rest goes to those with the most text to wrap. */
-function widthsOf(table: PartOf<'table'>, room: number): number[] {
-  const charWidth = CHAR_WIDTH[needsSmallType(table) ? 'small' : 'usual'];
+function widthsOf(table: PartOf<'table'>, room: number, charWidth: number): number[] {
   const columns = leastWidths(table).map((chars, column) => {
     let cell = 1;
     for (const row of [table.header, ...table.rows])
       cell = Math.max(cell, Math.min(textOf(row[column] ?? []).length, LONGEST_CELL));
-    return { least: chars * charWidth, cell: Math.max(1, cell - chars) };
+    return { least: chars * charWidth, toWrap: Math.max(1, cell - chars) };
   });
   const needed = columns.reduce((sum, { least }) => sum + least, 0);
-  const text = columns.reduce((sum, { cell }) => sum + cell, 0);
-  return columns.map(({ least, cell }) =>
-    Math.floor(needed > room ? (least * room) / needed : least + ((room - needed) * cell) / text),
+  const text = columns.reduce((sum, { toWrap }) => sum + toWrap, 0);
+  return columns.map(({ least, toWrap }) =>
+    Math.floor(needed > room ? (least * room) / needed : least + ((room - needed) * toWrap) / text),
   );
 }
 
 export function wordTable(table: PartOf<'table'>, runs: Runs, room: number, indent: number): Table {
   const { header, rows, alignments, dir } = table;
-  const columnWidths = widthsOf(table, room);
   const isRightToLeft = dir === 'rtl';
   const isWide = needsSmallType(table);
+  const columnWidths = widthsOf(table, room, isWide ? CHAR_WIDTH.small : CHAR_WIDTH.usual);
   const cellOf = (spans: Span[], column: number, isHeader: boolean): TableCell => {
     const paragraph = new Paragraph({
       style: `Table${isHeader ? 'Heading' : 'Text'}${isWide ? 'Small' : ''}`,
