@@ -47,6 +47,10 @@ test('a phone number stays on one line, and a table’s spare room goes to its p
   expect(notes).toBeGreaterThan(2.5 * phone);
 });
 
+test('words that begin with a number keep their ordinary spaces', async () => {
+  expect((await wordOf('|Item|\n|-|\n|12 boxes (2 kg)|')).xml).toContain('12 boxes (2 kg)');
+});
+
 test('a table that is too wide for the paper goes on in bands, each with the first column', async () => {
   const row = (name, cell) => `|${name}|${Array.from({ length: 13 }, (_, n) => cell(n)).join('|')}|\n`;
   const head = row('Region', (n) => `M${n}`) + row('-', () => '-');

@@ -238,3 +238,14 @@ test('a total with a mean price beside it still leaves a table of one side', () 
   const table = read('item,qty,unit,price\nTea,1200,kg,4.5\nJam,34,jar,3\nOil,17,l,9\nTotal,1251,,5.5');
   expect([table.rowCount, table.cautions]).toEqual([3, []]);
 });
+
+test('orders whose names and amounts take turns bring no caution, though a column ends early', () => {
+  const rows = [
+    '1041,Ames,3,Tea,12.50,1.25',
+    '1042,Total Fitness,8,Jam,806.86,',
+    '1043,Cole,2,Oil,27.98,4.10',
+    '1044,Dunn,7,Tea,410.10,',
+  ];
+  const table = read(['order,customer,qty,item,amount,discount', ...rows].join('\n'));
+  expect([table.rowCount, table.cautions]).toEqual([4, []]);
+});
