@@ -1,7 +1,8 @@
 import { type BrowserWindow, ipcMain } from 'electron';
 
 import { EVENT_CHANNEL, REQUEST_CHANNEL } from '#shared/channels';
-import { type Event, type Handlers, type RequestName, requests, type Response } from '#shared/contract';
+import type { Event, Handlers, RequestName, Response } from '#shared/contract';
+import { requests } from '#shared/requests/index';
 import { Problem, toFailure } from '#shared/base/failure';
 import { withinSafeDepth } from '#shared/json/json-depth';
 import { logError } from '../error-log';
