@@ -1,38 +1,14 @@
 import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LIMITS } from '#shared/base/limits';
 import { use } from '../../../e2e/model/double.ts';
-import { BYPASS, harness, runUpkeep, temporaryFolder } from '../../../e2e/support/core.ts';
-import { filesystem, tool } from '../../../e2e/support/servers.ts';
+import { runUpkeep } from '../../../e2e/support/core.ts';
+import { CLEAN, move, shop, write } from '../../../e2e/support/shop.ts';
 import { treeOf } from '../../../e2e/support/trees.ts';
 import { Renumbering } from '../../chat/archive/everything/renumber';
 import { inOrder } from './histories';
-import { summarise } from './summary';
-
-const CLEAN = { conflicts: [], refused: [] };
-const write = (path, content) => use('mcp__files__write_file', { path, content });
-const move = (source, destination) => use('mcp__files__move_file', { source, destination });
-
-async function shop(files = {}) {
-  const root = fs.realpathSync(temporaryFolder());
-  const at = (name) => join(root, name);
-  for (const [name, content] of Object.entries(files)) {
-    fs.mkdirSync(dirname(at(name)), { recursive: true });
-    fs.writeFileSync(at(name), content);
-  }
-  const app = harness();
-  const shell = app.scripted({ tools: [tool('run', { does: { hang: true } })] });
-  await app.start({ servers: { files: filesystem(root), shell: shell.config }, settings: BYPASS });
-  const restore = (direction, { settlement, paths, calls = app.calls() } = {}) =>
-    app.core.undo.restore(
-      { chatId: app.chatId, callIds: calls.map(({ id }) => id), direction, paths },
-      settlement,
-    );
-  const kept = () => Object.keys(treeOf(app.home)).filter((path) => /^undo.*[0-9a-f]{64}$/.test(path));
-  return { app, root, at, shell, restore, kept, summary: () => summarise(app.calls()) };
-}
 
 test('writes, moves and new folders are undone after a restart, and redone', async () => {
   const { app, root, at, restore, summary } = await shop({
@@ -157,77 +133,6 @@ test('nor does overwriting the later edit', async () => {
   expect(state()).toEqual({ text: 'abCmine', undone: [true, false] });
 });
 
-test('a moved folder goes back with its files, and a skipped move leaves no second copy', async () => {
-  const { app, root, at, restore } = await shop({ 'src/a': 'a', b: 'b' });
-  await app.turn('Go', move('src', at('lib')), move('b', at('c')), 'Done.');
-  expect(await restore('undo', { paths: [at('lib'), at('src')] })).toEqual(CLEAN);
-  fs.appendFileSync(at('c'), ' and mine');
-  await restore('undo', { settlement: 'skip' });
-  expect(fs.readdirSync(root, { recursive: true }).sort()).toEqual(['c', 'src', join('src', 'a')]);
-});
-
-test.each([
-  ['moved and then edited', (at) => [move('a', at('z')), write('z', 'one\nthree\n')]],
-  ['edited and then moved', (at) => [write('a', 'one\nthree\n'), move('a', at('z'))]],
-  ['edited between two moves', (at) => [move('a', at('m')), write('m', 'one\nthree\n'), move('m', at('z'))]],
-])('a file that was %s is one row, whose ends go back together', async (_, steps) => {
-  const { app, root, at, restore, summary } = await shop({ a: 'one\ntwo\n' });
-  const before = treeOf(root);
-  await app.turn('Go', ...steps(at), 'Done.');
-  expect(summary().files).toMatchObject([
-    { path: at('z'), what: 'moved', movedFrom: at('a'), added: 1, removed: 1 },
-  ]);
-  const selection = { chatId: app.chatId, callIds: app.calls().map(({ id }) => id), direction: 'undo' };
-  expect(JSON.stringify(await app.core.undo.compare(selection, at('z'), at('a')))).toMatch(/two.*three/);
-  const [{ paths }] = summary().files;
-  fs.writeFileSync(at('a'), 'mine');
-  await restore('undo', { paths, settlement: 'skip' });
-  expect(fs.readdirSync(root).sort()).toEqual(['a', 'z']);
-  fs.rmSync(at('a'));
-  expect(await restore('undo', { paths })).toEqual(CLEAN);
-  expect(treeOf(root)).toEqual(before);
-  expect(summary().files).toMatchObject([{ path: at('z'), undone: true }]);
-});
-
-test.each([
-  ['another file', (at) => [move('b', at('c')), move('a', at('b'))], { b: 'a', c: 'b' }],
-  ['a new file', (at) => [move('b', at('c')), write('b', 'new')], { c: 'b' }],
-  [
-    'a swap',
-    (at) => [move('a', at('t')), move('b', at('a')), move('t', at('b')), write('a', 'new')],
-    { a: 'b', b: 'a' },
-  ],
-])('no row’s undo or redo loses a moved file whose name was taken by %s', async (_, steps, origins) => {
-  const { app, root, at, restore, summary } = await shop({ a: 'first', b: 'second' });
-  const before = treeOf(root);
-  await app.turn('Go', ...steps(at), 'Done.');
-  const [after, { files }] = [treeOf(root), summary()];
-  expect(files.flatMap(({ path, movedFrom }) => (movedFrom ? [[path, movedFrom]] : []))).toEqual(
-    Object.entries(origins).map((ends) => ends.map(at)),
-  );
-  for (const { paths } of files) {
-    expect(await restore('undo', { paths })).toEqual(CLEAN);
-    expect(treeOf(root)).toEqual(before);
-    expect(await restore('redo', { paths })).toEqual(CLEAN);
-    expect(treeOf(root)).toEqual(after);
-  }
-});
-
-test('a branch that went on while a change stood is told how its undos ended', async () => {
-  const { app, restore } = await shop();
-  const { conversation, store } = app.core;
-  await app.turn('Go', write('a', '1'), 'Done.');
-  const [calls, path] = [app.calls(), store.entries.path(app.chatId)];
-  await conversation.regenerate(app.chatId, path.find(({ kind }) => kind === 'assistant').id);
-  await app.idle();
-  const other = store.entries.path(app.chatId).at(-1).id;
-  store.entries.switchTo(app.chatId, path.at(-1).id);
-  for (const direction of ['undo', 'redo', 'undo']) await restore(direction, { calls });
-  store.entries.switchTo(app.chatId, other);
-  await app.turn('And?', 'Noted.');
-  expect(JSON.stringify(app.model.last.messages)).toContain('The user undid changes that tool calls');
-});
-
 test('in any order of undos and redos, the file holds the edits that are on record, and loses no other in silence', async () => {
   const { app, at, restore } = await shop({ a: '' });
   const move = fc.record({ call: fc.nat(2), how: fc.constantFrom('merge', 'overwrite', 'by hand') });
@@ -284,36 +189,6 @@ test('an edit by hand in other lines can be kept, and one in the same lines is l
   await restore('undo', { settlement: 'merge' });
   expect(fs.readFileSync(at('a'), 'utf8')).toBe('1\r\n2\r\nmine\r\n');
   expect(fs.readFileSync(at('b'), 'utf8')).toBe('mine\n');
-});
-
-test('Claude is told once of changes that were kept when its reply was regenerated', async () => {
-  const { app } = await shop({ a: 'old' });
-  await app.turn('Go', write('a', 'new'), 'Done.');
-  await app.core.conversation.regenerate(app.chatId, app.path().at(-1).id);
-  await app.idle();
-  await app.turn('And?');
-  expect(JSON.stringify(app.model.last.messages).match(/kept the changes: \S*a\\"/g)).toHaveLength(1);
-});
-
-test('an undo in another branch is told to the branch that was open, and not to a later retry', async () => {
-  const { app, restore } = await shop({ a: 'old' });
-  const regenerate = async (...steps) => {
-    app.model.script(...steps);
-    await app.core.conversation.regenerate(app.chatId, app.path().at(-1).id);
-    await app.idle();
-  };
-  await app.turn('Go', write('a', 'A'), 'Done.');
-  const calls = app.calls();
-  await regenerate(write('a', 'B'), 'Done again.');
-  const [{ token }] = (await restore('undo', { calls })).conflicts;
-  await restore('undo', { calls, settlement: [token] });
-  expect(app.calls().every(({ changes }) => changes[0].undoneAt)).toBe(true);
-  const answered = app.path().at(-1).id;
-  await app.turn('And?');
-  expect(JSON.stringify(app.model.last.messages)).toContain('The user undid');
-  await app.core.conversation.regenerate(app.chatId, answered);
-  await app.idle();
-  expect(JSON.stringify(app.model.last.messages)).not.toMatch(/The user (undid|kept)/i);
 });
 
 test('a folder that has become a link is not followed', async () => {
